@@ -1,0 +1,54 @@
+import {
+  chmodSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
+import { dirname } from 'node:path'
+import { codeOf } from '../core/errors.ts'
+
+export const PRIVATE_FILE = 0o600
+
+export function makePrivateDirectory(path: string): void {
+  mkdirSync(path, { recursive: true, mode: 0o700 })
+}
+
+/** The file's text without its byte order mark, or undefined when there is no such file. */
+export function readText(path: string): string | undefined {
+  try {
+    return new TextDecoder().decode(readFileSync(path))
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined
+    throw error
+  }
+}
+
+/** Replaces the file in one step, so that no reader and no crash sees half of it. */
+export function writeAtomically(
+  path: string,
+  content: string | Uint8Array,
+  mode: number = PRIVATE_FILE,
+): void {
+  const draft = `${path}.${process.pid}.tmp`
+  makePrivateDirectory(dirname(path))
+  try {
+    writeFileSync(draft, content, { mode, flush: true })
+    chmodSync(draft, mode)
+    renameSync(draft, path)
+  } finally {
+    rmSync(draft, { force: true })
+  }
+}
+
+/** A value that changes whenever the file does, at the cost of one `stat`. Empty if it is absent. */
+export function stampOf(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false })
+    return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : ''
+  } catch {
+    return ''
+  }
+}
