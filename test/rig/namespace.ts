@@ -1,0 +1,51 @@
+import { execFile } from 'node:child_process'
+import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { promisify } from 'node:util'
+import type { ClientId } from './clients/index.ts'
+import type { ModelRequest } from './model.ts'
+import type { Lane, Step } from './script.ts'
+import { typescriptCommand } from './typescript.ts'
+
+export interface Job {
+  id: ClientId
+  args: string[]
+  cwd: string
+  env: Record<string, string>
+  lanes: Lane[]
+  timeoutMs: number
+}
+
+export interface Outcome {
+  /** Null when a signal ended the client. */
+  exitCode: number | null
+  timedOut: boolean
+  stdout: string
+  stderr: string
+  requests: ModelRequest[]
+  /** The steps that the client never asked for. */
+  unplayed: Step[]
+}
+
+const PATH = [dirname(process.execPath), '/usr/bin', '/bin', '/usr/sbin', '/sbin'].join(':')
+const UNSHARE_ARGS = [
+  ...(process.getuid?.() === 0 ? [] : ['--map-root-user']),
+  ...['--net', '--pid', '--fork', '--kill-child', '--mount-proc'],
+  ...typescriptCommand(join(import.meta.dirname, 'inside.ts')),
+]
+
+/** Runs the client and its model where they can reach, and signal, only each other. */
+export async function runInNamespace(job: Job): Promise<Outcome> {
+  const folder = await mkdtemp(join(tmpdir(), 'belay-rig-'))
+  try {
+    const TMPDIR = join(folder, 'tmp')
+    await mkdir(TMPDIR)
+    const env = { PATH, TMPDIR, ...job.env }
+    await writeFile(join(folder, 'job.json'), JSON.stringify({ ...job, env }))
+    await promisify(execFile)('unshare', UNSHARE_ARGS, { cwd: folder, env: { PATH } })
+    return JSON.parse(await readFile(join(folder, 'outcome.json'), 'utf8'))
+  } finally {
+    await rm(folder, { recursive: true, force: true })
+  }
+}
