@@ -1,0 +1,46 @@
+import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs'
+import { UserError } from '../core/errors.ts'
+import { writeAtomically } from '../system/files.ts'
+import type { FileChange } from './plan.ts'
+import { assertWritable, attempt, modeOf, readSettings } from './settings-file.ts'
+
+function assertUnchanged({ file, before }: FileChange): void {
+  if (readSettings(file) === before) return
+  throw new UserError(`${file} changed while Belay was preparing its edit. Run the command again.`)
+}
+
+function write(change: FileChange): void {
+  const { file, target, after } = change
+  // A running host may have saved its settings while the earlier files were written.
+  assertUnchanged(change)
+  attempt('write', file, () => {
+    if (after === null) rmSync(target)
+    else writeAtomically(target, after, modeOf(target))
+  })
+}
+
+function removeIfEmpty(folder: string): void {
+  attempt('remove', folder, () => {
+    if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder)
+  })
+}
+
+/** Checks every file and saves every backup before it changes the first file. */
+export function applyChanges(changes: FileChange[]): void {
+  const edits = changes.filter(({ action }) => action !== 'keep')
+  for (const change of edits) {
+    assertUnchanged(change)
+    assertWritable(change.file, change.target)
+  }
+  for (const { backup, backupFile } of edits) {
+    if (backup)
+      attempt('write', backupFile, () => writeAtomically(backupFile, JSON.stringify(backup)))
+  }
+  for (const change of edits) write(change)
+
+  const folders = changes.flatMap(({ spentFolders }) => spentFolders)
+  for (const folder of folders.toSorted((a, b) => b.length - a.length)) removeIfEmpty(folder)
+  for (const { backup, backupFile } of changes) {
+    if (backup === null) attempt('remove', backupFile, () => rmSync(backupFile, { force: true }))
+  }
+}

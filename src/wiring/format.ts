@@ -1,0 +1,35 @@
+import { isDeepStrictEqual } from 'node:util'
+import { UserError } from '../core/errors.ts'
+import { LAUNCHER_MARK, type Wire } from '../core/wiring.ts'
+
+/** A file's text, or null when there is no such file. */
+export type Content = string | null
+
+/** How wires of one kind of file are made and undone. Both functions are pure. */
+export interface Format<W extends Wire> {
+  wire(file: string, content: string, wires: W[]): string
+  /** `before` is the file as it was without Belay, or undefined when that is not known. */
+  unwire(file: string, content: string, wires: W[], before: Content | undefined): Content
+}
+
+export function mentionsLauncher(value: unknown): boolean {
+  if (typeof value === 'string') return value.includes(LAUNCHER_MARK)
+  return typeof value === 'object' && value !== null && Object.values(value).some(mentionsLauncher)
+}
+
+/** Parsers give objects with no prototype; the clones have the ordinary one. */
+export function isSameData(a: unknown, b: unknown): boolean {
+  return isDeepStrictEqual(structuredClone(a), structuredClone(b))
+}
+
+export function lineEndingOf(text: string): string {
+  return /\r?\n/.exec(text)?.[0] ?? '\n'
+}
+
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length
+}
+
+export function faultAt(file: string, line: number, cause: string, remedy: string): UserError {
+  return new UserError(`${file}, line ${line}: ${cause}. ${remedy}, then run the command again.`)
+}

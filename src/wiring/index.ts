@@ -1,0 +1,2 @@
+export { applyChanges } from './apply.ts'
+export { type FileChange, planUnwiring, planWiring, wiringState } from './plan.ts'

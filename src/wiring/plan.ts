@@ -1,0 +1,96 @@
+import type { Wire } from '../core/wiring.ts'
+import { type Backup, backupPath, digestOf, readBackup } from './backup.ts'
+import { type FileWires, withoutWires, withWires } from './content.ts'
+import { type Content, isSameData } from './format.ts'
+import { attempt, missingFolders, readSettings, targetOf } from './settings-file.ts'
+
+export interface FileChange {
+  file: string
+  action: 'create' | 'update' | 'remove' | 'keep'
+  /** `file` with its links resolved. */
+  target: string
+  before: Content
+  after: Content
+  backupFile: string
+  /** The backup to save, null to delete it, or undefined to leave it as it is. */
+  backup: Backup | null | undefined
+  /** Folders that wiring created, to remove if they end up empty. */
+  spentFolders: string[]
+}
+
+/** Two names for one file share a plan, or the second write would undo the first. */
+function byTarget(wires: Wire[]): [string, FileWires][] {
+  const groups = new Map<string, FileWires>()
+  for (const wire of wires) {
+    const target = attempt('read', wire.file, () => targetOf(wire.file))
+    const group = groups.get(target)
+    if (group) group.push(wire)
+    else groups.set(target, [wire])
+  }
+  return [...groups]
+}
+
+function actionFor(before: Content, after: Content): FileChange['action'] {
+  if (before === after) return 'keep'
+  if (before === null) return 'create'
+  return after === null ? 'remove' : 'update'
+}
+
+function withEarlierWires(wires: FileWires, backup: Backup | undefined): FileWires {
+  const earlier = backup?.wires.filter((old) => !wires.some((wire) => isSameData(wire, old)))
+  return [...wires, ...(earlier ?? [])]
+}
+
+function originalOf(content: Content, wires: FileWires, backup: Backup): Content {
+  if (content !== null && digestOf(content) === backup.wired) return backup.original
+  return withoutWires(content, withEarlierWires(wires, backup), backup.original)
+}
+
+/** What making the wires would change. Reads only, and throws if any file cannot be edited. */
+export function planWiring(wires: Wire[], backups: string): FileChange[] {
+  return byTarget(wires).map(([target, group]) => {
+    const { file } = group[0]
+    const before = readSettings(file)
+    const after = withWires(before, group)
+    const action = actionFor(before, after)
+    const backupFile = backupPath(backups, target)
+    const change = { file, action, target, before, after, backupFile, spentFolders: [] }
+    if (action === 'keep') return { ...change, backup: undefined }
+
+    const earlier = readBackup(backupFile)
+    const backup: Backup = {
+      original: earlier ? originalOf(before, group, earlier) : withoutWires(before, group, before),
+      wired: digestOf(after),
+      wires: withEarlierWires(group, earlier),
+      createdFolders: [...new Set([...missingFolders(target), ...(earlier?.createdFolders ?? [])])],
+    }
+    return { ...change, backup }
+  })
+}
+
+/** What undoing the wires would change. Reads only, and throws if any file cannot be edited. */
+export function planUnwiring(wires: Wire[], backups: string): FileChange[] {
+  return byTarget(wires).map(([target, group]) => {
+    const { file } = group[0]
+    const before = readSettings(file)
+    const backupFile = backupPath(backups, target)
+    const backup = readBackup(backupFile)
+    const after = backup ? originalOf(before, group, backup) : withoutWires(before, group)
+    const action = actionFor(before, after)
+    const spentFolders = backup?.createdFolders ?? []
+    return { file, action, target, before, after, backupFile, backup: null, spentFolders }
+  })
+}
+
+/** Outdated wires count as `partial`. Throws, as planning does, if a file cannot be edited. */
+export function wiringState(wires: Wire[]): 'wired' | 'partial' | 'absent' {
+  const files = byTarget(wires).map(([, group]) => ({
+    group,
+    content: readSettings(group[0].file),
+  }))
+  if (files.every(({ group, content }) => withWires(content, group) === content)) return 'wired'
+  const isAbsent = files.every(
+    ({ group, content }) => withoutWires(content, group, content) === content,
+  )
+  return isAbsent ? 'absent' : 'partial'
+}

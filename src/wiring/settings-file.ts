@@ -1,0 +1,79 @@
+import { isUtf8 } from 'node:buffer'
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+} from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
+import { codeOf, messageOf, UserError } from '../core/errors.ts'
+import type { Content } from './format.ts'
+
+const MAX_MEGABYTES = 64
+
+/** Turns a failure of the file system into an error that names the file and a remedy. */
+export function attempt<T>(verb: string, file: string, action: () => T): T {
+  try {
+    return action()
+  } catch (error) {
+    if (codeOf(error) === undefined) throw error
+    throw new UserError(
+      `Cannot ${verb} ${file} (${messageOf(error)}). Check the path and its permissions, then run the command again.`,
+    )
+  }
+}
+
+/** Where a write to `path` lands, through every link, also one whose target does not exist yet. */
+export function targetOf(path: string): string {
+  try {
+    return realpathSync.native(path)
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT' || dirname(path) === path) throw error
+  }
+  const folder = targetOf(dirname(path))
+  const entry = join(folder, basename(path))
+  const isLink = lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink()
+  return isLink ? targetOf(resolve(folder, readlinkSync(entry))) : entry
+}
+
+/** The exact text of the file, with its byte order mark. */
+export function readSettings(file: string): Content {
+  return attempt('read', file, () => {
+    const stats = statSync(file, { throwIfNoEntry: false })
+    if (!stats) return null
+    if (!stats.isFile()) throw new UserError(`${file} is not a regular file. Move it aside.`)
+    if (stats.size > MAX_MEGABYTES * 2 ** 20) {
+      throw new UserError(`${file} is over ${MAX_MEGABYTES} MB. Trim it or move it aside.`)
+    }
+    const bytes = readFileSync(file)
+    if (!isUtf8(bytes)) throw new UserError(`${file} is not UTF-8. Save it as UTF-8.`)
+    return bytes.toString()
+  })
+}
+
+/** The folders that writing `target` would create, innermost first. */
+export function missingFolders(target: string): string[] {
+  const folder = dirname(target)
+  return existsSync(folder) ? [] : [folder, ...missingFolders(folder)]
+}
+
+export function modeOf(target: string): number | undefined {
+  const stats = statSync(target, { throwIfNoEntry: false })
+  return stats && stats.mode & 0o7777
+}
+
+/** A rename would replace a read-only file without complaint, so its mode is checked here. */
+export function assertWritable(file: string, target: string): void {
+  const mode = modeOf(target)
+  if (mode !== undefined && (mode & constants.S_IWUSR) === 0) {
+    throw new UserError(`${file} is read-only. Make it writable, then run the command again.`)
+  }
+  attempt('write', file, () => {
+    if (mode !== undefined) accessSync(target, constants.W_OK)
+    accessSync(dirname(missingFolders(target).at(-1) ?? target), constants.W_OK)
+  })
+}
