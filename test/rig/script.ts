@@ -12,7 +12,10 @@ type Action =
 
 /** One reply of the model, in no client's terms. Paths are relative to the run's `cwd`. */
 export type Step = Action & {
-  /** Reports a nearly full context, so that the client compacts before its next request. */
+  /**
+   * Reports a nearly full context, so that the client compacts before its next request.
+   * Gemini CLI only summarises earlier prompts, so it needs a resumed session.
+   */
   fillsContext?: boolean
 }
 

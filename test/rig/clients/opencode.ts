@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { DUMMY_KEY, MODEL_URL } from '../model.ts'
 import { openaiChat } from '../protocols/openai-chat.ts'
@@ -32,18 +33,22 @@ export const opencode: Client = {
     fullContextTokens: 127_000,
   },
 
-  prepare: ({ prompt, resume, args = [] }) => ({
-    args: ['run', '--auto', ...(resume ? ['--continue'] : []), ...args, '--', prompt],
-    env: {
-      OPENCODE_CONFIG_CONTENT: JSON.stringify(CONFIG),
-      OPENCODE_DISABLE_AUTOUPDATE: '1',
-      OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
-      OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
-      OPENCODE_DISABLE_MODELS_FETCH: '1',
-      // It tries to install its plugin SDK at every start; this makes that fail at once.
-      npm_config_offline: 'true',
-    },
-  }),
+  prepare({ home, prompt, resume, args = [] }) {
+    // It can exit while holding a lock, and the next run would wait a minute for that to expire.
+    rmSync(join(home, '.local/state/opencode/locks'), { recursive: true, force: true })
+    return {
+      args: ['run', '--auto', ...(resume ? ['--continue'] : []), ...args, '--', prompt],
+      env: {
+        OPENCODE_CONFIG_CONTENT: JSON.stringify(CONFIG),
+        OPENCODE_DISABLE_AUTOUPDATE: '1',
+        OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+        OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+        OPENCODE_DISABLE_MODELS_FETCH: '1',
+        // It tries to install its plugin SDK at every start; this makes that fail at once.
+        npm_config_offline: 'true',
+      },
+    }
+  },
 
   addMcpServer(home, name, command) {
     setJson(join(home, '.config/opencode/opencode.json'), ['mcp', name], { type: 'local', command })
