@@ -1,0 +1,40 @@
+import * as v from 'valibot'
+
+const flag = (fallback: boolean) => v.optional(v.boolean('must be true or false'), fallback)
+
+const amount = (fallback: number, least: number, most: number) => {
+  const range = `must be a number from ${least} to ${most}`
+  const number = v.pipe(v.number(range), v.minValue(least, range), v.maxValue(most, range))
+  return v.optional(number, fallback)
+}
+
+function table<Entries extends v.ObjectEntries>(entries: Entries) {
+  const schema = v.strictObject(entries, 'must be a table')
+  // Every key has a default, so an empty table is valid, which the compiler cannot see here.
+  return v.optional(schema, {} as v.InferInput<typeof schema>)
+}
+
+export const USER_CONFIG = v.strictObject({
+  memory: table({
+    // Off until `belay init` has the user's consent and writes it down.
+    capture: flag(false),
+    recall: flag(true),
+  }),
+  server: table({
+    enabled: flag(true),
+    idle_minutes: amount(10, 0.01, 1440),
+  }),
+})
+export type Config = v.InferOutput<typeof USER_CONFIG>
+
+const onlyOff = v.optional(v.literal(false, 'can only be switched off by a repository'))
+
+/** A repository's settings. The schema has no way to say anything that would loosen. */
+export const PROJECT_CONFIG = v.strictObject({
+  memory: table({ capture: onlyOff, recall: onlyOff }),
+})
+export type ProjectConfig = v.InferOutput<typeof PROJECT_CONFIG>
+
+export function tighten(config: Config, project: ProjectConfig): Config {
+  return { ...config, memory: { ...config.memory, ...project.memory } }
+}

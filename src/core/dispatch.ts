@@ -1,0 +1,126 @@
+import { type Answer, checkAnswer, type Effect, REFUSALS } from './answers.ts'
+import type { EventName } from './events.ts'
+import { HookFailure } from './failure.ts'
+import { LONGEST_TIMEOUT_SECONDS } from './manifest.ts'
+import { emptyOutcome, type Outcome, type Verdict } from './outcome.ts'
+import type { HookSettings } from './plugin.ts'
+
+export const DEFAULT_TIMEOUT_SECONDS = 30
+
+/** One hook, bound to one event. The dispatcher does not know where it runs. */
+export interface Step extends HookSettings {
+  source: string
+  /** The answers that this hook may give. */
+  may: readonly Effect[]
+  /** A wait that is not the hook's fault, such as for a process, and so not under its timeout. */
+  prepare?: () => Promise<void> | undefined
+  run: () => unknown
+  /** Called when time is up. */
+  stop?: () => void
+}
+
+export interface Conditions {
+  /** What can take effect at this event, on this host, with or without a person there. */
+  applies: readonly (Effect | 'refuse')[]
+  /** Milliseconds, from any origin. */
+  now: () => number
+  eventTimeout?: number
+}
+
+/** Runs the steps in order and combines their answers to the tightest. */
+export async function dispatch(
+  event: EventName,
+  steps: readonly Step[],
+  { applies, now, eventTimeout = LONGEST_TIMEOUT_SECONDS }: Conditions,
+): Promise<Outcome> {
+  const outcome = emptyOutcome()
+  const deadline = now() + eventTimeout * 1000
+  for (const step of steps) {
+    const { source } = step
+    const started = now()
+    try {
+      const answer = checkAnswer(await runInTime(step, () => deadline - now()), step.may)
+      outcome.runs.push({ source, ms: now() - started, answer })
+      applyAnswer(outcome, source, answer, applies)
+    } catch (error) {
+      const { cause, message: detail } = HookFailure.from(error)
+      if (cause !== 'event-timeout') outcome.runs.push({ source, ms: now() - started })
+      outcome.reports.push({ id: 'hook-failed', source, cause, detail })
+      if (step.onFailure === 'refuse') applyRefusal(outcome, source, event, applies)
+    }
+    if (isFinal(outcome.verdict)) return { ...outcome, context: [], continuations: [], env: {} }
+  }
+  return outcome
+}
+
+function isFinal(verdict: Verdict | undefined): boolean {
+  return verdict !== undefined && verdict.decision !== 'ask'
+}
+
+export async function runInTime(step: Step, msLeft: () => number): Promise<unknown> {
+  const outOfTime = (): HookFailure => new HookFailure('event-timeout', 'the event ran out of time')
+  if (msLeft() <= 0) throw outOfTime()
+  const preparing = step.prepare?.()
+  if (preparing) await within(preparing, msLeft(), step, outOfTime)
+
+  const result = step.run()
+  if (!(result instanceof Promise)) return result
+  const ms = Math.min((step.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000, msLeft())
+  const tooSlow = (): HookFailure => new HookFailure('timeout', `no answer in ${Math.round(ms)} ms`)
+  return await within(result, ms, step, tooSlow)
+}
+
+function within<Value>(
+  work: Promise<Value>,
+  ms: number,
+  step: Step,
+  failure: () => HookFailure,
+): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      reject(failure())
+      step.stop?.()
+    }, ms)
+    work.then(resolve, reject).finally(() => clearTimeout(timer))
+  })
+}
+
+function applyAnswer(
+  outcome: Outcome,
+  source: string,
+  answer: Answer,
+  applies: Conditions['applies'],
+): void {
+  const takes = (effect: Effect): boolean => {
+    if (!applies.includes(effect)) outcome.reports.push({ id: 'hook-not-applied', source, effect })
+    return applies.includes(effect)
+  }
+  const { context, env, message, reason } = answer
+  let { decision } = answer
+  if (decision === 'ask' && !applies.includes('ask')) {
+    outcome.reports.push({ id: 'hook-ask-denied', source })
+    decision = 'deny'
+  }
+  // The first to ask keeps the question; any other decision ends the chain, and so outranks it.
+  if (decision && takes(decision) && !(decision === 'ask' && outcome.verdict)) {
+    outcome.verdict = { decision, by: source, reason }
+  }
+  if (message) outcome.messages.push({ source, text: message })
+  if (isFinal(outcome.verdict)) return
+  if (context && takes('context')) outcome.context.push({ source, text: context })
+  if (env && Object.keys(env).length > 0 && takes('env')) Object.assign(outcome.env, env)
+  if (answer.continue && takes('continue')) {
+    outcome.continuations.push({ source, text: answer.continue })
+  }
+}
+
+function applyRefusal(
+  outcome: Outcome,
+  source: string,
+  event: EventName,
+  applies: Conditions['applies'],
+): void {
+  const decision = REFUSALS[event]
+  if (decision && applies.includes(decision)) outcome.verdict = { decision, by: source }
+  else outcome.reports.push({ id: 'hook-not-applied', source, effect: 'refuse' })
+}

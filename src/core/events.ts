@@ -1,0 +1,119 @@
+export const EVENT_NAMES = [
+  'pre-env',
+  'session-start',
+  'prompt',
+  'pre-tool',
+  'post-tool',
+  'cd',
+  'pre-compact',
+  'subagent-start',
+  'subagent-stop',
+  'turn-end',
+  'session-end',
+] as const
+export type EventName = (typeof EVENT_NAMES)[number]
+
+export const TOOL_KINDS = [
+  'read',
+  'edit',
+  'delete',
+  'move',
+  'search',
+  'execute',
+  'think',
+  'fetch',
+  'switch_mode',
+  'other',
+] as const
+export type ToolKind = (typeof TOOL_KINDS)[number]
+
+export const START_REASONS = ['new', 'resume', 'clear', 'compact', 'fork'] as const
+export type StartReason = (typeof START_REASONS)[number]
+
+export type Origin = 'human' | 'automated'
+
+export interface Tool {
+  kind: ToolKind
+  /** The host's own name for the tool. */
+  name: string
+  /** The arguments, in the host's own shape. */
+  input: unknown
+  /** The host's id for this call, where it has one. */
+  id?: string
+  /** The command line, for a shell tool. */
+  command?: string
+  /** The absolute paths that the call reads, searches or changes. */
+  paths: string[]
+  mcp?: { server: string; tool: string }
+}
+
+export interface Subagent {
+  id: string
+  type?: string
+}
+
+/** What every event has. */
+export interface EventBase {
+  /** The same for a retry of this event, and for a second registration of the hook. */
+  id: string
+  host: string
+  session: string
+  cwd: string
+  /** The repository's main checkout, which its worktrees share; outside git, the start folder. */
+  project: string
+  /** The top of the checkout that the agent works in. */
+  worktree: string
+  /** Whether a person is there to be asked. */
+  attended: boolean
+  /** Set inside a subagent. */
+  agent?: Subagent
+  model?: string
+  effort?: string
+  turn?: string
+  origin?: Origin
+}
+
+interface Ending {
+  reply?: string
+  /** This turn has been continued already, so `continue` will have no effect. */
+  continued: boolean
+}
+
+/** What each event has besides. */
+export interface EventDetails {
+  'pre-env': unknown
+  'session-start': { reason: StartReason }
+  prompt: { prompt: string }
+  'pre-tool': { tool: Tool }
+  'post-tool': { tool: Tool; status: 'completed' | 'failed' | 'unknown'; output?: string }
+  cd: { previous: string }
+  'pre-compact': { trigger: 'manual' | 'auto' }
+  'subagent-start': unknown
+  'subagent-stop': Ending
+  'turn-end': Ending & { prompt?: string }
+  'session-end': unknown
+}
+
+/** An event's name with its details. */
+export type Occurrence<Name extends EventName = EventName> = {
+  [Each in Name]: { name: Each } & EventDetails[Each]
+}[Name]
+
+export type HookEvent<Name extends EventName = EventName> = EventBase & Occurrence<Name>
+
+export function isEventName(name: string): name is EventName {
+  return EVENT_NAMES.some((known) => known === name)
+}
+
+/** The values that a hook's `match` may list. An event without an entry takes no `match`. */
+export const MATCH_VALUES: Partial<Record<EventName, readonly string[]>> = {
+  'session-start': START_REASONS,
+  'pre-tool': TOOL_KINDS,
+  'post-tool': TOOL_KINDS,
+}
+
+export function matches(match: readonly string[] | undefined, event: Occurrence): boolean {
+  if (match === undefined) return true
+  if ('tool' in event) return match.includes(event.tool.kind)
+  return event.name === 'session-start' && match.includes(event.reason)
+}

@@ -1,0 +1,119 @@
+import type { Decision, Effect, Variables } from './answers.ts'
+import type { ContextCap } from './context.ts'
+import type { EventBase, EventName, HookEvent, Occurrence, Origin } from './events.ts'
+import type { Fields } from './json.ts'
+import type { Wire } from './wiring.ts'
+
+export type Environment = Readonly<Record<string, string | undefined>>
+
+/** What a host can do at one event. */
+export interface Capability {
+  /** The host's own names for it. One entry is registered for each. */
+  native: readonly string[]
+  effects: readonly Effect[]
+  /** A limit that a plugin's author should know of. */
+  note?: string
+}
+
+/** One event as a host sent it. */
+export interface Signal {
+  native: string
+  name: EventName
+  payload: Fields
+  env: Environment
+}
+
+/** What a payload says. The runtime works out the rest of the event. */
+export interface Decoded {
+  occurrence: Occurrence
+  facts: Pick<EventBase, 'agent' | 'model' | 'effort' | 'turn' | 'origin'>
+  session?: string
+  cwd?: string
+  /** The folder the session was started in. */
+  workspace?: string
+  /** Left out when only the transcript can tell. */
+  attended?: boolean
+  transcript?: string
+  /** A call id or a timestamp, by which a second copy of this event is recognised. */
+  mark?: string
+}
+
+/** What to tell the host: labelled, within its cap, and holding only effects that it has. */
+export interface Directive {
+  verdict?: { decision: Decision; reason: string }
+  context?: string
+  continue?: string
+  env?: Variables
+  message?: string
+}
+
+export interface Reply {
+  stdout: string
+  stderr: string
+  exitCode: number
+  /** For a host that takes variables through a file. */
+  append?: { file: string; text: string }
+}
+
+/** One row of a transcript, as far as Belay cares. */
+export interface TranscriptRow {
+  prompt?: string
+  reply?: string
+  origin?: Origin
+  attended?: boolean
+  turn?: string
+  model?: string
+}
+
+export interface TranscriptFormat {
+  /** A line with none of these in it is skipped unparsed. */
+  markers: readonly string[]
+  read: (row: Fields) => TranscriptRow | undefined
+}
+
+/** The user's machine, as wiring sees it. */
+export interface Machine {
+  home: string
+  env: Environment
+  platform: string
+  /** The shell of the user's account. */
+  shell?: string
+}
+
+/** How a host reaches Belay. */
+export interface Entry {
+  /** The command for one of the host's events, in POSIX shell. It never changes. */
+  command: (native: string) => string
+  /** Above Belay's longest deadline. */
+  timeoutSeconds: number
+}
+
+export interface Host {
+  id: string
+  title: string
+  /** An event without an entry never fires on this host. */
+  capabilities: Partial<Record<EventName, Capability>>
+  contextCap: ContextCap
+  /** The variables that `decode` and `encode` read. The relay passes on no others. */
+  variables: readonly string[]
+  /** Nothing for an event that plugins should not see. Throws if the payload is not usable. */
+  decode: (signal: Signal) => Decoded | undefined
+  encode: (directive: Directive, signal: Omit<Signal, 'payload'>) => Reply
+  /** The payload that this host would send, for trying the registered command without it. */
+  rehearse: (event: HookEvent) => Fields
+  transcript?: TranscriptFormat
+  /** The program's name on PATH. */
+  program: string
+  configDirectory: (machine: Machine) => string
+  wires: (machine: Machine, entry: Entry) => Wire[]
+  /** What the user must still do in the host after `belay init`. */
+  nextStep?: string
+}
+
+export const SILENCE: Reply = { stdout: '', stderr: '', exitCode: 0 }
+
+/** The host's own event names, each with the event of Belay's that it maps to. */
+export function nativeEvents({ capabilities }: Pick<Host, 'capabilities'>): Map<string, EventName> {
+  const entries = Object.entries(capabilities) as [EventName, Capability][]
+  return new Map(entries.flatMap(([name, { native }]) => native.map((each) => [each, name])))
+}

@@ -1,0 +1,74 @@
+import type { Answer, Decision, Effect, Variables } from './answers.ts'
+import type { EventName } from './events.ts'
+import type { FailureCause } from './failure.ts'
+
+/** A text, and the plugin it came from. */
+export interface Part {
+  source: string
+  text: string
+}
+
+export interface Verdict {
+  decision: Decision | 'refuse'
+  by: string
+  /** The hook's own words. Absent when it gave none, or when its failure is what refused. */
+  reason?: string
+}
+
+/** Something that did not go as a plugin meant it to, which the user is told of. */
+export type Report = { source: string } & (
+  | { id: 'hook-failed'; cause: FailureCause; detail: string }
+  | { id: 'hook-not-applied'; effect: Effect | 'refuse' }
+  | { id: 'hook-ask-denied' }
+  | { id: 'notice'; detail: string }
+)
+
+export interface Run {
+  source: string
+  ms: number
+  /** Absent when the run failed. */
+  answer?: Answer
+}
+
+/** What all the plugins' answers to one event come to. */
+export interface Outcome {
+  verdict?: Verdict
+  context: Part[]
+  continuations: Part[]
+  messages: Part[]
+  env: Variables
+  reports: Report[]
+  runs: Run[]
+}
+
+export function emptyOutcome(): Outcome {
+  return { context: [], continuations: [], messages: [], env: {}, reports: [], runs: [] }
+}
+
+export function notice(source: string, detail: string): Report {
+  return { id: 'notice', source, detail }
+}
+
+export function describeReport(report: Report, event: EventName): string {
+  switch (report.id) {
+    case 'hook-failed':
+      return `${report.source} failed at ${event} (${report.cause}): ${report.detail}`
+    case 'hook-not-applied':
+      return `${report.source} answered ${event} with '${report.effect}', which cannot apply here`
+    case 'hook-ask-denied':
+      return `${report.source} wanted to ask, but nobody can be asked here, so the call was denied`
+    case 'notice':
+      return `${report.source}: ${report.detail}`
+  }
+}
+
+/** The words that go with a verdict. There always are some: a host may ignore a bare denial. */
+export function explainVerdict({ by, reason }: Verdict, reports: readonly Report[]): string {
+  if (reason?.trim()) return `${by}: ${reason}`
+  const failure = reports.find((report) => report.id === 'hook-failed' && report.source === by)
+  if (failure?.id !== 'hook-failed') return `${by} objects to this, and gave no reason.`
+  return (
+    `${by} must check this first, and it failed (${failure.cause}): ${failure.detail}. ` +
+    'The user can mend or remove that hook.'
+  )
+}

@@ -1,0 +1,21 @@
+// biome-ignore lint/suspicious/noControlCharactersInRegex: removing them is the point
+const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\p{Surrogate}/gu
+
+/** Without the characters that steer a terminal or reorder what a reader sees. */
+export function plain(text: string): string {
+  return text.replace(CONTROLS, '')
+}
+
+export function oneLine(text: string): string {
+  return plain(text.replace(/\s+/g, ' ')).trim()
+}
+
+/** At most `length` UTF-16 units, ending in an ellipsis if cut, and never in half a character. */
+export function clip(text: string, length: number): string {
+  if (text.length <= length) return text
+  return `${text.slice(0, Math.max(0, length - 1)).replace(/[\ud800-\udbff]$/, '')}…`
+}
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`
+}

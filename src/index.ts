@@ -1,0 +1,5 @@
+export type { Answer, AnswerTo } from './core/answers.ts'
+export type { EventName, HookEvent, Tool, ToolKind } from './core/events.ts'
+export type { Outcome } from './core/outcome.ts'
+export type { Handler, HookContext, Plugin, State } from './core/plugin.ts'
+export { definePlugin } from './core/plugin.ts'

@@ -1,0 +1,65 @@
+import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite'
+
+/** A connection that prepares each statement once. */
+export class Database {
+  readonly #connection: DatabaseSync
+  readonly #statements = new Map<string, StatementSync>()
+  #isInTransaction = false
+
+  constructor(connection: DatabaseSync) {
+    this.#connection = connection
+  }
+
+  get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
+    // `all` steps to the end, which lets go of the read snapshot on every driver.
+    return this.all<Row>(sql, ...values)[0]
+  }
+
+  all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
+    return this.#prepared(sql).all(...values) as Row[]
+  }
+
+  run(sql: string, ...values: SQLInputValue[]): { changes: number; rowid: number } {
+    const { changes, lastInsertRowid } = this.#prepared(sql).run(...values)
+    return { changes: Number(changes), rowid: Number(lastInsertRowid) }
+  }
+
+  exec(script: string): void {
+    this.#connection.exec(script)
+  }
+
+  /** Takes the write lock first, so that what `work` reads still holds when it writes. */
+  transaction<Result>(work: () => Result): Result {
+    if (this.#isInTransaction) return work()
+    this.run('BEGIN IMMEDIATE')
+    this.#isInTransaction = true
+    try {
+      const result = work()
+      this.run('COMMIT')
+      return result
+    } catch (error) {
+      this.#rollBack()
+      throw error
+    } finally {
+      this.#isInTransaction = false
+    }
+  }
+
+  close(): void {
+    this.#connection.close()
+  }
+
+  #rollBack(): void {
+    try {
+      this.exec('ROLLBACK')
+    } catch {
+      // After a full disk SQLite has rolled back already, and the first error is the one to tell.
+    }
+  }
+
+  #prepared(sql: string): StatementSync {
+    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql)
+    this.#statements.set(sql, statement)
+    return statement
+  }
+}

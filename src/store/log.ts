@@ -1,0 +1,28 @@
+import { appendFileSync, renameSync, statSync } from 'node:fs'
+import { clip } from '../core/text.ts'
+import { PRIVATE_FILE } from '../system/files.ts'
+import type { Home } from '../system/home.ts'
+import { redactPatterns } from './secret-patterns.ts'
+
+const LARGEST_LOG = 1024 * 1024
+const LONGEST_TEXT = 4000
+
+export interface LogEntry {
+  kind: 'failure' | 'notice' | 'output' | 'debug'
+  text: string
+  host?: string
+  session?: string
+}
+
+/** Appends one JSON line to the log, which keeps the last one or two megabytes. Never throws. */
+export function log(home: Home, entry: LogEntry): void {
+  const text = clip(redactPatterns(entry.text), LONGEST_TEXT)
+  const line = JSON.stringify({ at: new Date().toISOString(), ...entry, text })
+  try {
+    const size = statSync(home.log, { throwIfNoEntry: false })?.size ?? 0
+    if (size > LARGEST_LOG) renameSync(home.log, `${home.log}.1`)
+    appendFileSync(home.log, `${line}\n`, { mode: PRIVATE_FILE })
+  } catch {
+    // On a full or read-only disk, the host's own error stream still carries the report.
+  }
+}

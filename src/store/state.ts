@@ -1,0 +1,164 @@
+import type { Json } from '../core/json.ts'
+import type { HookContext, State } from '../core/plugin.ts'
+import type { Database } from './database.ts'
+import type { Schema, Store } from './store.ts'
+
+const LARGEST_VALUE = 1024 * 1024
+const JOURNAL_MS = 10 * 60_000
+const SESSION_MS = 30 * 24 * 3_600_000
+const WRITES_BETWEEN_SWEEPS = 256
+
+/**
+ * Every write is journalled under its event's id. An event that runs again, after a kill or
+ * through a second registration, replays its journal: it sees what it saw, and writes nothing twice.
+ */
+export const STATE_SCHEMA: Schema = {
+  owner: 'state',
+  file: 'events.db',
+  migrations: [
+    `CREATE TABLE state (slot TEXT PRIMARY KEY, value TEXT NOT NULL, expires INTEGER) WITHOUT ROWID;
+     CREATE TABLE state_journal (write TEXT UNIQUE, before TEXT, after TEXT, at INTEGER NOT NULL)`,
+  ],
+}
+
+export interface StateOptions {
+  store: Store
+  event: { id: string; host: string; session: string }
+  plugin: string
+  /** Keeps writes in memory. */
+  isTrial?: boolean
+  /** Told when the store fails. Unless it throws, the event goes on with its state in memory. */
+  onTrouble: (error: unknown) => void
+}
+
+type Stored = string | null
+type Change = (current: Stored) => Stored
+
+export function stateFor(options: StateOptions): HookContext['state'] {
+  const { plugin, event } = options
+  return {
+    session: new JournalledState(options, [plugin, event.host, event.session], SESSION_MS),
+    user: new JournalledState(options, [plugin]),
+  }
+}
+
+class JournalledState implements State {
+  readonly #options: StateOptions
+  readonly #scope: string[]
+  readonly #lifetime: number | undefined
+  readonly #written = new Map<string, { value: Stored; times: number }>()
+
+  constructor(options: StateOptions, scope: string[], lifetime?: number) {
+    this.#options = options
+    this.#scope = scope
+    this.#lifetime = lifetime
+  }
+
+  get<Value extends Json>(key: string): Value | undefined {
+    return decode(this.#read(key))
+  }
+
+  set(key: string, value: Json): void {
+    this.#write(key, () => encode(value))
+  }
+
+  delete(key: string): void {
+    this.#write(key, () => null)
+  }
+
+  update<Value extends Json>(key: string, change: (current: Value | undefined) => Value): Value {
+    return JSON.parse(this.#write(key, (current) => encode(change(decode(current)))) ?? 'null')
+  }
+
+  #read(key: string): Stored {
+    const written = this.#written.get(key)
+    if (written) return written.value
+    return this.#try((database) => this.#look(database, key).before) ?? null
+  }
+
+  #write(key: string, change: Change): Stored {
+    const value = this.#commit(key, change)
+    this.#written.set(key, { value, times: (this.#written.get(key)?.times ?? 0) + 1 })
+    return value
+  }
+
+  /** Compare and swap: `change` is a plugin's code, and must not run while the lock is held. */
+  #commit(key: string, change: Change): Stored {
+    while (!this.#options.isTrial) {
+      const seen = this.#try((database) => this.#look(database, key))
+      if (!seen) break
+      if (seen.isReplay) return seen.after
+      const after = change(seen.before)
+      const isDone = this.#try((database) => this.#swap(database, key, seen.before, after))
+      if (isDone !== false) return after
+    }
+    return change(this.#read(key))
+  }
+
+  #swap(database: Database, key: string, before: Stored, after: Stored): boolean {
+    return database.transaction(() => {
+      const now = this.#look(database, key)
+      if (now.isReplay || now.before !== before) return false
+      const at = Date.now()
+      const expires = this.#lifetime ? at + this.#lifetime : null
+      const slot = this.#slot(key)
+      if (after === null) database.run('DELETE FROM state WHERE slot = ?', slot)
+      else database.run('INSERT OR REPLACE INTO state VALUES (?, ?, ?)', slot, after, expires)
+      const journal = 'INSERT INTO state_journal VALUES (?, ?, ?, ?)'
+      const { rowid } = database.run(journal, this.#nextWrite(key), before, after, at)
+      if (rowid % WRITES_BETWEEN_SWEEPS === 0) sweepJournal(database, at)
+      return true
+    })
+  }
+
+  #look(database: Database, key: string): { before: Stored; after: Stored; isReplay: number } {
+    const row = database.get<{ before: Stored; after: Stored; isReplay: number }>(
+      `SELECT before, after, 1 AS isReplay FROM state_journal WHERE write = ?
+       UNION ALL SELECT value, NULL, 0 FROM state WHERE slot = ?`,
+      this.#nextWrite(key),
+      this.#slot(key),
+    )
+    return row ?? { before: null, after: null, isReplay: 0 }
+  }
+
+  #slot(key: string): string {
+    return JSON.stringify([...this.#scope, key])
+  }
+
+  #nextWrite(key: string): string {
+    return `${this.#options.event.id} ${this.#written.get(key)?.times ?? 0} ${this.#slot(key)}`
+  }
+
+  #try<Result>(work: (database: Database) => Result): Result | undefined {
+    try {
+      return work(this.#options.store.open(STATE_SCHEMA))
+    } catch (error) {
+      this.#options.onTrouble(error)
+      return undefined
+    }
+  }
+}
+
+function encode(value: Json): Stored {
+  const json: string | undefined = JSON.stringify(value)
+  if (json && json.length > LARGEST_VALUE) throw new Error('a state value may be 1 MiB at most')
+  return json ?? null
+}
+
+function decode<Value>(stored: Stored): Value | undefined {
+  return stored === null ? undefined : JSON.parse(stored)
+}
+
+function sweepJournal(database: Database, now: number): void {
+  database.run(
+    `DELETE FROM state_journal
+     WHERE at < ? AND rowid IN (SELECT rowid FROM state_journal ORDER BY rowid LIMIT ?)`,
+    now - JOURNAL_MS,
+    WRITES_BETWEEN_SWEEPS * 2,
+  )
+}
+
+/** Forgets the state of sessions that have not written it for 30 days. */
+export function sweepSessions(store: Store): void {
+  store.open(STATE_SCHEMA).run('DELETE FROM state WHERE expires < ?', Date.now())
+}

@@ -1,0 +1,120 @@
+import { closeSync, openSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { messageOf, UserError } from '../core/errors.ts'
+import { makePrivateDirectory, PRIVATE_FILE } from '../system/files.ts'
+import { Database } from './database.ts'
+import { connect, isBusy } from './sqlite.ts'
+
+/** One owner's tables. */
+export interface Schema {
+  owner: string
+  /** Events have a file of their own, so that no import or search holds up a verdict. */
+  file: 'memory.db' | 'events.db'
+  /** Scripts, oldest first. A released one is never changed; a new one is appended. */
+  migrations: readonly string[]
+}
+
+interface OpenFile {
+  database: Database
+  inode: number | undefined
+  migrated: Set<Schema>
+}
+
+export const PATIENT_MS = 10_000
+
+/** The databases of one home, each opened and migrated when first needed. */
+export class Store {
+  readonly #root: string
+  readonly #lockWaitMs: number
+  readonly #files = new Map<string, OpenFile>()
+
+  constructor(root: string, lockWaitMs = PATIENT_MS) {
+    this.#root = root
+    this.#lockWaitMs = lockWaitMs
+  }
+
+  open(schema: Schema): Database {
+    const path = join(this.#root, schema.file)
+    try {
+      const file = this.#files.get(path) ?? this.#connect(path)
+      if (!file.migrated.has(schema)) migrate(file.database, schema)
+      file.migrated.add(schema)
+      return file.database
+    } catch (error) {
+      if (isBusy(error) || error instanceof UserError) throw error
+      throw new UserError(
+        `${path} cannot be used (${messageOf(error)}) and is left as it is. ` +
+          'Check the disk; if the file is damaged, restore it from a backup or move it aside.',
+      )
+    }
+  }
+
+  /** Lets go of files that were moved or deleted, where writes would otherwise vanish. */
+  dropReplaced(): void {
+    for (const [path, file] of this.#files) {
+      if (inodeOf(path) === file.inode) continue
+      this.#files.delete(path)
+      file.database.close()
+    }
+  }
+
+  close(): void {
+    for (const { database } of this.#files.values()) database.close()
+    this.#files.clear()
+  }
+
+  #connect(path: string): OpenFile {
+    if (inodeOf(path) === undefined) {
+      // SQLite gives its side files the mode of this one.
+      makePrivateDirectory(this.#root)
+      closeSync(openSync(path, 'a', PRIVATE_FILE))
+    }
+    const database = new Database(connect(path))
+    try {
+      configure(database, this.#lockWaitMs)
+    } catch (error) {
+      database.close()
+      throw error
+    }
+    const file = { database, inode: inodeOf(path), migrated: new Set<Schema>() }
+    this.#files.set(path, file)
+    return file
+  }
+}
+
+function inodeOf(path: string): number | undefined {
+  return statSync(path, { throwIfNoEntry: false })?.ino
+}
+
+function configure(database: Database, lockWaitMs: number): void {
+  const deadline = Date.now() + lockWaitMs
+  for (;;) {
+    try {
+      database.exec(`
+        PRAGMA busy_timeout = ${lockWaitMs};
+        PRAGMA journal_mode = WAL;
+        PRAGMA synchronous = NORMAL;
+        PRAGMA secure_delete = ON`)
+      return
+    } catch (error) {
+      // When two processes turn a new file to WAL at once, SQLite fails one without waiting.
+      if (!isBusy(error) || Date.now() >= deadline) throw error
+    }
+  }
+}
+
+function migrate(database: Database, { owner, file, migrations }: Schema): void {
+  database.exec('CREATE TABLE IF NOT EXISTS versions (owner TEXT PRIMARY KEY, version INTEGER)')
+  const version = (): number =>
+    database.get<{ version: number }>('SELECT version FROM versions WHERE owner = ?', owner)
+      ?.version ?? 0
+  if (version() === migrations.length) return
+
+  database.transaction(() => {
+    if (version() > migrations.length) {
+      throw new UserError(`${file} was written by a newer Belay. Upgrade belay-hooks to open it.`)
+    }
+    for (const script of migrations.slice(version())) database.exec(script)
+    database.run('INSERT OR REPLACE INTO versions VALUES (?, ?)', owner, migrations.length)
+  })
+}

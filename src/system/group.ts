@@ -1,0 +1,33 @@
+import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process'
+
+type Stream = 'pipe' | 'ignore' | 'ipc'
+
+/**
+ * Waits on a pipe from Belay and kills the group when it closes. This works when Belay is killed
+ * outright and the child is stuck in a loop, which nothing inside either of them could handle.
+ */
+const WATCHDOG = '{ read -r _ <&4; kill -9 0; } >/dev/null 2>&1 3>&- & exec "$@" 4>&-'
+
+const isWindows = process.platform === 'win32'
+
+/** Starts a program in a process group of its own, which cannot outlive this process. */
+export function spawnGroup(
+  [program, ...args]: readonly [string, ...string[]],
+  streams: [Stream, Stream, Stream, Stream],
+  options: Pick<SpawnOptions, 'cwd' | 'env'>,
+): ChildProcess {
+  if (isWindows) return spawn(program, args, { ...options, stdio: streams, windowsHide: true })
+  return spawn('/bin/sh', ['-c', WATCHDOG, 'belay', program, ...args], {
+    ...options,
+    stdio: [...streams, 'pipe'],
+    detached: true,
+  })
+}
+
+export function killGroup(child: ChildProcess): void {
+  try {
+    if (child.pid) process.kill(isWindows ? child.pid : -child.pid, 'SIGKILL')
+  } catch {
+    // It has gone already.
+  }
+}

@@ -1,0 +1,38 @@
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { LAUNCHER_MARK } from '../core/wiring.ts'
+
+/** Where everything is under `BELAY_HOME`. */
+export interface Home {
+  root: string
+  config: string
+  switches: string
+  installation: string
+  hooks: string
+  log: string
+  backups: string
+  cache: string
+  bin: string
+  launcher: string
+  run: string
+}
+
+export function homeAt(root: string): Home {
+  return {
+    root,
+    config: join(root, 'config.toml'),
+    switches: join(root, 'switches.json'),
+    installation: join(root, 'installation.json'),
+    hooks: join(root, 'hooks'),
+    log: join(root, 'belay.log'),
+    backups: join(root, 'backups'),
+    cache: join(root, 'cache'),
+    bin: join(root, 'bin'),
+    launcher: join(root, 'bin', `${LAUNCHER_MARK}.sh`),
+    run: join(root, 'run'),
+  }
+}
+
+export function currentHome(): Home {
+  return homeAt(resolve(process.env.BELAY_HOME || join(homedir(), '.belay')))
+}

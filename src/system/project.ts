@@ -1,0 +1,52 @@
+import { realpathSync, statSync } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
+import { readText } from './files.ts'
+
+export interface Place {
+  /** The repository's main checkout, which its worktrees share. */
+  project: string
+  /** The top of this checkout. */
+  worktree: string
+}
+
+/** Finds the repository around a folder by reading `.git`: starting git would cost milliseconds. */
+export function placeOf(folder: string): Place {
+  const start = canonical(folder)
+  for (let top = start; ; top = dirname(top)) {
+    const project = projectAt(top)
+    if (project) return { project, worktree: top }
+    if (top === dirname(top)) return { project: start, worktree: start }
+  }
+}
+
+/** The path without links in it, as far as it exists. */
+export function canonical(path: string): string {
+  try {
+    return realpathSync.native(path)
+  } catch {
+    const parent = dirname(path)
+    return parent === path ? path : join(canonical(parent), basename(path))
+  }
+}
+
+function projectAt(top: string): string | undefined {
+  const dotGit = join(top, '.git')
+  try {
+    const stats = statSync(dotGit, { throwIfNoEntry: false })
+    if (!stats) return undefined
+    return stats.isFile() ? (mainCheckoutOf(top, dotGit) ?? top) : top
+  } catch {
+    return undefined
+  }
+}
+
+/** Nothing for a submodule, which has a `.git` file too and is a project of its own. */
+function mainCheckoutOf(top: string, dotGit: string): string | undefined {
+  const pointer = readText(dotGit)?.match(/^gitdir: (.+)/)?.[1]
+  if (!pointer) return undefined
+  const gitDirectory = resolve(top, pointer.trim())
+  const common = readText(join(gitDirectory, 'commondir'))?.trim()
+  if (!common) return undefined
+  const shared = canonical(resolve(gitDirectory, common))
+  return basename(shared) === '.git' ? dirname(shared) : shared
+}
