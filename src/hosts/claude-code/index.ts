@@ -1,0 +1,43 @@
+import { join } from 'node:path'
+import type { Host, Machine } from '../../core/host.ts'
+import { groupedHooks } from '../grouped-hooks.ts'
+import { rehearse } from '../rehearse.ts'
+import { decode } from './decode.ts'
+import { encode } from './encode.ts'
+import { transcript } from './transcript.ts'
+
+const capabilities: Host['capabilities'] = {
+  'session-start': { native: ['SessionStart'], effects: ['context', 'env', 'message'] },
+  prompt: { native: ['UserPromptSubmit'], effects: ['context', 'block', 'message'] },
+  'pre-tool': { native: ['PreToolUse'], effects: ['context', 'deny', 'ask', 'message'] },
+  'post-tool': { native: ['PostToolUse', 'PostToolUseFailure'], effects: ['context', 'message'] },
+  cd: { native: ['CwdChanged'], effects: ['env', 'message'] },
+  'pre-compact': { native: ['PreCompact'], effects: ['context', 'block'] },
+  'subagent-start': { native: ['SubagentStart'], effects: ['context', 'message'] },
+  'subagent-stop': { native: ['SubagentStop'], effects: ['continue', 'message'] },
+  'turn-end': { native: ['Stop'], effects: ['continue', 'message'] },
+  'session-end': { native: ['SessionEnd'], effects: [] },
+}
+
+function configDirectory({ home, env }: Machine): string {
+  return env.CLAUDE_CONFIG_DIR || join(home, '.claude')
+}
+
+export const claudeCode: Host = {
+  id: 'claude-code',
+  title: 'Claude Code',
+  program: 'claude',
+  capabilities,
+  contextCap: { size: 10_000, unit: 'characters' },
+  variables: ['CLAUDE_CODE_SESSION_ATTENDED', 'CLAUDE_ENV_FILE', 'CLAUDE_PROJECT_DIR'],
+  decode,
+  encode,
+  rehearse: (event) => rehearse(event, capabilities, 'Bash'),
+  transcript,
+  configDirectory,
+  wires: (machine, entry) =>
+    groupedHooks(join(configDirectory(machine), 'settings.json'), capabilities, (native) => ({
+      command: entry.command(native),
+      timeout: entry.timeoutSeconds,
+    })),
+}

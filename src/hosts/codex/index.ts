@@ -1,0 +1,69 @@
+import { join } from 'node:path'
+import type { Host, Machine } from '../../core/host.ts'
+import { quote } from '../../system/quote.ts'
+import { groupedHooks } from '../grouped-hooks.ts'
+import { rehearse } from '../rehearse.ts'
+import { decode } from './decode.ts'
+import { encode } from './encode.ts'
+import { transcript } from './transcript.ts'
+
+const SESSION_END_LIMIT_SECONDS = 3
+
+const capabilities: Host['capabilities'] = {
+  'session-start': {
+    native: ['SessionStart'],
+    effects: ['context', 'message'],
+    note: 'fires with the first prompt',
+  },
+  prompt: { native: ['UserPromptSubmit'], effects: ['context', 'block', 'message'] },
+  'pre-tool': {
+    native: ['PreToolUse'],
+    effects: ['context', 'deny', 'message'],
+    note: 'does not see text typed into a running shell',
+  },
+  'post-tool': {
+    native: ['PostToolUse'],
+    effects: ['context', 'message'],
+    note: 'no exit status for a shell call; a failed patch or MCP call fires nothing',
+  },
+  'pre-compact': {
+    native: ['PreCompact'],
+    effects: ['message'],
+    note: 'blocking would abort the turn',
+  },
+  'subagent-start': { native: ['SubagentStart'], effects: ['context', 'message'] },
+  'subagent-stop': { native: ['SubagentStop'], effects: ['continue', 'message'] },
+  'turn-end': { native: ['Stop'], effects: ['continue', 'message'] },
+  'session-end': { native: ['SessionEnd'], effects: [], note: 'cut off after 3 s' },
+}
+
+function configDirectory({ home, env }: Machine): string {
+  return env.CODEX_HOME || join(home, '.codex')
+}
+
+/** Codex runs hooks in the account's shell, which may be fish or another that is not POSIX. */
+function inAccountShell(command: string, { shell = '' }: Machine): string {
+  return /\/(fish|nu|t?csh|elvish|xonsh)$/.test(shell) ? `/bin/sh -c ${quote(command)}` : command
+}
+
+export const codex: Host = {
+  id: 'codex',
+  title: 'Codex',
+  program: 'codex',
+  capabilities,
+  contextCap: { size: 10_000, unit: 'bytes' },
+  variables: [],
+  decode,
+  encode,
+  rehearse: (event) => rehearse(event, capabilities, 'Bash'),
+  transcript,
+  configDirectory,
+  wires: (machine, entry) =>
+    groupedHooks(join(configDirectory(machine), 'hooks.json'), capabilities, (native) => ({
+      command: inAccountShell(entry.command(native), machine),
+      timeout: native === 'SessionEnd' ? SESSION_END_LIMIT_SECONDS : entry.timeoutSeconds,
+    })),
+  nextStep:
+    'Codex skips hooks until you trust them. Start `codex` and approve them when it says ' +
+    '"Hooks need review", or under /hooks. Belay never writes that trust for you.',
+}

@@ -1,0 +1,15 @@
+import { type Reply, SILENCE } from '../core/host.ts'
+
+/** One JSON document, or silence when it would say nothing. */
+export function jsonReply(document: object): Reply {
+  const json = JSON.stringify(document)
+  return json === '{}' ? SILENCE : { ...SILENCE, stdout: `${json}\n` }
+}
+
+/**
+ * A refusal on both channels. A greeting from a shell profile spoils the JSON, and a wrapper may
+ * drop the exit code; either one alone still stops the call.
+ */
+export function refusal(document: object, reason: string): Reply {
+  return { ...jsonReply(document), stderr: `${reason}\n`, exitCode: 2 }
+}

@@ -1,0 +1,52 @@
+import { resolve } from 'node:path'
+import type { Tool, ToolKind } from '../core/events.ts'
+import { fields, list, text } from '../core/json.ts'
+
+/** A tool's kind, and which of its arguments hold a command line, paths or a patch. */
+export interface ToolShape {
+  kind: ToolKind
+  command?: string
+  paths?: string
+  patch?: string
+}
+
+export type ToolTable = Readonly<Record<string, ToolShape>>
+
+export interface Call {
+  name: unknown
+  input: unknown
+  cwd: string | undefined
+  id?: string
+  mcp?: Tool['mcp']
+}
+
+const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm
+
+export function describeTool(table: ToolTable, { name, input, cwd = '/', id, mcp }: Call): Tool {
+  if (typeof name !== 'string') throw new Error('it names no tool')
+  const shape: ToolShape = (!mcp && Object.hasOwn(table, name) && table[name]) || { kind: 'other' }
+  const argument = (key?: string): unknown => (key ? fields(input)[key] : undefined)
+
+  const command = argument(shape.command)
+  if (shape.command && typeof command !== 'string') throw new Error('its command is not a string')
+  const patch = shape.patch && (text(input) ?? text(argument(shape.patch)))
+  const named = patch ? pathsInPatch(patch) : [argument(shape.paths)].flat()
+  const paths = new Set(named.flatMap((path) => text(path) ?? []).map((path) => resolve(cwd, path)))
+  return { kind: shape.kind, name, input, id, command: text(command), paths: [...paths], mcp }
+}
+
+function pathsInPatch(patch: string): unknown[] {
+  return [...patch.matchAll(PATCHED_FILE)].map(([, path]) => path?.trim())
+}
+
+/** The text of a string, or of a list of content blocks. */
+export function textOf(content: unknown): string | undefined {
+  const texts = list(content).flatMap((block) => text(fields(block).text) ?? [])
+  return text(content) ?? text(texts.join('\n'))
+}
+
+/** Splits a name of the form `mcp__server__tool`. */
+export function mcpByPrefix(name: unknown): Tool['mcp'] {
+  const [, server, tool] = text(name)?.match(/^mcp__(.+?)__(.+)$/) ?? []
+  return server && tool ? { server, tool } : undefined
+}

@@ -1,0 +1,47 @@
+import type { TranscriptFormat, TranscriptRow } from '../core/host.ts'
+import { fields } from '../core/json.ts'
+import { linesFromEnd } from '../system/tail.ts'
+
+const TAIL_BYTES = 4 * 1024 * 1024
+
+/** What the end of a transcript says of the turn that has just ended. It may say nothing. */
+export function lastTurn(format: TranscriptFormat, path: string, turn?: string): TranscriptRow {
+  const found: TranscriptRow = {}
+  for (const row of rowsFromEnd(format, path)) {
+    found.reply ??= row.reply
+    found.model ??= row.model
+    if (!row.prompt) continue
+    // A transcript can lag behind its hooks, and an older turn is worse than none.
+    const isThisTurn = !turn || !row.turn || row.turn === turn
+    return isThisTurn ? { ...found, prompt: row.prompt, origin: row.origin } : {}
+  }
+  return found
+}
+
+export function isAttended(format: TranscriptFormat, path: string): boolean | undefined {
+  for (const { attended } of rowsFromEnd(format, path)) {
+    if (attended !== undefined) return attended
+  }
+  return undefined
+}
+
+function* rowsFromEnd(format: TranscriptFormat, path: string): Generator<TranscriptRow> {
+  try {
+    for (const line of linesFromEnd(path, TAIL_BYTES)) {
+      const row = readRow(format, line)
+      if (row) yield row
+    }
+  } catch {
+    // A transcript is the host's own file, and does not exist before the first turn.
+  }
+}
+
+export function readRow(format: TranscriptFormat, line: Buffer): TranscriptRow | undefined {
+  if (!format.markers.some((marker) => line.includes(marker))) return undefined
+  try {
+    return format.read(fields(JSON.parse(new TextDecoder().decode(line))))
+  } catch {
+    // The last line may be half written.
+    return undefined
+  }
+}
