@@ -1,0 +1,22 @@
+import type { Config } from '../config/index.ts'
+import type { Effect } from '../core/answers.ts'
+import type { HookContext, Plugin } from '../core/plugin.ts'
+import type { Store } from '../store/store.ts'
+import type { Home } from '../system/home.ts'
+
+/** What holds for one event, as plain data that can cross to another thread. */
+export interface Circumstances {
+  config: Config
+  /** What the host can do at this event. */
+  effects: readonly Effect[]
+  /** The event comes from `belay fire`, and must leave nothing behind. */
+  isTrial: boolean
+}
+
+export interface BuiltinContext extends HookContext, Circumstances {
+  home: Home
+  store: Store
+}
+
+/** A plugin like any other, which is also handed the settings and the store. */
+export type Builtin = Plugin<BuiltinContext>

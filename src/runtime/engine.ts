@@ -1,0 +1,111 @@
+import { loadConfig } from '../config/index.ts'
+import { isOff } from '../config/switches.ts'
+import { EFFECTS, type Effect } from '../core/answers.ts'
+import { dispatch, type Step } from '../core/dispatch.ts'
+import { messageOf } from '../core/errors.ts'
+import { type HookEvent, matches } from '../core/events.ts'
+import type { Host } from '../core/host.ts'
+import { notice, type Outcome, type Report } from '../core/outcome.ts'
+import { hookOf } from '../core/plugin.ts'
+import type { Builtin, Circumstances } from '../plugins/builtin.ts'
+import { BUILTINS } from '../plugins/index.ts'
+import type { Store } from '../store/store.ts'
+import type { Home } from '../system/home.ts'
+import { observeWith, type Ran, runBuiltin } from './builtins.ts'
+import { type Jobs, localJobs } from './jobs.ts'
+import { UserHooks } from './user-hooks/index.ts'
+
+export interface RunOptions {
+  /** The plugins that are switched off. */
+  off: readonly string[]
+  isTrial?: boolean
+}
+
+const now = (): number => Number(process.hrtime.bigint()) / 1e6
+
+/** Runs every plugin on an event. The server, the one-shot entry and `belay fire` each have one. */
+export class Engine {
+  readonly home: Home
+  readonly store: Store
+  readonly jobs: Jobs
+  readonly userHooks: UserHooks
+
+  constructor(home: Home, store: Store, jobs: Jobs = localJobs(home, store)) {
+    this.home = home
+    this.store = store
+    this.jobs = jobs
+    this.userHooks = new UserHooks(home)
+  }
+
+  async run(host: Host, event: HookEvent, { off, isTrial = false }: RunOptions): Promise<Outcome> {
+    const { value: config, problems } = loadConfig(this.home, event.worktree)
+    const effects = host.capabilities[event.name]?.effects ?? []
+    const circumstances = { config, effects, isTrial }
+    const reports = problems.map((problem) => notice('settings', problem))
+
+    const builtins = BUILTINS.filter(({ name }) => !isOff(off, name))
+    const users = await this.userHooks.visit(event, { off, isTrial, reports })
+    const steps = [
+      ...builtins.flatMap((plugin) => this.#stepOf(plugin, event, circumstances, reports) ?? []),
+      ...users.steps,
+    ]
+    try {
+      const outcome = await dispatch(event.name, steps, {
+        applies: applicable(event, effects),
+        now,
+      })
+      await users.observe(outcome)
+      outcome.reports.push(...reports)
+      await this.#observe(builtins, event, outcome, circumstances)
+      return outcome
+    } finally {
+      users.leave()
+    }
+  }
+
+  close(): void {
+    this.userHooks.close()
+  }
+
+  #stepOf(
+    plugin: Builtin,
+    event: HookEvent,
+    circumstances: Circumstances,
+    reports: Report[],
+  ): Step | undefined {
+    const hook = hookOf(plugin, event.name)
+    if (!hook || !matches(hook.match, event)) return undefined
+    const { name: source } = plugin
+    // Tool events stay on this thread: they are the many, and must not queue behind a search.
+    const start = (): Promise<Ran> =>
+      'tool' in event
+        ? runBuiltin(source, event, { ...circumstances, home: this.home, store: this.store })
+        : this.jobs.runBuiltin(source, event, circumstances)
+    const run = async (): Promise<unknown> => {
+      const { answer, troubles } = await start()
+      reports.push(...troubles.map((trouble) => notice(source, trouble)))
+      return answer
+    }
+    return { source, may: EFFECTS[event.name], timeout: hook.timeout, run }
+  }
+
+  async #observe(
+    builtins: readonly Builtin[],
+    event: HookEvent,
+    outcome: Outcome,
+    circumstances: Circumstances,
+  ): Promise<void> {
+    const services = { ...circumstances, home: this.home, store: this.store }
+    for (const plugin of builtins.filter(({ observe }) => observe)) {
+      const { troubles } = await observeWith(plugin, event, outcome, services).catch((error) => ({
+        troubles: [messageOf(error)],
+      }))
+      outcome.reports.push(...troubles.map((trouble) => notice(plugin.name, trouble)))
+    }
+  }
+}
+
+/** Context always applies, since it waits for an event that can carry it. */
+function applicable(event: HookEvent, effects: readonly Effect[]): Effect[] {
+  return ['context', ...effects.filter((effect) => effect !== 'ask' || event.attended)]
+}

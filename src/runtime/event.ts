@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto'
+import { homedir } from 'node:os'
+import { resolve } from 'node:path'
+import type { HookEvent } from '../core/events.ts'
+import type { Decoded, Host } from '../core/host.ts'
+import { type Place, placeOf } from '../system/project.ts'
+import type { Jobs } from './jobs.ts'
+import type { Request } from './request.ts'
+
+const MOST_TURNS = 500
+const attendanceByTurn = new Map<string, boolean>()
+
+/** Completes what the payload said with what the disk and the transcript say. */
+export async function buildEvent(
+  host: Host,
+  decoded: Decoded,
+  request: Request,
+  jobs: Jobs,
+): Promise<HookEvent> {
+  const cwd = resolve('/', decoded.cwd ?? decoded.workspace ?? homedir())
+  const event: HookEvent = {
+    id: identify(decoded, request),
+    host: host.id,
+    session: decoded.session ?? 'unknown',
+    cwd,
+    ...placeOfSession(cwd, decoded.workspace),
+    attended: decoded.attended ?? (await attendanceOf(host, decoded, jobs)),
+    ...decoded.facts,
+    ...decoded.occurrence,
+  }
+  if (event.name === 'turn-end' && decoded.transcript) {
+    const turn = await jobs.lastTurn(host.id, decoded.transcript, event.turn)
+    event.prompt ??= turn.prompt
+    event.reply ??= turn.reply
+    event.origin ??= turn.origin
+    event.model ??= turn.model
+  }
+  if (event.name === 'prompt' || event.name === 'turn-end') event.origin ??= 'human'
+  return event
+}
+
+/** Two requests are one event if they bear the host's mark and are the same to the byte. */
+function identify({ mark }: Decoded, { id, native, payload }: Request): string {
+  if (!mark) return id
+  return createHash('sha1').update(native).update(payload).digest('base64url')
+}
+
+/** A session belongs to the project it started in, even while the agent looks into another. */
+function placeOfSession(cwd: string, workspace: string | undefined): Place {
+  const here = placeOf(cwd)
+  if (!workspace || workspace === cwd) return here
+  const start = placeOf(resolve('/', workspace))
+  return start.project === here.project ? here : start
+}
+
+async function attendanceOf(host: Host, decoded: Decoded, jobs: Jobs): Promise<boolean> {
+  const { transcript, facts } = decoded
+  if (!transcript) return false
+  const key = `${transcript}\0${facts.turn}`
+  const attended = attendanceByTurn.get(key) ?? (await jobs.isAttended(host.id, transcript))
+  if (attendanceByTurn.size >= MOST_TURNS) attendanceByTurn.clear()
+  // A transcript that does not exist yet may still come to say.
+  if (facts.turn && (attended !== undefined || 'tool' in decoded.occurrence)) {
+    attendanceByTurn.set(key, attended ?? false)
+  }
+  return attended ?? false
+}

@@ -1,0 +1,10 @@
+// The build inlines these files as text.
+declare module '*.sh' {
+  const text: string
+  export default text
+}
+
+declare module '*.pl' {
+  const text: string
+  export default text
+}

@@ -1,0 +1,44 @@
+import type { Readable } from 'node:stream'
+import type { Reply } from '../../core/host.ts'
+import { readPayload } from '../payload.ts'
+import { pickVariables, type Request } from '../request.ts'
+
+// In:  id NUL host NUL event NUL (NAME=value NUL)* NUL payload
+// Out: any number of spaces while the server works, then exit code NUL stdout NUL stderr NUL
+
+const LARGEST_HEADING = 64 * 1024
+export const HEARTBEAT = ' '
+
+/** Nothing if the peer sends no heading, or one that is too long. */
+export function readRequest(stream: Readable): Promise<Request | undefined> {
+  return new Promise((resolve) => {
+    let received: Buffer = Buffer.alloc(0)
+    const giveUp = (): void => resolve(undefined)
+    const take = (chunk: Buffer): void => {
+      received = received.length === 0 ? chunk : Buffer.concat([received, chunk])
+      const end = received.indexOf('\0\0')
+      if (end < 0 && received.length <= LARGEST_HEADING) return
+      stream.off('data', take)
+      resolve(end < 0 ? undefined : readRest(stream, received, end))
+    }
+    stream.on('data', take).once('end', giveUp).once('close', giveUp)
+  })
+}
+
+async function readRest(stream: Readable, received: Buffer, end: number): Promise<Request> {
+  const heading = parseHeading(received.toString('utf8', 0, end))
+  return { ...heading, payload: await readPayload(stream, received.subarray(end + 2)) }
+}
+
+function parseHeading(heading: string): Omit<Request, 'payload'> {
+  const [id = '', host = '', native = '', ...assignments] = heading.split('\0')
+  const pairs = assignments.map((assignment) => {
+    const equals = assignment.indexOf('=')
+    return [assignment.slice(0, equals), assignment.slice(equals + 1)]
+  })
+  return { id, host, native, env: pickVariables(Object.fromEntries(pairs)) }
+}
+
+export function frameReply({ exitCode, stdout, stderr }: Reply): string {
+  return `${exitCode}\0${stdout}\0${stderr}\0`
+}

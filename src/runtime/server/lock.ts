@@ -1,0 +1,78 @@
+import { spawnSync } from 'node:child_process'
+import { closeSync, existsSync, openSync, rmSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { connect, isBusy } from '../../store/sqlite.ts'
+import { PRIVATE_FILE } from '../../system/files.ts'
+import type { Home } from '../../system/home.ts'
+import { probe, serverFiles, serverPid } from './address.ts'
+
+const PAUSE_MS = 20
+
+export interface Lock {
+  close: () => void
+}
+
+/** A lock that the system frees when its holder dies. SQLite is the portable way to one. */
+function tryLock(home: Home): Lock | undefined {
+  const path = serverFiles(home).lock
+  if (!existsSync(path)) closeSync(openSync(path, 'a', PRIVATE_FILE))
+  const database = connect(path)
+  try {
+    database.exec('PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE')
+    return database
+  } catch (error) {
+    database.close()
+    if (isBusy(error)) return undefined
+    throw error
+  }
+}
+
+async function waitForLock(home: Home, ms: number): Promise<Lock | undefined> {
+  const deadline = Date.now() + ms
+  for (;;) {
+    const lock = tryLock(home)
+    if (lock || Date.now() > deadline) return lock
+    await sleep(PAUSE_MS)
+  }
+}
+
+/** The right to be this home's server: nothing if a working one has it, and taken from a hung one. */
+export async function claim(home: Home): Promise<Lock | undefined> {
+  const free = tryLock(home)
+  if (free) return free
+  const holder = serverPid(home)
+  const state = await probe(home)
+  if (state === 'answers') return undefined
+  if (state === 'silent') kill(home, holder)
+  return await waitForLock(home, 3000)
+}
+
+/** Asks the server to leave by taking its socket away. Returns whether there was one. */
+export async function stopServer(home: Home): Promise<boolean> {
+  if (!existsSync(home.run)) return false
+  const files = serverFiles(home)
+  // One that has just been started would otherwise turn up a moment after this returns.
+  for (let waited = 0; existsSync(files.starting) && waited < 3000; waited += PAUSE_MS) {
+    await sleep(PAUSE_MS)
+  }
+  const free = tryLock(home)
+  rmSync(files.starting, { force: true })
+  rmSync(files.socket, { force: true })
+  let lock = free ?? (await waitForLock(home, 3000))
+  if (!lock) kill(home, serverPid(home))
+  lock ??= await waitForLock(home, 1000)
+  lock?.close()
+  return !free
+}
+
+/** Only after checking: a pid in a file may be another program's by now, or in another container. */
+function kill(home: Home, pid: number | undefined): void {
+  if (!pid) return
+  const { stdout } = spawnSync('ps', ['-ww', '-o', 'args=', '-p', String(pid)], {
+    encoding: 'utf8',
+  })
+  const asciiOf = (text: string): string => text.replace(/[^\w/. -]/g, '').trim()
+  if (asciiOf(stdout ?? '').endsWith(asciiOf(`server.cjs ${home.root}`))) {
+    process.kill(pid, 'SIGKILL')
+  }
+}

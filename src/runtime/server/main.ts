@@ -1,0 +1,30 @@
+// The resident server's entry. Its one argument is BELAY_HOME.
+import { rmSync } from 'node:fs'
+import { messageOf } from '../../core/errors.ts'
+import { log } from '../../store/log.ts'
+import { writeAtomically } from '../../system/files.ts'
+import { type Home, homeAt } from '../../system/home.ts'
+import { serverFiles } from './address.ts'
+import { claim } from './lock.ts'
+import { Server } from './server.ts'
+
+async function main(home: Home): Promise<void> {
+  const files = serverFiles(home)
+  process.umask(0o077)
+  const lock = await claim(home)
+  if (lock) {
+    // This also keeps the lock from being collected.
+    process.on('exit', () => lock.close())
+    writeAtomically(files.pid, String(process.pid))
+    const server = new Server(home)
+    await server.listen()
+    process.on('SIGTERM', () => server.leave())
+  }
+  rmSync(files.starting, { force: true })
+}
+
+const home = homeAt(process.argv[2] ?? '')
+main(home).catch((error: unknown) => {
+  log(home, { kind: 'failure', text: `the server could not start: ${messageOf(error)}` })
+  process.exit(1)
+})

@@ -1,0 +1,90 @@
+import { once } from 'node:events'
+import { existsSync, rmSync, watch } from 'node:fs'
+import { createServer, type Socket } from 'node:net'
+import { loadConfig } from '../../config/index.ts'
+import { messageOf } from '../../core/errors.ts'
+import { log } from '../../store/log.ts'
+import { Store } from '../../store/store.ts'
+import { stampOf } from '../../system/files.ts'
+import type { Home } from '../../system/home.ts'
+import { builtFile } from '../../system/package.ts'
+import { Engine } from '../engine.ts'
+import { handle } from '../handle.ts'
+import { SOCKET } from './address.ts'
+import { frameReply, HEARTBEAT, readRequest } from './framing.ts'
+import { workerJobs } from './worker-jobs.ts'
+
+const HEARTBEAT_MS = 500
+const LONGEST_FAREWELL_MS = 2000
+const NEVER_WAIT_FOR_LOCKS = 0
+
+/**
+ * Answers events until it is idle, upgraded or told to go. It is a cache: whenever it hangs up
+ * without an answer, the relay runs the same event one-shot.
+ */
+export class Server {
+  readonly #home: Home
+  readonly #engine: Engine
+  readonly #build = buildStamp()
+  readonly #listener = createServer({ allowHalfOpen: true }, (socket) => this.#converse(socket))
+  #idleTimer?: NodeJS.Timeout
+  #inFlight = 0
+  #isLeaving = false
+
+  constructor(home: Home) {
+    this.#home = home
+    this.#engine = new Engine(home, new Store(home.root, NEVER_WAIT_FOR_LOCKS), workerJobs(home))
+  }
+
+  /** The working folder must be the home's `run`, and the lock held. */
+  async listen(): Promise<void> {
+    rmSync(SOCKET, { force: true })
+    await once(this.#listener.listen(SOCKET), 'listening')
+    const idleMs = loadConfig(this.#home).value.server.idle_minutes * 60_000
+    this.#idleTimer = setTimeout(() => this.#inFlight === 0 && this.leave(), idleMs)
+    try {
+      watch('.', () => existsSync(SOCKET) || this.leave()).on('error', () => this.leave())
+    } catch {
+      // With no watches left, `belay server stop` kills it after a wait.
+    }
+  }
+
+  leave(): void {
+    if (this.#isLeaving) return
+    this.#isLeaving = true
+    this.#listener.close()
+    if (this.#inFlight === 0) this.#exit()
+    setTimeout(() => this.#exit(), LONGEST_FAREWELL_MS)
+  }
+
+  async #converse(socket: Socket): Promise<void> {
+    socket.on('error', () => socket.destroy())
+    const heartbeat = setInterval(() => socket.write(HEARTBEAT), HEARTBEAT_MS)
+    let answer = ''
+    this.#inFlight++
+    try {
+      const request = await readRequest(socket)
+      if (this.#isOutdated()) this.leave()
+      else if (request) answer = frameReply(await handle(this.#engine, request))
+    } catch (error) {
+      log(this.#home, { kind: 'failure', text: `the server failed: ${messageOf(error)}` })
+    }
+    clearInterval(heartbeat)
+    socket.end(answer)
+    this.#idleTimer?.refresh()
+    if (--this.#inFlight === 0 && this.#isLeaving) this.#exit()
+  }
+
+  #isOutdated(): boolean {
+    return buildStamp() !== this.#build || !loadConfig(this.#home).value.server.enabled
+  }
+
+  #exit(): never {
+    this.#engine.close()
+    process.exit(0)
+  }
+}
+
+function buildStamp(): string {
+  return stampOf(builtFile('server.cjs')) + stampOf(builtFile('belay.cjs'))
+}

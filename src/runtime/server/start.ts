@@ -1,0 +1,36 @@
+import { spawn } from 'node:child_process'
+import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { loadConfig } from '../../config/index.ts'
+import { baseEnvironment } from '../../config/installation.ts'
+import { makePrivateDirectory, PRIVATE_FILE } from '../../system/files.ts'
+import type { Home } from '../../system/home.ts'
+import { builtFile, SMALL_HEAP } from '../../system/package.ts'
+import { serverFiles } from './address.ts'
+
+const LONGEST_START_MS = 10_000
+
+/** Starts the server in the background, with none of the host's streams or variables. */
+export function startServer(home: Home): void {
+  const isWanted = process.platform !== 'win32' && loadConfig(home).value.server.enabled
+  if (!isWanted || !existsSync(home.launcher)) return
+  try {
+    announceStart(home)
+    spawn(process.execPath, [...SMALL_HEAP, builtFile('server.cjs'), home.root], {
+      cwd: home.run,
+      env: baseEnvironment(home),
+      stdio: 'ignore',
+      detached: true,
+    })
+  } catch {
+    // Another event is starting it, or the disk is read-only. Either way it is only a cache.
+  }
+}
+
+/** Throws if a start is under way, so that fifty first events do not start fifty servers. */
+function announceStart(home: Home): void {
+  const { starting } = serverFiles(home)
+  makePrivateDirectory(home.run)
+  const since = statSync(starting, { throwIfNoEntry: false })?.mtimeMs
+  if (since && Math.abs(Date.now() - since) > LONGEST_START_MS) rmSync(starting)
+  writeFileSync(starting, '', { flag: 'wx', mode: PRIVATE_FILE })
+}

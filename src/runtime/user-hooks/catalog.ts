@@ -1,0 +1,123 @@
+import { randomUUID } from 'node:crypto'
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { runInTime } from '../../core/dispatch.ts'
+import { messageOf } from '../../core/errors.ts'
+import type { Manifest } from '../../core/manifest.ts'
+import { readText, stampOf, writeAtomically } from '../../system/files.ts'
+import { builtFile } from '../../system/package.ts'
+import { type Bundle, bundleAll } from './bundle.ts'
+import { Chain } from './chain.ts'
+import type { Pool } from './pool.ts'
+import type { Module } from './protocol.ts'
+
+const LOAD_TIMEOUT_SECONDS = 5
+const RETRY_FAILED_LOAD_MS = 60_000
+const HOOK_FILE = /^(?![._])(?!.*\.(?:test|spec|d)\.\w+$).+\.m?[jt]s$/
+
+export interface HookFile extends Module {
+  stamps: Bundle['stamps']
+  /** With a `problem`, this is from the last version that loaded, so that its guards still hold. */
+  manifest?: Manifest
+  problem?: string
+  /** When a load that failed is tried again though nothing has changed. */
+  retryAt?: number
+}
+
+/** The hook files of one folder, bundled once and again whenever they or their imports change. */
+export class Catalog {
+  readonly #folder: string
+  readonly #cacheFile: string
+  readonly #pool: Pool
+  #files: HookFile[] | undefined
+  #folderStamp: string | undefined
+  #refreshing: Promise<HookFile[]> | undefined
+
+  constructor(folder: string, cacheFile: string, pool: Pool) {
+    this.#folder = folder
+    this.#cacheFile = cacheFile
+    this.#pool = pool
+  }
+
+  /** The same array for as long as nothing has changed. */
+  async files(): Promise<HookFile[]> {
+    // A refresh under way may have begun before an edit that this event must see.
+    await this.#refreshing
+    if (this.#files?.every(isFresh) && this.#folderStamp === stampOf(this.#folder))
+      return this.#files
+    this.#refreshing ??= this.#refresh().finally(() => {
+      this.#refreshing = undefined
+    })
+    return await this.#refreshing
+  }
+
+  async #refresh(): Promise<HookFile[]> {
+    this.#folderStamp = stampOf(this.#folder)
+    const paths = this.#folderStamp ? listHookFiles(this.#folder) : []
+    const before = this.#files ?? (paths.length > 0 ? this.#readCache() : [])
+    const known = new Map(before.map((file) => [file.path, file]))
+    const stale = paths.filter((path) => !isFresh(known.get(path)))
+    const hasChanged = stale.length > 0 || paths.length !== before.length
+
+    if (hasChanged) this.#pool.renew()
+    const bundles = stale.length > 0 ? await bundleAll(stale) : []
+    for (const [index, path] of stale.entries()) {
+      const file = await this.#load(path, bundles[index])
+      known.set(path, { manifest: known.get(path)?.manifest, ...file })
+    }
+    this.#files = paths.flatMap((path) => known.get(path) ?? [])
+    if (hasChanged) this.#writeCache()
+    return this.#files
+  }
+
+  async #load(path: string, bundle: Bundle | Error | undefined): Promise<HookFile> {
+    const key = randomUUID()
+    if (!bundle || bundle instanceof Error) {
+      // What it lacks may turn up anywhere, so it is bundled again at every event.
+      return { key, path, stamps: {}, problem: messageOf(bundle), retryAt: 0 }
+    }
+    const file = { key, path, ...bundle }
+    const chain = new Chain(this.#pool, [file], (modules) => ({ task: 'describe', modules }))
+    const step = { source: path, may: [], timeout: LOAD_TIMEOUT_SECONDS, ...chain.link(file) }
+    try {
+      return { ...file, manifest: (await runInTime(step, () => 60_000)) as Manifest }
+    } catch (error) {
+      return { ...file, problem: messageOf(error), retryAt: Date.now() + RETRY_FAILED_LOAD_MS }
+    } finally {
+      chain.end()
+    }
+  }
+
+  #readCache(): HookFile[] {
+    try {
+      const { build, files } = JSON.parse(readText(this.#cacheFile) ?? '')
+      return build === buildStamp()
+        ? files
+        : files.map((file: HookFile) => ({ ...file, retryAt: 0 }))
+    } catch {
+      return []
+    }
+  }
+
+  #writeCache(): void {
+    try {
+      writeAtomically(this.#cacheFile, JSON.stringify({ build: buildStamp(), files: this.#files }))
+    } catch {
+      // Without the cache, the next process bundles again.
+    }
+  }
+}
+
+function buildStamp(): string {
+  return stampOf(builtFile('hook-process.cjs'))
+}
+
+function listHookFiles(folder: string): string[] {
+  const names = readdirSync(folder).filter((name) => HOOK_FILE.test(name))
+  return names.sort().map((name) => join(folder, name))
+}
+
+function isFresh(file: HookFile | undefined): boolean {
+  if (!file || (file.retryAt !== undefined && file.retryAt <= Date.now())) return false
+  return Object.entries(file.stamps).every(([path, stamp]) => stampOf(path) === stamp)
+}

@@ -1,0 +1,88 @@
+import type { ChildProcess } from 'node:child_process'
+import { baseEnvironment } from '../../config/installation.ts'
+import { HookFailure } from '../../core/failure.ts'
+import { log } from '../../store/log.ts'
+import { killGroup, spawnGroup } from '../../system/group.ts'
+import type { Home } from '../../system/home.ts'
+import { builtFile, SMALL_HEAP } from '../../system/package.ts'
+import type { Order, Result } from './protocol.ts'
+
+const MOST_LOGGED_PER_ORDER = 16 * 1024
+
+/** The parent's end of one hook process. */
+export class HookProcess {
+  /** Settles when the process can take an order. */
+  readonly started: Promise<void>
+  readonly #child: ChildProcess
+  readonly #sent = new Set<string>()
+  readonly #results: Result[] = []
+  #waiter?: { resolve: (result: Result) => void; reject: (error: Error) => void }
+  #death?: HookFailure
+  #logged = 0
+
+  constructor(home: Home) {
+    this.#child = spawnGroup(
+      [process.execPath, ...SMALL_HEAP, builtFile('hook-process.cjs')],
+      ['ignore', 'pipe', 'pipe', 'ipc'],
+      { cwd: '/', env: baseEnvironment(home) },
+    )
+    for (const stream of [this.#child.stdout, this.#child.stderr]) {
+      stream?.on('data', (chunk: Buffer) => {
+        if (this.#logged < MOST_LOGGED_PER_ORDER) log(home, { kind: 'output', text: String(chunk) })
+        this.#logged += chunk.length
+      })
+    }
+    this.#child.on('message', (result: Result) => this.#receive(result))
+    this.#child.on('error', ({ message }) => this.#die(new HookFailure('not-run', message)))
+    this.#child.on('exit', (code, signal) => {
+      const failure = new HookFailure('exit', `it ended its process (${signal ?? code})`)
+      // Answers that were sent before the end may still be in the pipe.
+      setImmediate(() => this.#die(failure))
+    })
+    this.started = this.#next().then(() => undefined)
+    this.started.catch(() => undefined)
+  }
+
+  get isAlive(): boolean {
+    return this.#death === undefined
+  }
+
+  send(order: Order): void {
+    const modules = order.modules.map(({ key, path, name, code }) =>
+      this.#sent.has(key) ? { key, path, name } : { key, path, name, code },
+    )
+    for (const { key } of modules) this.#sent.add(key)
+    this.#logged = 0
+    // A failed send means that the process has died, which its exit reports.
+    this.#child.send({ ...order, modules }, () => undefined)
+  }
+
+  /** The next result, at once if it has arrived already. */
+  take(): Result | Promise<Result> {
+    return this.#results.shift() ?? this.#next()
+  }
+
+  kill(): void {
+    this.#die(new HookFailure('exit', 'its process was ended'))
+  }
+
+  #next(): Promise<Result> {
+    if (this.#death) return Promise.reject(this.#death)
+    return new Promise((resolve, reject) => {
+      this.#waiter = { resolve, reject }
+    })
+  }
+
+  #receive(result: Result): void {
+    if (this.#waiter) this.#waiter.resolve(result)
+    else this.#results.push(result)
+    this.#waiter = undefined
+  }
+
+  #die(failure: HookFailure): void {
+    if (this.#death) return
+    this.#death = failure
+    killGroup(this.#child)
+    this.#waiter?.reject(failure)
+  }
+}

@@ -1,0 +1,26 @@
+import type { HookEvent } from '../../core/events.ts'
+import type { Outcome } from '../../core/outcome.ts'
+
+/** A bundled hook file. The code is sent only the first time that a process needs it. */
+export interface Module {
+  key: string
+  path: string
+  code?: string
+  /** The name that its state is kept under. */
+  name?: string
+}
+
+/** Asks the hook process to go through the modules in order, with one `Result` for each. */
+export type Order =
+  | { task: 'describe'; modules: Module[] }
+  | { task: 'run'; modules: Module[]; event: HookEvent; isTrial: boolean }
+  | { task: 'observe'; modules: Module[]; event: HookEvent; isTrial: boolean; outcome: Outcome }
+
+export interface Result {
+  value?: unknown
+  error?: string
+  printed?: string
+  troubles?: string[]
+  /** The process stopped after this module, since its answer may end the chain. */
+  isLast?: boolean
+}
