@@ -8,13 +8,19 @@ export default defineConfig({
       { extends: true, test: { name: 'unit', include: ['{src,examples}/**/*.test.ts'] } },
       {
         extends: true,
-        test: { name: 'scenarios', include: ['test/scenarios/**/*.test.ts'], testTimeout: 90_000 },
+        test: {
+          name: 'scenarios',
+          include: ['test/scenarios/**/*.test.ts'],
+          globalSetup: 'test/support/build.ts',
+          testTimeout: 90_000,
+        },
       },
       {
         extends: true,
         test: {
           name: 'clients',
           include: ['test/clients/*.test.ts'],
+          globalSetup: 'test/support/pack.ts',
           testTimeout: 240_000,
           hookTimeout: 240_000,
         },

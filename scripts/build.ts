@@ -1,0 +1,66 @@
+// Bundles the package into dist/, or the folder named.
+// Programs are CommonJS, which Node starts faster than a module.
+import { execFileSync } from 'node:child_process'
+import { chmodSync, rmSync, writeFileSync } from 'node:fs'
+import { basename, resolve } from 'node:path'
+import { type BuildOptions, build, type Plugin } from 'esbuild'
+import { noticesFor } from './notices.ts'
+
+const PROGRAMS = new Map([
+  ['belay', 'src/cli/belay.ts'],
+  ['server', 'src/runtime/server/main.ts'],
+  ['worker', 'src/runtime/server/worker.ts'],
+  ['hook-process', 'src/runtime/user-hooks/child.ts'],
+])
+
+const COMMON: BuildOptions = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  loader: { '.sh': 'text', '.pl': 'text' },
+  legalComments: 'none',
+  logLevel: 'warning',
+  metafile: true,
+}
+
+/** Gives each `import('./file.ts')` a bundle of its own, so that unused code is not even parsed. */
+const splitLazyImports: Plugin = {
+  name: 'split-lazy-imports',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\..*\.ts$/ }, ({ kind, path, resolveDir }) => {
+      if (kind !== 'dynamic-import') return undefined
+      const [name, entry] = [basename(path, '.ts'), resolve(resolveDir, path)]
+      if ((PROGRAMS.get(name) ?? entry) !== entry) throw new Error(`two bundles are named ${name}`)
+      PROGRAMS.set(name, entry)
+      return { path: `./${name}.cjs`, external: true }
+    })
+  },
+}
+
+const [dist = 'dist'] = process.argv.slice(2)
+rmSync(dist, { recursive: true, force: true })
+const inputs = new Set<string>()
+for (const [name, entry] of PROGRAMS) {
+  const { metafile } = await build({
+    ...COMMON,
+    entryPoints: [entry],
+    outfile: `${dist}/${name}.cjs`,
+    format: 'cjs',
+    // Only users' hooks are real modules. Elsewhere `import()` becomes the cheaper `require`.
+    supported: { 'dynamic-import': name === 'hook-process' },
+    plugins: [splitLazyImports],
+  })
+  for (const input of Object.keys(metafile?.inputs ?? {})) inputs.add(input)
+}
+chmodSync(`${dist}/belay.cjs`, 0o755)
+
+await build({
+  ...COMMON,
+  entryPoints: ['src/index.ts', 'src/testing.ts'],
+  outdir: dist,
+  format: 'esm',
+})
+writeFileSync(`${dist}/THIRD-PARTY-NOTICES.txt`, noticesFor(inputs))
+const tsc = ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json']
+execFileSync(process.execPath, [...tsc, '--outDir', `${dist}/types`], { stdio: 'inherit' })

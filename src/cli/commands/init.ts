@@ -1,0 +1,128 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { captureConsent, recordConsent } from '../../config/consent.ts'
+import { loadInstallation, saveInstallation } from '../../config/installation.ts'
+import { UserError } from '../../core/errors.ts'
+import type { Host, Machine } from '../../core/host.ts'
+import type { Wire } from '../../core/wiring.ts'
+import { HOSTS, hostById } from '../../hosts/index.ts'
+import { entryFor, installLauncher } from '../../runtime/launcher/install.ts'
+import { stopServer } from '../../runtime/server/lock.ts'
+import { UserHooks } from '../../runtime/user-hooks/index.ts'
+import { makePrivateDirectory } from '../../system/files.ts'
+import { currentHome, type Home } from '../../system/home.ts'
+import { applyChanges, type FileChange, planWiring } from '../../wiring/index.ts'
+import { collect, command } from '../command.ts'
+import { currentMachine, isInstalled, trustedPath } from '../machine.ts'
+import { columns, paint, pretty, print } from '../output.ts'
+
+interface Options {
+  host?: string[]
+  yes?: boolean
+  dryRun?: boolean
+  capture: boolean
+}
+
+interface HostPlan {
+  host: Host
+  wires: Wire[]
+  changes: FileChange[]
+}
+
+export const init = command(
+  'init',
+  'Wire the coding agents on this machine to Belay',
+  'init',
+  `init --yes --host ${HOSTS[0].id}`,
+)
+  .option(
+    '--host <id>',
+    `wire this host, found or not: ${HOSTS.map(({ id }) => id).join(', ')}`,
+    collect,
+  )
+  .option('-y, --yes', 'take the defaults, capture included, without asking')
+  .option('--no-capture', 'do not remember finished turns')
+  .option('--dry-run', 'show the plan and change nothing')
+  .action(run)
+
+async function run(options: Options): Promise<void> {
+  const home = currentHome()
+  const machine = currentMachine()
+  const hosts = options.host?.map(hostById) ?? HOSTS.filter((host) => isInstalled(host, machine))
+  const plans = [...new Set(hosts)].map((host) => planFor(host, home, machine))
+  const consent = captureConsent(home)
+  if (consent === true && !options.capture) {
+    throw new UserError(`Capture is on in ${home.config}. Set \`capture = false\` there.`)
+  }
+  showPlan(home, plans)
+  if (options.dryRun) return print('', 'Nothing was changed.')
+
+  const isOpen = consent === undefined && options.capture
+  const answer = options.yes ? 'yes' : await ask(isOpen)
+  if (answer !== 'yes' && answer !== 'without-capture') return print('Nothing was changed.')
+  const capture = isOpen ? answer === 'yes' : consent === true
+  await install(home, machine, plans)
+  if (consent === undefined) recordConsent(home, capture)
+  showNextSteps(home, plans, capture)
+}
+
+function planFor(host: Host, home: Home, machine: Machine): HostPlan {
+  const wires = host.wires(machine, entryFor(home, host.id))
+  return { host, wires, changes: planWiring(wires, home.backups) }
+}
+
+function showPlan(home: Home, plans: HostPlan[]): void {
+  const rows = plans.flatMap(({ host, changes }) =>
+    changes.map(({ action, file }, at) => [at === 0 ? host.title : '', action, pretty(file)]),
+  )
+  const own = ['Belay', 'set up', pretty(home.root)]
+  print(paint('bold', 'The plan'), ...columns([own, ...rows], '  '))
+  if (plans.length > 0) return
+  print('', 'No coding agent was found. Install one and run this again, or name it with --host.')
+}
+
+async function ask(aboutCapture: boolean): Promise<string | undefined> {
+  if (!process.stdin.isTTY) {
+    throw new UserError('There is no terminal to ask at. Add --yes to accept the plan above.')
+  }
+  const { choose } = await import('../ask.ts')
+  const withCapture = [
+    { value: 'yes', label: 'Yes, and remember finished turns', hint: 'redacted, on this machine' },
+    { value: 'without-capture', label: 'Yes, but remember only what I or an agent save' },
+  ]
+  const yes = aboutCapture ? withCapture : [{ value: 'yes', label: 'Yes' }]
+  return await choose('Go ahead?', [...yes, { value: 'no', label: 'No' }])
+}
+
+async function install(home: Home, machine: Machine, plans: HostPlan[]): Promise<void> {
+  makePrivateDirectory(home.hooks)
+  const wires = { ...loadInstallation(home)?.wires }
+  // Those of an earlier run may be in another folder, and uninstalling must find both.
+  for (const plan of plans) {
+    const files = new Set(plan.wires.map(({ file }) => file))
+    const elsewhere = wires[plan.host.id]?.filter(({ file }) => !files.has(file)) ?? []
+    wires[plan.host.id] = [...elsewhere, ...plan.wires]
+  }
+  saveInstallation(home, { path: trustedPath(machine), wires })
+  for (const stale of ['cannot-answer.sh', 'warned']) rmSync(join(home.bin, stale), { force: true })
+  installLauncher(home)
+  await stopServer(home)
+  applyChanges(plans.flatMap(({ changes }) => changes))
+
+  // Loading the hooks tells the launcher which events to refuse if Belay cannot run.
+  const hooks = new UserHooks(home)
+  await hooks.roster()
+  hooks.close()
+}
+
+function showNextSteps(home: Home, plans: HostPlan[], capture: boolean): void {
+  print(
+    '',
+    `${paint('green', 'Belay is set up.')} Restart any agent that is running.`,
+    `Finished turns are ${capture ? 'remembered' : 'not remembered'}; see ${pretty(home.config)}.`,
+    `Your own hooks go in ${pretty(home.hooks)}. Try one with \`belay fire\`.`,
+  )
+  for (const { host } of plans) {
+    if (host.nextStep) print('', `${paint('yellow', 'One more step.')} ${host.nextStep}`)
+  }
+}

@@ -1,0 +1,73 @@
+import { ALL, EVERYWHERE, loadSwitches, saveSwitches, switchedOff } from '../../config/switches.ts'
+import { UserError } from '../../core/errors.ts'
+import { didYouMean } from '../../core/suggest.ts'
+import { plain } from '../../core/text.ts'
+import { BUILTINS } from '../../plugins/index.ts'
+import { UserHooks } from '../../runtime/user-hooks/index.ts'
+import { currentHome, type Home } from '../../system/home.ts'
+import { command, currentPlace } from '../command.ts'
+import { pretty, print } from '../output.ts'
+
+interface Options {
+  project?: boolean
+}
+
+export const off = command(
+  'off [plugins...]',
+  'Switch Belay, or some of its plugins, off until `belay on`',
+  'off --project',
+  'off memory',
+)
+  .option('--project', 'only in the project of the current folder')
+  .action(async (plugins: string[], options: Options) => {
+    await checkNames(currentHome(), plugins)
+    change(options, (names) => [...new Set([...names, ...(plugins.length > 0 ? plugins : [ALL])])])
+  })
+
+export const on = command('on [plugins...]', 'Undo `belay off`', 'on --project', 'on memory')
+  .option('--project', 'only in the project of the current folder')
+  .action((plugins: string[], options: Options) => {
+    change(options, (names) => {
+      if (plugins.length === 0) return []
+      if (!names.includes(ALL)) return names.filter((name) => !plugins.includes(name))
+      throw new UserError('All of Belay is off. Run `belay on` with no names first.')
+    })
+  })
+
+function change({ project }: Options, revise: (names: string[]) => string[]): void {
+  const home = currentHome()
+  const here = currentPlace().project
+  const scope = project ? here : EVERYWHERE
+  const switches = loadSwitches(home)
+  const names = revise(switches[scope] ?? [])
+  saveSwitches(home, { ...switches, [scope]: names })
+
+  print(`${describe(names)} ${project ? `in ${pretty(here)}` : 'on this machine'}.`)
+  const others = switchedOff(home, [here], process.env.BELAY_OFF)
+  const stillOff = others.filter((name) => !names.includes(name))
+  if (stillOff.length === 0) return
+  const undo = project ? '`belay on`' : '`belay on --project`'
+  print(`${describe(stillOff)} here all the same. Run ${undo}, or unset BELAY_OFF.`)
+}
+
+function describe(names: string[]): string {
+  if (names.length === 0) return 'Belay is on'
+  return names.includes(ALL) ? 'Belay is off' : `Belay runs without ${plain(names.join(', '))}`
+}
+
+async function checkNames(home: Home, names: string[]): Promise<void> {
+  if (names.length === 0) return
+  const hooks = new UserHooks(home)
+  const { plugins } = await hooks.roster()
+  hooks.close()
+  const known = [
+    ALL,
+    ...BUILTINS.map(({ name }) => name),
+    ...plugins.map((each) => each.manifest.name),
+  ]
+  const unknown = names.find((name) => !known.includes(name))
+  if (unknown === undefined) return
+  throw new UserError(
+    `No plugin is named '${unknown}'. There are: ${known.join(', ')}.${didYouMean(unknown, known)}`,
+  )
+}

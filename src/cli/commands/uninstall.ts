@@ -1,0 +1,51 @@
+import { rmSync } from 'node:fs'
+import { loadInstallation } from '../../config/installation.ts'
+import { messageOf, UserError } from '../../core/errors.ts'
+import { HOSTS } from '../../hosts/index.ts'
+import { entryFor } from '../../runtime/launcher/install.ts'
+import { stopServer } from '../../runtime/server/lock.ts'
+import { currentHome } from '../../system/home.ts'
+import { applyChanges, planUnwiring } from '../../wiring/index.ts'
+import { command } from '../command.ts'
+import { currentMachine } from '../machine.ts'
+import { pretty, print, warn } from '../output.ts'
+
+export const uninstall = command(
+  'uninstall',
+  "Take Belay out of every agent's settings, keeping your memories and hooks",
+  'uninstall',
+)
+  .option('-y, --yes', 'accepted for scripts; nothing is asked')
+  .action(run)
+
+async function run(): Promise<void> {
+  const home = currentHome()
+  const installation = loadInstallation(home)
+  // First, so that Belay blocks nothing even if a settings file cannot be mended below.
+  rmSync(home.bin, { recursive: true, force: true })
+  await stopServer(home)
+
+  let isComplete = true
+  for (const host of HOSTS) {
+    const wires = installation
+      ? (installation.wires[host.id] ?? [])
+      : host.wires(currentMachine(), entryFor(home, host.id))
+    try {
+      const changes = planUnwiring(wires, home.backups)
+      applyChanges(changes)
+      for (const { action, file } of changes) {
+        if (action !== 'keep')
+          print(`${action === 'remove' ? 'Removed' : 'Restored'} ${pretty(file)}`)
+      }
+    } catch (error) {
+      warn(`${host.title}: ${messageOf(error)}`)
+      isComplete = false
+    }
+  }
+  for (const folder of [home.run, home.cache]) rmSync(folder, { recursive: true, force: true })
+  if (!isComplete) {
+    throw new UserError('Belay is off, but some entries remain. Mend the above and run this again.')
+  }
+  rmSync(home.installation, { force: true })
+  print(`Belay is uninstalled. Your memories, hooks and settings remain in ${pretty(home.root)}.`)
+}

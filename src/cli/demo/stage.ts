@@ -1,0 +1,59 @@
+import { execFileSync } from 'node:child_process'
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import type { EventName } from '../../core/events.ts'
+import type { Host } from '../../core/host.ts'
+import { type Sketch, sampleEvent } from '../../core/sample.ts'
+import { homeAt } from '../../system/home.ts'
+import { builtFile } from '../../system/package.ts'
+import { indented, paint, print } from '../output.ts'
+import { rehearse, wordsIn } from '../rehearsal.ts'
+
+/** A throwaway home with Belay set up in it, where the demo plays the agents' parts. */
+export class Stage {
+  readonly #root = realpathSync(mkdtempSync(join(tmpdir(), 'belay-demo-')))
+  readonly #home = homeAt(join(this.#root, '.belay'))
+  readonly #env = { PATH: process.env.PATH, HOME: this.#root, BELAY_HOME: this.#home.root }
+
+  /** Runs a program in one of the stage's folders. */
+  run(folder: string, program: string, ...args: string[]): string {
+    const cwd = join(this.#root, folder)
+    mkdirSync(cwd, { recursive: true })
+    return execFileSync(program, args, { cwd, env: this.#env, encoding: 'utf8', stdio: 'pipe' })
+  }
+
+  belay(folder: string, ...args: string[]): string {
+    return this.run(folder, process.execPath, builtFile('belay.cjs'), ...args)
+  }
+
+  write(path: string, content: string): void {
+    mkdirSync(dirname(join(this.#root, path)), { recursive: true })
+    writeFileSync(join(this.#root, path), content)
+  }
+
+  /** Sends an event through the host's real entry, and returns what the host is told. */
+  send(host: Host, folder: string, name: EventName, sketch: Sketch): string | undefined {
+    const cwd = join(this.#root, folder)
+    const event = sampleEvent(name, { session: `${host.id}-${folder}`, cwd, ...sketch })
+    return wordsIn(rehearse(this.#home, host, event, this.#env))
+  }
+
+  /** Like `send`, and shows both sides. */
+  play(host: Host, folder: string, name: 'prompt' | 'pre-tool', sketch: Sketch): void {
+    const deed =
+      name === 'prompt' ? `is asked: ${sketch.prompt}` : `wants to run: ${sketch.command}`
+    print(`  ${paint('cyan', host.title)}, in ${folder}, ${deed}`)
+    const told = this.send(host, folder, name, sketch)
+    print(
+      told
+        ? `    It is told:\n${indented(told, '    │ ')}`
+        : paint('dim', '    It is told nothing.'),
+    )
+  }
+
+  clear(): void {
+    this.belay('.', 'uninstall')
+    rmSync(this.#root, { recursive: true, force: true })
+  }
+}

@@ -1,0 +1,32 @@
+import { existsSync } from 'node:fs'
+import { homedir, userInfo } from 'node:os'
+import { delimiter, isAbsolute, join } from 'node:path'
+import type { Host, Machine } from '../core/host.ts'
+
+export function currentMachine(): Machine {
+  return { home: homedir(), env: process.env, platform: process.platform, shell: accountShell() }
+}
+
+/** Found by looking, never by running it. */
+export function isInstalled(host: Host, machine: Machine): boolean {
+  const names = [host.program, `${host.program}.exe`, `${host.program}.cmd`]
+  const folders = (machine.env.PATH ?? '').split(delimiter).filter(Boolean)
+  const isOnPath = folders.some((folder) => names.some((name) => existsSync(join(folder, name))))
+  return isOnPath || existsSync(host.configDirectory(machine))
+}
+
+/** PATH without the folders through which a project could supply a program. */
+export function trustedPath({ env }: Machine): string {
+  const isTrusted = (folder: string): boolean =>
+    isAbsolute(folder) && !/[\\/](node_modules|\.?venv|\.direnv)[\\/]/.test(`${folder}/`)
+  return [...new Set((env.PATH ?? '').split(delimiter))].filter(isTrusted).join(delimiter)
+}
+
+function accountShell(): string | undefined {
+  try {
+    return userInfo().shell ?? undefined
+  } catch {
+    // In a container, the user may have no account.
+    return undefined
+  }
+}

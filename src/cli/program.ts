@@ -1,0 +1,27 @@
+import { Command } from 'commander'
+import { description, version } from '../../package.json'
+import { codeOf, messageOf } from '../core/errors.ts'
+import { demo } from './commands/demo.ts'
+import { fire } from './commands/fire.ts'
+import { hook } from './commands/hook.ts'
+import { init } from './commands/init.ts'
+import { server } from './commands/server.ts'
+import { off, on } from './commands/switch.ts'
+import { uninstall } from './commands/uninstall.ts'
+import { warn } from './output.ts'
+
+const COMMANDS = [init, demo, fire, on, off, server, uninstall, hook]
+
+export async function main(): Promise<void> {
+  const program = new Command('belay').description(description).version(version)
+  for (const each of COMMANDS) program.addCommand(each)
+  // A reader such as `head` may leave early, which is no fault.
+  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1))
+  try {
+    await program.parseAsync()
+  } catch (error) {
+    warn(`belay: ${messageOf(error)}`)
+    if (process.env.BELAY_DEBUG && error instanceof Error) warn(error.stack ?? '')
+    process.exitCode = 1
+  }
+}
