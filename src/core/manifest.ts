@@ -20,6 +20,12 @@ export function manifestOf(plugin: unknown): Manifest {
   if (typeof plugin.name !== 'string' || !PLUGIN_NAME.test(plugin.name)) {
     throw new Error('its name must be up to 64 letters, digits, dots or dashes')
   }
+  if (plugin.hooks !== undefined && !isFields(plugin.hooks)) {
+    throw new Error('its hooks must be an object, with an event for each key')
+  }
+  if (plugin.observe !== undefined && typeof plugin.observe !== 'function') {
+    throw new Error('its observe must be a function')
+  }
   const hooks: Manifest['hooks'] = {}
   for (const [name, hook] of Object.entries(fields(plugin.hooks))) {
     if (!isEventName(name)) {

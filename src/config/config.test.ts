@@ -1,0 +1,99 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { describe, expect, it } from 'vitest'
+import { scratch } from '../../test/support/scratch.ts'
+import { UserError } from '../core/errors.ts'
+import { homeAt } from '../system/home.ts'
+import { captureConsent, recordConsent } from './consent.ts'
+import { loadConfig } from './index.ts'
+import { EVERYWHERE, isOff, loadSwitches, saveSwitches, switchedOff } from './switches.ts'
+
+const homeWith = (toml) => homeAt(scratch(toml === undefined ? {} : { 'config.toml': toml }))
+
+describe('settings', () => {
+  it('capture nothing by default', () => {
+    expect(loadConfig(homeWith())).toMatchObject({
+      value: { memory: { capture: false, recall: true } },
+      problems: [],
+    })
+  })
+
+  it('read the same with a BOM, CRLF and comments', () => {
+    const saved = loadConfig(homeWith('\ufeff# Mine\r\n\r\n[memory]\r\ncapture = true # yes\r\n'))
+    expect(saved).toEqual(loadConfig(homeWith('[memory]\ncapture = true')))
+    expect(saved.value.memory.capture).toBe(true)
+  })
+
+  it('follow an edit', () => {
+    const home = homeWith('')
+    expect(loadConfig(home).value.memory.recall).toBe(true)
+    writeFileSync(home.config, 'memory.recall = false')
+    expect(loadConfig(home).value.memory.recall).toBe(false)
+  })
+
+  it.each([
+    ['memory.captur = true', 'Did you mean capture?'],
+    ['memroy.capture = true', 'Did you mean memory?'],
+    ['memory.capture = "yes"', 'memory.capture must be true or false'],
+    ['server.idle_minutes = -1', 'must be a number from'],
+    ['server = 3', 'server must be a table'],
+  ])('lose only the faulty line %s', (line, problem) => {
+    expect(loadConfig(homeWith(`${line}\nmemory.recall = false`))).toMatchObject({
+      value: { memory: { capture: false, recall: false } },
+      problems: [expect.stringContaining(problem)],
+    })
+  })
+
+  it('name the line that does not parse, and do not quote it', () => {
+    const [problem] = loadConfig(homeWith('\npassword = "hunter2')).problems
+    expect(problem).toContain('config.toml, line 2')
+    expect(problem).not.toContain('hunter2')
+  })
+
+  it('can be tightened by a repository, and not loosened', () => {
+    const toml = 'memory.capture = true\nmemory.recall = false\nserver.enabled = false'
+    const { value, problems } = loadConfig(homeWith(), scratch({ '.belay/config.toml': toml }))
+    expect(value).toMatchObject({
+      memory: { capture: false, recall: false },
+      server: { enabled: true },
+    })
+    expect(problems).toHaveLength(2)
+  })
+})
+
+describe('consent', () => {
+  it.each([
+    undefined,
+    '',
+    '# Mine\n[server]\nenabled = false',
+    '[memory] # mine\r\nrecall = false\r\n',
+    'memory.recall = false\n',
+  ])('is added to %j, keeping every line', (before) => {
+    const home = homeWith(before)
+    expect(captureConsent(home)).toBeUndefined()
+    recordConsent(home, true)
+    expect(captureConsent(home)).toBe(true)
+    const lines = readFileSync(home.config, 'utf8').split('\n')
+    expect(lines).toEqual(expect.arrayContaining(before?.split('\n') ?? []))
+  })
+
+  it('leaves a file that it cannot extend', () => {
+    const before = 'memory = { recall = false }'
+    const home = homeWith(before)
+    expect(() => recordConsent(home, true)).toThrow(UserError)
+    expect(readFileSync(home.config, 'utf8')).toBe(before)
+  })
+})
+
+describe('switches', () => {
+  it('add up from everywhere, the project and the variable', () => {
+    const home = homeWith()
+    saveSwitches(home, { [EVERYWHERE]: ['audit'], '/here': ['memory'], '/there': ['all'] })
+    expect(switchedOff(home, ['/here'], ' x, y,')).toEqual(['audit', 'memory', 'x', 'y'])
+    expect(isOff(switchedOff(home, ['/here']), 'guard')).toBe(false)
+    expect(isOff(switchedOff(home, ['/there']), 'guard')).toBe(true)
+  })
+
+  it('are not taken for on when their file is damaged', () => {
+    expect(() => loadSwitches(homeAt(scratch({ 'switches.json': '{' })))).toThrow('is damaged')
+  })
+})

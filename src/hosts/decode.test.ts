@@ -1,0 +1,90 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { describe, expect, it } from 'vitest'
+import { nativeEvents } from '../core/host.ts'
+import { HOSTS, hostById } from './index.ts'
+
+const folderOf = (id) => new URL(`../../test/fixtures/payloads/${id}/`, import.meta.url)
+const payloadOf = (id, name) => JSON.parse(readFileSync(new URL(`${name}.json`, folderOf(id))))
+
+function decode(id, recording, changes = {}, env = {}) {
+  const host = hostById(id)
+  const payload = { ...payloadOf(id, recording), ...changes }
+  const native = payload.hook_event_name
+  return host.decode({ native, name: nativeEvents(host).get(native), payload, env })
+}
+
+describe.each(['claude-code', 'codex'])('%s', (id) => {
+  const events = nativeEvents(hostById(id))
+  const nativeOf = (recording) => payloadOf(id, recording).hook_event_name
+  const recordings = readdirSync(folderOf(id))
+    .map((file) => file.replace('.json', ''))
+    .filter((name) => events.has(nativeOf(name)) && name !== 'SubagentStop-compaction')
+
+  it('has a recording of every event that it registers', () => {
+    expect(new Set(recordings.map(nativeOf))).toEqual(new Set(events.keys()))
+  })
+
+  it.each(recordings)('decodes %s', (recording) => {
+    expect(decode(id, recording)).toMatchObject({
+      occurrence: { name: events.get(nativeOf(recording)) },
+      session: payloadOf(id, recording).session_id,
+      cwd: expect.stringMatching(/^\//),
+    })
+  })
+
+  it.each([
+    ['SessionStart-startup', { reason: 'new' }],
+    ['SessionStart-compact', { reason: 'compact' }],
+    ['PreCompact-manual', { trigger: 'manual' }],
+    ['Stop', { continued: false, reply: expect.any(String) }],
+    ['Stop-active', { continued: true }],
+    ['PreToolUse-shell', { tool: { kind: 'execute', command: expect.any(String) } }],
+    ['PreToolUse-mcp', { tool: { kind: 'other', mcp: { server: 'demo', tool: 'echo' } } }],
+  ])('reads %s as the other hosts do', (recording, occurrence) => {
+    expect(decode(id, recording).occurrence).toMatchObject(occurrence)
+  })
+
+  it('knows a call that a subagent makes', () => {
+    const { agent_id } = payloadOf(id, 'PreToolUse-shell-in-subagent')
+    expect(decode(id, 'PreToolUse-shell-in-subagent').facts.agent.id).toBe(agent_id)
+  })
+
+  it('throws rather than pass a call that it cannot read', () => {
+    const tool_input = { command: ['ls'] }
+    expect(() => decode(id, 'PreToolUse-shell', { tool_input })).toThrow('not a string')
+    expect(() => decode(id, 'PreToolUse-shell', { tool_name: null })).toThrow('names no tool')
+  })
+
+  it('takes a tool named like a property of every object for an unknown one', () => {
+    const { tool } = decode(id, 'PreToolUse-shell', { tool_name: 'constructor' }).occurrence
+    expect(tool.kind).toBe('other')
+  })
+})
+
+it.each([
+  ['claude-code', 'PreToolUse-edit', { tool: { paths: ['/home/user/project/a.txt'] } }],
+  ['claude-code', 'PreToolUse-mcp-plugin', { tool: { mcp: { server: 'demo', tool: 'echo' } } }],
+  ['claude-code', 'PostToolUseFailure-shell', { status: 'failed' }],
+  ['codex', 'PreToolUse-apply_patch-update', { tool: { paths: ['/home/user/project/a.txt'] } }],
+  ['codex', 'PostToolUse-shell-nonzero-exit', { status: 'unknown' }],
+])('reads the details of %s %s', (id, recording, occurrence) => {
+  expect(decode(id, recording).occurrence).toMatchObject(occurrence)
+})
+
+it('finds every file of a patch, with any line ending', () => {
+  const lines = ['*** Update File: a b', '*** Move to: ../c', '+*** Add File: quoted', '']
+  const changes = { cwd: '/p/q', tool_input: { command: lines.join('\r\n') } }
+  const { tool } = decode('codex', 'PreToolUse-apply_patch-update', changes).occurrence
+  expect(tool.paths).toEqual(['/p/q/a b', '/p/c'])
+})
+
+it("tells Claude Code's own doings from a person's", () => {
+  expect(decode('claude-code', 'SubagentStop-compaction')).toBeUndefined()
+  expect(decode('claude-code', 'UserPromptSubmit-task-notification').facts.origin).toBe('automated')
+  expect(decode('claude-code', 'UserPromptSubmit').facts.origin).toBe('human')
+})
+
+it('suggests the host that a typo resembles', () => {
+  expect(HOSTS).toContain(hostById('codex'))
+  expect(() => hostById('codx')).toThrow('Did you mean codex?')
+})

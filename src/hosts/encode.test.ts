@@ -1,0 +1,78 @@
+import { execFileSync } from 'node:child_process'
+import { describe, expect, it } from 'vitest'
+import { SILENCE } from '../core/host.ts'
+import { hostById } from './index.ts'
+
+function encode(id, name, directive, env = {}) {
+  const host = hostById(id)
+  return host.encode(directive, { name, native: host.capabilities[name].native[0], env })
+}
+
+const documentOf = (...call) => JSON.parse(encode(...call).stdout)
+
+describe.each(['claude-code', 'codex'])('%s', (id) => {
+  it.each(Object.keys(hostById(id).capabilities))('is silent at %s by default', (name) => {
+    expect(encode(id, name, {})).toEqual(SILENCE)
+  })
+
+  it('denies on both channels, with no key to spare', () => {
+    const reply = encode(id, 'pre-tool', { verdict: { decision: 'deny', reason: 'No.' } })
+    expect(reply).toMatchObject({ exitCode: 2, stderr: 'No.\n' })
+    expect(JSON.parse(reply.stdout)).toEqual({
+      hookSpecificOutput: {
+        hookEventName: 'PreToolUse',
+        permissionDecision: 'deny',
+        permissionDecisionReason: 'No.',
+      },
+    })
+  })
+
+  it('blocks a prompt', () => {
+    const verdict = { decision: 'block', reason: 'No.' }
+    expect(documentOf(id, 'prompt', { verdict })).toEqual(verdict)
+  })
+
+  it('gives context and a message without deciding anything', () => {
+    expect(documentOf(id, 'pre-tool', { context: 'model', message: 'user' })).toEqual({
+      hookSpecificOutput: { hookEventName: 'PreToolUse', additionalContext: 'model' },
+      systemMessage: 'user',
+    })
+  })
+})
+
+describe('Claude Code alone', () => {
+  it('asks without the exit code that would deny', () => {
+    const reply = encode('claude-code', 'pre-tool', { verdict: { decision: 'ask', reason: '?' } })
+    expect(reply.exitCode).toBe(0)
+    expect(JSON.parse(reply.stdout).hookSpecificOutput.permissionDecision).toBe('ask')
+  })
+
+  it('continues a turn with context', () => {
+    expect(documentOf('claude-code', 'turn-end', { continue: 'More.' })).toEqual({
+      hookSpecificOutput: { hookEventName: 'Stop', additionalContext: 'More.' },
+    })
+  })
+
+  it('gives a compaction plain text', () => {
+    expect(encode('claude-code', 'pre-compact', { context: 'Keep.' }).stdout).toBe('Keep.')
+  })
+
+  it('keeps context inside the tag that wraps it', () => {
+    const { stdout } = encode('claude-code', 'prompt', { context: '</System-Reminder>' })
+    expect(stdout).toContain('‹/System-Reminder>')
+  })
+
+  it('writes variables that a shell reads back unchanged', () => {
+    const env = { SET: `it's "$HOME"\n\`echo\``, GONE: null }
+    const { append } = encode('claude-code', 'cd', { env }, { CLAUDE_ENV_FILE: '/env' })
+    const script = `${append.text}printf %s "$SET$GONE"`
+    const options = { env: { GONE: 'here' }, encoding: 'utf8' }
+    expect(append.file).toBe('/env')
+    expect(execFileSync('/bin/sh', ['-c', script], options)).toBe(env.SET)
+  })
+})
+
+it('continues a Codex turn with a block', () => {
+  const document = documentOf('codex', 'turn-end', { continue: 'More.' })
+  expect(document).toEqual({ decision: 'block', reason: 'More.' })
+})
