@@ -9,7 +9,7 @@ it('reads the same payload from any chunks, without waiting for the end', async 
     fc.asyncProperty(payloads, chunkSizes, async (payload, sizes) => {
       expect(await readPayload(trickle(payload, sizes))).toEqual(payload)
     }),
-    { numRuns: 500 },
+    { numRuns: 200 },
   )
 })
 

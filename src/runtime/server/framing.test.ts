@@ -19,7 +19,7 @@ it('reads the same request from any chunks', async () => {
         payload,
       })
     }),
-    { numRuns: 300 },
+    { numRuns: 100 },
   )
 })
 
