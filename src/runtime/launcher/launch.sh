@@ -3,7 +3,7 @@
 BELAY_HOME=@HOME@
 export BELAY_HOME
 [ "${BELAY_OFF-}" = all ] && exit 0
-unset NODE_OPTIONS NODE_EXTRA_CA_CERTS PERL5OPT PERL_UNICODE
+unset NODE_OPTIONS NODE_EXTRA_CA_CERTS PERL5OPT PERLIO PERL_UNICODE
 
 if [ $# -eq 2 ] && [ -S "$BELAY_HOME/run/server.sock" ] && [ -x @PERL@ ]; then
   LC_ALL=C exec @PERL@ "$BELAY_HOME/bin/relay.pl" "$1" "$2"
