@@ -46,7 +46,8 @@ async function carryOut(order: Order): Promise<void> {
     }
     running = undefined
     if (order.task === 'run' && mayEndChain(order, result)) result.isLast = true
-    send?.(result)
+    // A long result leaves in pieces, and the next hook may loop or exit before the last has.
+    await new Promise((sent) => send?.(result, sent))
     if (result.isLast) return
   }
 }
