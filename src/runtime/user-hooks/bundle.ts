@@ -46,7 +46,8 @@ async function bundle(esbuild: typeof Esbuild, path: string): Promise<Bundle> {
     define: { 'import.meta.url': url, 'import.meta.dirname': JSON.stringify(folder) },
     banner: { js: `const require = (await import('node:module')).createRequire(${url});` },
   })
-  const stamps = Object.keys(metafile.inputs)
+  // The inputs are real paths, and would not show that a linked hook now points elsewhere.
+  const stamps = [path, ...Object.keys(metafile.inputs)]
     .map((input) => resolve(folder, input))
     .filter((input) => input !== builtFile('index.js'))
     .map((input) => [input, wasEditedSince(input, started) ? 'edited' : stampOf(input)])

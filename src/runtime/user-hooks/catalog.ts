@@ -52,20 +52,24 @@ export class Catalog {
   }
 
   async #refresh(): Promise<HookFile[]> {
-    this.#folderStamp = stampOf(this.#folder)
-    const paths = this.#folderStamp ? listHookFiles(this.#folder) : []
+    const folderStamp = stampOf(this.#folder)
+    const paths = folderStamp ? listHookFiles(this.#folder) : []
     const before = this.#files ?? (paths.length > 0 ? this.#readCache() : [])
     const known = new Map(before.map((file) => [file.path, file]))
     const stale = paths.filter((path) => !isFresh(known.get(path)))
-    const hasChanged = stale.length > 0 || paths.length !== before.length
+    const bundles = stale.length > 0 ? await bundleAll(stale) : []
+    const hasChanged =
+      paths.length !== before.length ||
+      stale.some((path, index) => !failsAsBefore(known.get(path), bundles[index]))
 
     if (hasChanged) this.#pool.renew()
-    const bundles = stale.length > 0 ? await bundleAll(stale) : []
     for (const [index, path] of stale.entries()) {
       const file = await this.#load(path, bundles[index])
       known.set(path, { manifest: known.get(path)?.manifest, ...file })
     }
     this.#files = paths.flatMap((path) => known.get(path) ?? [])
+    // Set last, or an event arriving meanwhile would take the old files for current.
+    this.#folderStamp = folderStamp
     if (hasChanged) this.#writeCache()
     return this.#files
   }
@@ -115,6 +119,11 @@ function buildStamp(): string {
 function listHookFiles(folder: string): string[] {
   const names = readdirSync(folder).filter((name) => HOOK_FILE.test(name))
   return names.sort().map((name) => join(folder, name))
+}
+
+/** A file that still does not compile is no reason to restart the hooks that do. */
+function failsAsBefore(file: HookFile | undefined, bundle: Bundle | Error | undefined): boolean {
+  return bundle instanceof Error && bundle.message === file?.problem
 }
 
 function isFresh(file: HookFile | undefined): boolean {
