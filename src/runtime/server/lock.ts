@@ -1,5 +1,5 @@
-import { spawnSync } from 'node:child_process'
-import { closeSync, existsSync, openSync, rmSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { closeSync, existsSync, openSync, readFileSync, rmSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { connect, isBusy } from '../../store/sqlite.ts'
 import { PRIVATE_FILE } from '../../system/files.ts'
@@ -67,12 +67,18 @@ export async function stopServer(home: Home): Promise<boolean> {
 
 /** Only after checking: a pid in a file may be another program's by now, or in another container. */
 function kill(home: Home, pid: number | undefined): void {
-  if (!pid) return
-  const { stdout } = spawnSync('ps', ['-ww', '-o', 'args=', '-p', String(pid)], {
-    encoding: 'utf8',
-  })
-  const asciiOf = (text: string): string => text.replace(/[^\w/. -]/g, '').trim()
-  if (asciiOf(stdout ?? '').endsWith(asciiOf(`server.cjs ${home.root}`))) {
-    process.kill(pid, 'SIGKILL')
+  const asciiOf = (text: string): string => text.replace(/[^\w/.-]/g, '')
+  try {
+    if (pid && asciiOf(commandLineOf(pid)).endsWith(asciiOf(`server.cjs ${home.root}`))) {
+      process.kill(pid, 'SIGKILL')
+    }
+  } catch {
+    // It has gone already.
   }
+}
+
+/** A slim Linux container has no `ps`. */
+function commandLineOf(pid: number): string {
+  if (process.platform === 'linux') return readFileSync(`/proc/${pid}/cmdline`, 'utf8')
+  return execFileSync('ps', ['-ww', '-o', 'args=', '-p', String(pid)], { encoding: 'utf8' })
 }
