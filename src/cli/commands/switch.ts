@@ -26,7 +26,11 @@ export const off = command(
 
 export const on = command('on [plugins...]', 'Undo `belay off`', 'on --project', 'on memory')
   .option('--project', 'only in the project of the current folder')
-  .action((plugins: string[], options: Options) => {
+  .action(async (plugins: string[], options: Options) => {
+    // A hook may have been deleted since it was switched off.
+    const stored = Object.values(loadSwitches(currentHome())).flat()
+    const others = plugins.filter((name) => !stored.includes(name))
+    await checkNames(currentHome(), others)
     change(options, (names) => {
       if (plugins.length === 0) return []
       if (!names.includes(ALL)) return names.filter((name) => !plugins.includes(name))
