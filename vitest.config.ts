@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config'
 export default defineConfig({
   resolve: { tsconfigPaths: true },
   test: {
+    // Scenarios mostly wait for processes, so more files than cores can run at once.
+    maxWorkers: 3,
     setupFiles: ['test/support/seed.ts'],
     projects: [
       { extends: true, test: { name: 'unit', include: ['{src,examples}/**/*.test.ts'] } },

@@ -8,6 +8,8 @@ import { noticesFor } from './notices.ts'
 
 const PROGRAMS = new Map([
   ['belay', 'src/cli/belay.ts'],
+  ['one-shot', 'src/runtime/one-shot.ts'],
+  ['program', 'src/cli/program.ts'],
   ['server', 'src/runtime/server/main.ts'],
   ['worker', 'src/runtime/server/worker.ts'],
   ['hook-process', 'src/runtime/user-hooks/child.ts'],

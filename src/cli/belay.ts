@@ -1,9 +1,13 @@
 #!/usr/bin/env node
 // The `belay` command. It loads either the one-shot entry or the command line, never both.
+import type * as OneShot from '../runtime/one-shot.ts'
+import { loadCompiled } from '../system/compiled.ts'
+import type * as Program from './program.ts'
+
 const [command, host, event, requestId] = process.argv.slice(2)
 
 if (command === 'hook' && host && event && !host.startsWith('-') && !event.startsWith('-')) {
-  import('../runtime/one-shot.ts').then(({ answerOnce }) => answerOnce(host, event, requestId))
+  loadCompiled<typeof OneShot>('one-shot.cjs', event).answerOnce(host, event, requestId)
 } else {
-  import('./program.ts').then(({ main }) => main())
+  loadCompiled<typeof Program>('program.cjs', 'any').main()
 }

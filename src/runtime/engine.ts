@@ -19,6 +19,8 @@ export interface RunOptions {
   /** The plugins that are switched off. */
   off: readonly string[]
   isTrial?: boolean
+  /** Somebody will read each hook's time, which is then measured one by one. */
+  isTimed?: boolean
 }
 
 const now = (): number => Number(process.hrtime.bigint()) / 1e6
@@ -37,14 +39,15 @@ export class Engine {
     this.userHooks = new UserHooks(home)
   }
 
-  async run(host: Host, event: HookEvent, { off, isTrial = false }: RunOptions): Promise<Outcome> {
+  async run(host: Host, event: HookEvent, options: RunOptions): Promise<Outcome> {
+    const { off, isTrial = false, isTimed = isTrial } = options
     const { value: config, problems } = loadConfig(this.home, event.worktree)
     const effects = host.capabilities[event.name]?.effects ?? []
     const circumstances = { config, effects, isTrial }
     const reports = problems.map((problem) => notice('settings', problem))
 
     const builtins = BUILTINS.filter(({ name }) => !isOff(off, name))
-    const users = await this.userHooks.visit(event, { off, isTrial, reports })
+    const users = await this.userHooks.visit(event, { off, isTrial, isTimed, reports })
     const steps = [
       ...builtins.flatMap((plugin) => this.#stepOf(plugin, event, circumstances, reports) ?? []),
       ...users.steps,

@@ -75,7 +75,7 @@ async function answer(
     await engine.jobs.sweep().catch((error) => troubles.push(messageOf(error)))
   }
 
-  const outcome = await engine.run(host, event, { off })
+  const outcome = await engine.run(host, event, { off, isTimed: Boolean(request.env.BELAY_DEBUG) })
   outcome.reports.push(...troubles.map((trouble) => notice('Belay', trouble)))
   const { directive, reports } = await inSession(event.id, (state) =>
     compose(host, event, outcome, state),

@@ -3,29 +3,31 @@ import { type Fields, isFields } from '../core/json.ts'
 
 export const LARGEST_PAYLOAD = 64 * 1024 * 1024
 const LONGEST_SILENCE_MS = 10_000
+const SMALL_PAYLOAD = 32 * 1024
+const PAUSE_MS = 25
 
-const QUOTE = 0x22
-const BACKSLASH = 0x5c
-const OPEN_BRACE = 0x7b
-const CLOSE_BRACE = 0x7d
-
-/** Reads until one JSON object is whole, because some hosts never close the stream. */
+/**
+ * Reads until the stream ends or one JSON object is whole, because some hosts never close it.
+ * A large payload is tried only when the stream pauses, which keeps the work linear.
+ */
 export function readPayload(stream: Readable, start: Buffer = Buffer.alloc(0)): Promise<Buffer> {
-  const isWholeAfter = objectScanner()
-  if (isWholeAfter(start)) return Promise.resolve(start)
+  if (start.length <= SMALL_PAYLOAD && isWhole([start])) return Promise.resolve(start)
 
   return new Promise((resolve) => {
     const chunks = [start]
     let size = start.length
-    const timer = setTimeout(finish, LONGEST_SILENCE_MS)
+    const silence = setTimeout(finish, LONGEST_SILENCE_MS)
+    const pause = setTimeout(() => isWhole(chunks) && finish(), PAUSE_MS)
     function take(chunk: Buffer): void {
       chunks.push(chunk)
       size += chunk.length
-      timer.refresh()
-      if (size > LARGEST_PAYLOAD || isWholeAfter(chunk)) finish()
+      silence.refresh()
+      pause.refresh()
+      if (size > LARGEST_PAYLOAD || (size <= SMALL_PAYLOAD && isWhole(chunks))) finish()
     }
     function finish(): void {
-      clearTimeout(timer)
+      clearTimeout(silence)
+      clearTimeout(pause)
       stream.off('data', take)
       resolve(Buffer.concat(chunks.splice(0)))
     }
@@ -33,40 +35,15 @@ export function readPayload(stream: Readable, start: Buffer = Buffer.alloc(0)): 
   })
 }
 
-/** Takes the chunks in order, and says when the outermost brace has closed. */
-function objectScanner(): (chunk: Buffer) => boolean {
-  let depth = 0
-  let isInString = false
-  let endedInEscape = false
-  return (chunk) => {
-    let at = 0
-    while (at < chunk.length) {
-      if (isInString) {
-        // Strings are most of a large payload, and `indexOf` crosses them at the speed of memory.
-        const quote = chunk.indexOf(QUOTE, at)
-        const isEscaped = isEscapedAt(chunk, quote < 0 ? chunk.length : quote, endedInEscape)
-        if (quote < 0) {
-          endedInEscape = isEscaped
-          return false
-        }
-        isInString = isEscaped
-        at = quote + 1
-        continue
-      }
-      const byte = chunk[at++]
-      if (byte === QUOTE) isInString = true
-      else if (byte === OPEN_BRACE) depth++
-      else if (byte === CLOSE_BRACE && --depth <= 0) return true
-    }
-    if (chunk.length > 0) endedInEscape = false
+function isWhole(chunks: readonly Buffer[]): boolean {
+  const ending = Buffer.concat(chunks.slice(-2).map((chunk) => chunk.subarray(-64)))
+  if (!/\}\s*$/.test(ending.toString('latin1'))) return false
+  try {
+    parsePayload(Buffer.concat(chunks))
+    return true
+  } catch {
     return false
   }
-}
-
-function isEscapedAt(chunk: Buffer, at: number, startsEscaped: boolean): boolean {
-  let first = at
-  while (chunk[first - 1] === BACKSLASH) first--
-  return (at - first + Number(first === 0 && startsEscaped)) % 2 === 1
 }
 
 /** The errors never quote the payload, which may hold anything. */

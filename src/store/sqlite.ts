@@ -1,18 +1,26 @@
 import { createRequire } from 'node:module'
+import { dirname } from 'node:path'
 import type { DatabaseSync } from 'node:sqlite'
+import loadAddon from 'node-gyp-build'
 import { fields } from '../core/json.ts'
 
 type Driver = { DatabaseSync: typeof DatabaseSync }
 
 const SQLITE_BUSY = 5
 
-/** Node's own SQLite where it is stable and has FTS5; before that, the same API from a package. */
+let driver: Driver | undefined
+
 export function connect(path: string): DatabaseSync {
-  const isBuiltIn = Number.parseInt(process.versions.node, 10) >= 24
-  const driver: Driver = createRequire(__filename)(
-    isBuiltIn ? 'node:sqlite' : '@photostructure/sqlite',
-  )
+  driver ??= loadDriver()
   return new driver.DatabaseSync(path)
+}
+
+/** Node's own SQLite where it is stable and has FTS5; before that, the same API from a package. */
+function loadDriver(): Driver {
+  const require = createRequire(__filename)
+  if (Number.parseInt(process.versions.node, 10) >= 24) return require('node:sqlite')
+  // The addon alone: the package's JavaScript adds nothing that is used here, and 5 ms of loading.
+  return loadAddon(dirname(require.resolve('@photostructure/sqlite/package.json'))) as Driver
 }
 
 /** Whether another connection holds the lock, so that trying again may succeed. */

@@ -1,20 +1,20 @@
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process'
 
-type Stream = 'pipe' | 'ignore' | 'ipc'
+type Stream = 'pipe' | 'ignore' | 'ipc' | number | undefined
 
 /**
  * Waits on a pipe from Belay and kills the group when it closes. This works when Belay is killed
  * outright and the child is stuck in a loop, which nothing inside either of them could handle.
  */
-const WATCHDOG = '{ read -r _ <&4; kill -9 0; } >/dev/null 2>&1 3>&- & exec "$@" 4>&-'
+const WATCHDOG = '{ read -r _ <&5; kill -9 0; } >/dev/null 2>&1 3>&- & exec "$@" 5>&-'
 
 const isWindows = process.platform === 'win32'
 
 /** Starts a program in a process group of its own, which cannot outlive this process. */
 export function spawnGroup(
   [program, ...args]: readonly [string, ...string[]],
-  streams: [Stream, Stream, Stream, Stream],
-  options: Pick<SpawnOptions, 'cwd' | 'env'>,
+  streams: [Stream, Stream, Stream, Stream, Stream],
+  options: Pick<SpawnOptions, 'cwd' | 'env' | 'serialization'>,
 ): ChildProcess {
   if (isWindows) return spawn(program, args, { ...options, stdio: streams, windowsHide: true })
   return spawn('/bin/sh', ['-c', WATCHDOG, 'belay', program, ...args], {

@@ -95,7 +95,7 @@ async function ask(aboutCapture: boolean): Promise<string | undefined> {
 }
 
 async function install(home: Home, machine: Machine, plans: HostPlan[]): Promise<void> {
-  makePrivateDirectory(home.hooks)
+  for (const folder of [home.hooks, home.cache]) makePrivateDirectory(folder)
   const wires = { ...loadInstallation(home)?.wires }
   // Those of an earlier run may be in another folder, and uninstalling must find both.
   for (const plan of plans) {

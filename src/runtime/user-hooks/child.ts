@@ -9,7 +9,8 @@ import { stateFor } from '../../store/state.ts'
 import { Store } from '../../store/store.ts'
 import { currentHome } from '../../system/home.ts'
 import { describeTrouble } from '../with-state.ts'
-import type { Module, Order, Result } from './protocol.ts'
+import type { Message, Module, Order, Result } from './protocol.ts'
+import { type Tally, writeTally } from './tally.ts'
 
 const LARGEST_ANSWER = 1024 * 1024
 const MOST_PRINTED = 4000
@@ -17,6 +18,8 @@ const MOST_PRINTED = 4000
 const store = new Store(currentHome().root)
 const sources = new Map<string, string>()
 const plugins = new Map<string, Plugin>()
+const hasTally = process.argv.includes('--tally')
+const tally: Tally = { sent: 0, silent: 0 }
 let running: { module: Module; result: Result; fail: (error: unknown) => void } | undefined
 
 // Taken away, so that a hook cannot speak for another.
@@ -27,7 +30,7 @@ for (const stream of [process.stdout, process.stderr]) captureWrites(stream)
 process.on('uncaughtException', failRunningHook)
 process.on('disconnect', () => process.exit())
 process.on('message', carryOut)
-send?.({})
+post({})
 
 async function carryOut(order: Order): Promise<void> {
   for (const { key, code } of order.modules) if (code !== undefined) sources.set(key, code)
@@ -46,10 +49,26 @@ async function carryOut(order: Order): Promise<void> {
     }
     running = undefined
     if (order.task === 'run' && mayEndChain(order, result)) result.isLast = true
+    const mayWait = module !== order.modules.at(-1) && !(order.task === 'run' && order.isTimed)
+    if (mayWait && countIfSilent(result)) continue
     // A long result leaves in pieces, and the next hook may loop or exit before the last has.
-    await new Promise((sent) => send?.(result, sent))
+    await post(result)
     if (result.isLast) return
   }
+}
+
+function countIfSilent(result: Result): boolean {
+  const isSilent = Object.values(result).every((part) => part === undefined)
+  if (!hasTally || !isSilent || !writeTally({ ...tally, silent: tally.silent + 1 })) return false
+  tally.silent++
+  return true
+}
+
+function post(result: Result): Promise<unknown> {
+  const message: Message = { result, silent: tally.silent }
+  tally.sent++
+  tally.silent = 0
+  return new Promise((sent) => send?.(message, sent))
 }
 
 async function perform(order: Order, module: Module, result: Result): Promise<unknown> {

@@ -28,6 +28,7 @@ interface Roster {
 interface VisitOptions {
   off: readonly string[]
   isTrial: boolean
+  isTimed: boolean
   /** Collects what goes wrong beside the answers. */
   reports: Report[]
 }
@@ -53,7 +54,7 @@ export class UserHooks {
   }
 
   async visit(event: HookEvent, options: VisitOptions): Promise<Visit> {
-    const { off, isTrial, reports } = options
+    const { off, isTrial, isTimed, reports } = options
     const roster = await this.roster()
     reports.push(...roster.problems)
     const active = roster.plugins.filter(({ manifest }) => !isOff(off, manifest.name))
@@ -69,6 +70,7 @@ export class UserHooks {
       modules,
       event,
       isTrial,
+      isTimed,
     }))
 
     const steps = [...runnable, ...hooked.slice(blocker, blocker + 1)].map((file): Step => {

@@ -1,13 +1,16 @@
 import type { ChildProcess } from 'node:child_process'
+import { closeSync } from 'node:fs'
 import { baseEnvironment } from '../../config/installation.ts'
 import { HookFailure } from '../../core/failure.ts'
 import { log } from '../../store/log.ts'
 import { killGroup, spawnGroup } from '../../system/group.ts'
 import type { Home } from '../../system/home.ts'
 import { builtFile, SMALL_HEAP } from '../../system/package.ts'
-import type { Order, Result } from './protocol.ts'
+import type { Message, Order, Result } from './protocol.ts'
+import { openTally, readTally } from './tally.ts'
 
 const MOST_LOGGED_PER_ORDER = 16 * 1024
+const STALL_MS = 20
 
 /** The parent's end of one hook process. */
 export class HookProcess {
@@ -19,12 +22,22 @@ export class HookProcess {
   #waiter?: { resolve: (result: Result) => void; reject: (error: Error) => void }
   #death?: HookFailure
   #logged = 0
+  readonly #tally = openTally()
+  #received = 0
+  #silentPassedOn = 0
+  readonly #stall = setTimeout(() => this.#catchUp(), STALL_MS).unref()
 
   constructor(home: Home) {
     this.#child = spawnGroup(
-      [process.execPath, ...SMALL_HEAP, builtFile('hook-process.cjs')],
-      ['ignore', 'pipe', 'pipe', 'ipc'],
-      { cwd: '/', env: baseEnvironment(home) },
+      [
+        process.execPath,
+        ...SMALL_HEAP,
+        builtFile('hook-process.cjs'),
+        this.#tally ? '--tally' : '',
+      ],
+      ['ignore', 'pipe', 'pipe', 'ipc', this.#tally],
+      // V8's own format copies a long string, where JSON would escape and parse it.
+      { cwd: '/', env: baseEnvironment(home), serialization: 'advanced' },
     )
     for (const stream of [this.#child.stdout, this.#child.stderr]) {
       stream?.on('data', (chunk: Buffer) => {
@@ -32,12 +45,15 @@ export class HookProcess {
         this.#logged += chunk.length
       })
     }
-    this.#child.on('message', (result: Result) => this.#receive(result))
+    this.#child.on('message', (message: Message) => this.#receive(message))
     this.#child.on('error', ({ message }) => this.#die(new HookFailure('not-run', message)))
     this.#child.on('exit', (code, signal) => {
       const failure = new HookFailure('exit', `it ended its process (${signal ?? code})`)
       // Answers that were sent before the end may still be in the pipe.
-      setImmediate(() => this.#die(failure))
+      setImmediate(() => {
+        this.#catchUp()
+        this.#die(failure)
+      })
     })
     this.started = this.#next().then(() => undefined)
     this.started.catch(() => undefined)
@@ -68,12 +84,33 @@ export class HookProcess {
 
   #next(): Promise<Result> {
     if (this.#death) return Promise.reject(this.#death)
+    this.#stall.refresh()
     return new Promise((resolve, reject) => {
       this.#waiter = { resolve, reject }
     })
   }
 
-  #receive(result: Result): void {
+  #receive({ result, silent }: Message): void {
+    this.#passOnSilent(silent)
+    this.#silentPassedOn = 0
+    this.#received++
+    this.#passOn(result)
+  }
+
+  /** Finds out which hook is running, so that the right one is timed and blamed. */
+  #catchUp(): void {
+    if (!this.#tally || !this.#waiter || this.#death) return
+    const { sent, silent } = readTally(this.#tally)
+    // Otherwise the count is an old one, or a message is on its way and must come first.
+    if (sent === this.#received) this.#passOnSilent(silent)
+    this.#stall.refresh()
+  }
+
+  #passOnSilent(silent: number): void {
+    for (; this.#silentPassedOn < silent; this.#silentPassedOn++) this.#passOn({})
+  }
+
+  #passOn(result: Result): void {
     if (this.#waiter) this.#waiter.resolve(result)
     else this.#results.push(result)
     this.#waiter = undefined
@@ -83,6 +120,7 @@ export class HookProcess {
     if (this.#death) return
     this.#death = failure
     killGroup(this.#child)
+    if (this.#tally) closeSync(this.#tally)
     this.#waiter?.reject(failure)
   }
 }

@@ -13,8 +13,14 @@ export interface Module {
 /** Asks the hook process to go through the modules in order, with one `Result` for each. */
 export type Order =
   | { task: 'describe'; modules: Module[] }
-  | { task: 'run'; modules: Module[]; event: HookEvent; isTrial: boolean }
+  | { task: 'run'; modules: Module[]; event: HookEvent; isTrial: boolean; isTimed: boolean }
   | { task: 'observe'; modules: Module[]; event: HookEvent; isTrial: boolean; outcome: Outcome }
+
+export interface Message {
+  result: Result
+  /** How many modules before this one finished in silence, and so had no message of their own. */
+  silent: number
+}
 
 export interface Result {
   value?: unknown

@@ -1,0 +1,20 @@
+// `npm run bench [-- SUITE...]`: measures the build in dist/, and fails if a target is missed.
+import { cpus } from 'node:os'
+import { large, oneShot, transcript, warm } from './hooks.ts'
+import { resident } from './resident.ts'
+
+const SUITES: Record<string, () => Promise<void>> = {
+  warm,
+  'one-shot': oneShot,
+  large,
+  transcript,
+  resident,
+}
+
+const named = process.argv.slice(2)
+console.log(`Node ${process.versions.node}, ${cpus().length} x ${cpus()[0]?.model}`)
+for (const name of named.length > 0 ? named : Object.keys(SUITES)) {
+  const suite = SUITES[name]
+  if (!suite) throw new Error(`There is no suite ${name}. There are: ${Object.keys(SUITES)}`)
+  await suite()
+}

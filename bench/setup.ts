@@ -1,0 +1,74 @@
+import { randomUUID } from 'node:crypto'
+import { resolve } from 'node:path'
+import type { EventName } from '../src/core/events.ts'
+import type { Host } from '../src/core/host.ts'
+import type { Fields } from '../src/core/json.ts'
+import { type Sketch, sampleEvent } from '../src/core/sample.ts'
+import { quote } from '../src/system/quote.ts'
+import { Sandbox } from '../test/support/sandbox.ts'
+import { asHost, type Subject } from './measure.ts'
+
+export const NODE = quote(process.execPath)
+const PEER = resolve('node_modules/cc-safety-net/dist/bin/cc-safety-net.js')
+export const PEER_COMMAND = `${NODE} ${quote(PEER)} hook --coding-cli`
+
+/** Runs `work` in a scratch home where Belay is set up with its defaults. */
+export async function inSandbox(
+  hosts: readonly Host[],
+  work: (box: Sandbox) => unknown,
+): Promise<void> {
+  const box = new Sandbox(resolve(process.env.BELAY_DIST ?? 'dist'))
+  try {
+    await box.init(...hosts.map(({ id }) => id))
+    await work(box)
+  } finally {
+    await box.remove()
+  }
+}
+
+export function addUserHooks(box: Sandbox, amount: number): void {
+  for (let index = 0; index < amount; index++) {
+    box.hook(
+      `rule-${index}`,
+      `{
+        'pre-tool': ({ tool }) => {
+          if (tool.command?.includes('forbidden-${index} ')) return { decision: 'deny', reason: 'No.' }
+        },
+        'post-tool': ({ tool }) => {
+          if (tool.paths.some((path) => path.endsWith('.${index}'))) return { context: 'Mind that.' }
+        },
+      }`,
+    )
+  }
+}
+
+/** A payload with a call id of its own, so that Belay does not take it for a second copy. */
+export function payloadOf(box: Sandbox, host: Host, name: EventName, sketch: Sketch): Fields {
+  const id = randomUUID()
+  return host.rehearse(sampleEvent(name, { id, turn: id, cwd: box.project, ...sketch }))
+}
+
+export function registered(
+  box: Sandbox,
+  host: Host,
+  name: EventName,
+  payload: () => unknown,
+): Subject {
+  const [native = ''] = host.capabilities[name]?.native ?? []
+  return asHost(box, box.registered(host.id, native), payload)
+}
+
+const COMMANDS = [
+  'npm test -- --run src/cart',
+  'git status --short && git diff --stat | tail -n 5',
+  'rg -n "TODO|FIXME" src --glob "!*.snap" | head -40',
+  'cd packages/api && cargo build --release 2>&1 | tail -20',
+  'for f in src/*.ts; do wc -l "$f"; done',
+  'python3 -m pytest -x -q tests/test_orders.py',
+]
+
+/** Everyday commands, one after another. */
+export function everydayCommands(): () => string {
+  let calls = 0
+  return () => `${COMMANDS[calls++ % COMMANDS.length]} # ${calls}`
+}
