@@ -37,9 +37,17 @@ export async function dispatch(
   const deadline = now() + eventTimeout * 1000
   for (const step of steps) {
     const { source } = step
-    const started = now()
+    let started = now()
+    // A wait for a process is no part of the hook's own time.
+    const run = (): unknown => {
+      started = now()
+      return step.run()
+    }
     try {
-      const answer = checkAnswer(await runInTime(step, () => deadline - now()), step.may)
+      const answer = checkAnswer(
+        await runInTime({ ...step, run }, () => deadline - now()),
+        step.may,
+      )
       outcome.runs.push({ source, ms: now() - started, answer })
       applyAnswer(outcome, source, answer, applies)
     } catch (error) {

@@ -1,6 +1,13 @@
 import type { Decision, Effect, Variables } from './answers.ts'
 import type { ContextCap } from './context.ts'
-import type { EventBase, EventName, HookEvent, Occurrence, Origin } from './events.ts'
+import {
+  EVENT_NAMES,
+  type EventBase,
+  type EventName,
+  type HookEvent,
+  type Occurrence,
+  type Origin,
+} from './events.ts'
 import type { Fields } from './json.ts'
 import type { Wire } from './wiring.ts'
 
@@ -106,6 +113,8 @@ export interface Host {
   program: string
   configDirectory: (machine: Machine) => string
   wires: (machine: Machine, entry: Entry) => Wire[]
+  /** What makes the host ignore a JSON settings file, without a word or with only a warning. */
+  chokesOn: readonly ('comments' | 'byte order mark')[]
   /** What the user must still do in the host after `belay init`. */
   nextStep?: string
 }
@@ -116,4 +125,8 @@ export const SILENCE: Reply = { stdout: '', stderr: '', exitCode: 0 }
 export function nativeEvents({ capabilities }: Pick<Host, 'capabilities'>): Map<string, EventName> {
   const entries = Object.entries(capabilities) as [EventName, Capability][]
   return new Map(entries.flatMap(([name, { native }]) => native.map((each) => [each, name])))
+}
+
+export function eventNameOf({ capabilities }: Host, native: string): EventName | undefined {
+  return EVENT_NAMES.find((name) => capabilities[name]?.native.includes(native))
 }

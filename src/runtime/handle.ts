@@ -4,8 +4,8 @@ import { messageOf } from '../core/errors.ts'
 import type { HookEvent } from '../core/events.ts'
 import {
   type Decoded,
+  eventNameOf,
   type Host,
-  nativeEvents,
   type Reply,
   SILENCE,
   type Signal,
@@ -30,7 +30,7 @@ type Heading = Omit<Signal, 'payload'>
 export async function handle(engine: Engine, request: Request): Promise<Reply> {
   const { native, env } = request
   const host = hostById(request.host)
-  const name = nativeEvents(host).get(native)
+  const name = eventNameOf(host, native)
   if (!name)
     return aside(SILENCE, [tidyReport(`${host.title}'s ${native} is no event of Belay's.`)])
   const heading = { name, native, env }

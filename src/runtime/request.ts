@@ -16,5 +16,5 @@ export const VARIABLES: readonly string[] = [
 ]
 
 export function pickVariables(env: Environment): Environment {
-  return Object.fromEntries(VARIABLES.map((name) => [name, env[name]]))
+  return Object.fromEntries(VARIABLES.map((name) => [name, env[name] || undefined]))
 }

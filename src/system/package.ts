@@ -4,6 +4,3 @@ import { join } from 'node:path'
 export function builtFile(name: string): string {
   return join(__dirname, name)
 }
-
-/** Flags for a Node that stays resident: its young generation would otherwise grow to 48 MB. */
-export const SMALL_HEAP = ['--max-semi-space-size=2']

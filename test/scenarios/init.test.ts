@@ -163,3 +163,11 @@ test("every file in Belay's home is the user's alone, whatever the umask", async
   const paths = [box.belayHome, ...pathsUnder(box.belayHome)]
   expect(paths.filter((path) => lstatSync(path).mode & 0o077 && path !== own)).toEqual([])
 })
+
+test('comments are kept, and the user learns that the host ignores such a file', async () => {
+  const box = sandbox()
+  box.write(SETTINGS, '{\n  // mine\n  "model": "opus"\n}\n')
+  const { stdout } = await box.belay(['init', '--yes'])
+  expect(box.read(SETTINGS)).toContain('  // mine\n')
+  expect(stdout).toContain('because of the comment on line 2')
+})

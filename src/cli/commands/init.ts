@@ -11,7 +11,7 @@ import { stopServer } from '../../runtime/server/lock.ts'
 import { UserHooks } from '../../runtime/user-hooks/index.ts'
 import { makePrivateDirectory } from '../../system/files.ts'
 import { currentHome, type Home } from '../../system/home.ts'
-import { applyChanges, type FileChange, planWiring } from '../../wiring/index.ts'
+import { applyChanges, type FileChange, planWiring, whyIgnored } from '../../wiring/index.ts'
 import { collect, command } from '../command.ts'
 import { currentMachine, isInstalled, trustedPath } from '../machine.ts'
 import { columns, paint, pretty, print } from '../output.ts'
@@ -122,7 +122,6 @@ function showNextSteps(home: Home, plans: HostPlan[], capture: boolean): void {
     `Finished turns are ${capture ? 'remembered' : 'not remembered'}; see ${pretty(home.config)}.`,
     `Your own hooks go in ${pretty(home.hooks)}. Try one with \`belay fire\`.`,
   )
-  for (const { host } of plans) {
-    if (host.nextStep) print('', `${paint('yellow', 'One more step.')} ${host.nextStep}`)
-  }
+  const steps = plans.flatMap(({ host, wires }) => [...whyIgnored(host, wires), host.nextStep])
+  for (const step of steps) if (step) print('', `${paint('yellow', 'One more step.')} ${step}`)
 }

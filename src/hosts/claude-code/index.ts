@@ -35,6 +35,7 @@ export const claudeCode: Host = {
   rehearse: (event) => rehearse(event, capabilities, 'Bash'),
   transcript,
   configDirectory,
+  chokesOn: ['comments'],
   wires: (machine, entry) =>
     groupedHooks(join(configDirectory(machine), 'settings.json'), capabilities, (native) => ({
       command: entry.command(native),

@@ -58,6 +58,7 @@ export const codex: Host = {
   rehearse: (event) => rehearse(event, capabilities, 'Bash'),
   transcript,
   configDirectory,
+  chokesOn: ['comments', 'byte order mark'],
   wires: (machine, entry) =>
     groupedHooks(join(configDirectory(machine), 'hooks.json'), capabilities, (native) => ({
       command: inAccountShell(entry.command(native), machine),

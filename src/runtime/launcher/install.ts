@@ -7,6 +7,7 @@ import type { Home } from '../../system/home.ts'
 import { builtFile } from '../../system/package.ts'
 import { quote } from '../../system/quote.ts'
 import { VARIABLES } from '../request.ts'
+import fallBackScript from './fall-back.pl'
 import launchScript from './launch.sh'
 import relayScript from './relay.pl'
 
@@ -30,10 +31,13 @@ export function installLauncher(home: Home): void {
     NODE: quote(process.execPath),
     ENTRY: quote(builtFile('belay.cjs')),
     PERL: PERLS.find((path) => existsSync(path)) ?? PERLS[0],
+    // AF_UNIX as it starts a socket's address: two bytes on Linux, one after a length on BSDs.
+    ADDRESS_FAMILY: process.platform === 'linux' ? '\\1\\0' : '\\0\\1',
     VARIABLES: VARIABLES.join(' '),
   }
   const fill = (script: string): string =>
-    script.replace(/@([A-Z]+)@/g, (whole, name: string) => values[name] ?? whole)
+    script.replace(/@([A-Z_]+)@/g, (whole, name: string) => values[name] ?? whole)
+  writeAtomically(join(home.bin, 'fall-back.pl'), fallBackScript)
   writeAtomically(join(home.bin, 'relay.pl'), fill(relayScript))
   writeAtomically(home.launcher, fill(launchScript))
 }

@@ -1,48 +1,33 @@
 # Written by `belay init`. Hands one event to Belay's server and prints its answer.
-# It uses no module, since loading even one takes longer than all the rest.
-my ($host, $event) = @ARGV;
-my $id = "$$-$^T-" . rand;
-my ($payload, $reply) = ('', '');
+# Compiling it is a good part of an event's time, so it has no module, pattern or declaration.
+$id = "$$-$^T-" . rand;
 $SIG{PIPE} = 'IGNORE';
+# A working server sends a space twice a second.
+$SIG{ALRM} = \&fall_back;
+alarm 2;
 
-eval {
-  # A working server sends a byte twice a second.
-  $SIG{ALRM} = sub { die };
+chdir "$ENV{BELAY_HOME}/run" and socket SERVER, 1, 1, 0 or fall_back();
+connect SERVER, "@ADDRESS_FAMILY@server.sock\0" or fall_back();
+syswrite SERVER, join "\0", $id, @ARGV, map("$_=$ENV{$_}", qw(@VARIABLES@)), '', '';
+
+vec($watched, $_, 1) = 1 for 0, fileno SERVER;
+until (($reply =~ tr/\0//) == 3) {
+  select $ready = $watched, undef, undef, undef;
   alarm 2;
-  chdir "$ENV{BELAY_HOME}/run" or die;
-  socket SERVER, 1, 1, 0 or die;
-  connect SERVER, ($^O eq 'linux' ? pack('S', 1) : "\0\1") . "server.sock\0" or die;
-  my @variables = map { defined $ENV{$_} ? "$_=$ENV{$_}" : () } qw(@VARIABLES@);
-  my $unsent = join "\0", $id, $host, $event, @variables, '', '';
-  my $watched = '';
-  vec($watched, $_, 1) = 1 for 0, fileno SERVER;
-
-  while (select(my $ready = $watched, undef, undef, undef) > 0) {
-    alarm 2;
-    if (vec $ready, fileno SERVER, 1) {
-      sysread SERVER, $reply, 65536, length $reply or die;
-      next unless $reply =~ /^ *(\d)\0(.*)\0(.*)\0/s;
-      print STDOUT $2;
-      print STDERR $3;
-      exit $1;
-    }
-    my $size = sysread STDIN, my $chunk, 1 << 20;
-    $payload .= $chunk;
-    $unsent .= $chunk;
-    substr $unsent, 0, syswrite(SERVER, $unsent) || length $unsent, '' while length $unsent;
-    unless ($size) { vec($watched, 0, 1) = 0; shutdown SERVER, 1 }
+  if (vec $ready, fileno SERVER, 1) {
+    sysread SERVER, $reply, 65536, length $reply or fall_back();
+  } elsif ($size = sysread STDIN, $payload, 65536, length $payload) {
+    syswrite SERVER, $payload, $size, -$size;
+  } else {
+    vec($watched, 0, 1) = 0;
+    shutdown SERVER, 1;
   }
-};
-
-# No answer: the one-shot entry gets what was read so far, then the rest, under the same id.
-alarm 0;
-close SERVER;
-unless (open REPLAY, '-|') {
-  close STDERR;
-  $| = 1;
-  print $payload or exit;
-  print $payload or exit while sysread STDIN, $payload, 1 << 20;
-  exit;
 }
-open STDIN, '<&', \*REPLAY;
-exec '/bin/sh', "$ENV{BELAY_HOME}/bin/belay-launch.sh", $host, $event, $id;
+
+alarm 0;
+($status, $output, $errors) = split "\0", $reply;
+print STDOUT $output;
+print STDERR $errors;
+exit $status;
+
+sub fall_back { do "$ENV{BELAY_HOME}/bin/fall-back.pl"; exit }

@@ -15,7 +15,7 @@ it('reads the same request from any chunks', async () => {
         id: 'id',
         host: 'codex',
         native: 'Stop',
-        env: { BELAY_OFF: 'é=🧗', BELAY_DEBUG: '' },
+        env: { BELAY_OFF: 'é=🧗', BELAY_DEBUG: undefined },
         payload,
       })
     }),

@@ -86,5 +86,5 @@ export class Server {
 }
 
 function buildStamp(): string {
-  return stampOf(builtFile('server.cjs')) + stampOf(builtFile('belay.cjs'))
+  return stampOf(builtFile('belay.cjs'))
 }

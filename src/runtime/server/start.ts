@@ -4,7 +4,8 @@ import { loadConfig } from '../../config/index.ts'
 import { baseEnvironment } from '../../config/installation.ts'
 import { makePrivateDirectory, PRIVATE_FILE } from '../../system/files.ts'
 import type { Home } from '../../system/home.ts'
-import { builtFile, SMALL_HEAP } from '../../system/package.ts'
+import { builtFile } from '../../system/package.ts'
+import { RESIDENT_FLAGS } from '../../system/resident.ts'
 import { serverFiles } from './address.ts'
 
 const LONGEST_START_MS = 10_000
@@ -15,7 +16,7 @@ export function startServer(home: Home): void {
   if (!isWanted || !existsSync(home.launcher)) return
   try {
     announceStart(home)
-    spawn(process.execPath, [...SMALL_HEAP, builtFile('server.cjs'), home.root], {
+    spawn(process.execPath, [...RESIDENT_FLAGS, builtFile('server.cjs'), home.root], {
       cwd: home.run,
       env: baseEnvironment(home),
       stdio: 'ignore',

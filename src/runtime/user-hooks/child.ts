@@ -9,14 +9,14 @@ import { stateFor } from '../../store/state.ts'
 import { Store } from '../../store/store.ts'
 import { currentHome } from '../../system/home.ts'
 import { describeTrouble } from '../with-state.ts'
-import type { Message, Module, Order, Result } from './protocol.ts'
+import type { Message, Module, Order, Result, SentOrder } from './protocol.ts'
 import { type Tally, writeTally } from './tally.ts'
 
 const LARGEST_ANSWER = 1024 * 1024
 const MOST_PRINTED = 4000
 
 const store = new Store(currentHome().root)
-const sources = new Map<string, string>()
+const known = new Map<string, Module>()
 const plugins = new Map<string, Plugin>()
 const hasTally = process.argv.includes('--tally')
 const tally: Tally = { sent: 0, silent: 0 }
@@ -32,11 +32,12 @@ process.on('disconnect', () => process.exit())
 process.on('message', carryOut)
 post({})
 
-async function carryOut(order: Order): Promise<void> {
-  for (const { key, code } of order.modules) if (code !== undefined) sources.set(key, code)
+async function carryOut(order: SentOrder): Promise<void> {
+  for (const module of order.modules) known.set(module.key, module)
+  const modules = order.keys.split(',').flatMap((key) => known.get(key) ?? [])
   if (order.task !== 'describe') enter(order.event.cwd)
   store.dropReplaced()
-  for (const module of order.modules) {
+  for (const module of modules) {
     const result: Result = {}
     try {
       const value = await new Promise((resolve, fail) => {
@@ -49,7 +50,7 @@ async function carryOut(order: Order): Promise<void> {
     }
     running = undefined
     if (order.task === 'run' && mayEndChain(order, result)) result.isLast = true
-    const mayWait = module !== order.modules.at(-1) && !(order.task === 'run' && order.isTimed)
+    const mayWait = module !== modules.at(-1) && !(order.task === 'run' && order.isTimed)
     if (mayWait && countIfSilent(result)) continue
     // A long result leaves in pieces, and the next hook may loop or exit before the last has.
     await post(result)
@@ -88,8 +89,8 @@ async function perform(order: Order, module: Module, result: Result): Promise<un
 }
 
 /** From memory, so that what runs is what was bundled, and a full disk changes nothing. */
-async function load({ key, path }: Module): Promise<Plugin> {
-  const code = `${sources.get(key)}\n//# sourceURL=${encodeURI(path)}`
+async function load({ key, path, code: bundle }: Module): Promise<Plugin> {
+  const code = `${bundle}\n//# sourceURL=${encodeURI(path)}`
   const url = `data:text/javascript;base64,${Buffer.from(code).toString('base64')}`
   const { default: plugin } = await import(url).catch((error: unknown) => {
     throw new Error(messageOf(error).replaceAll(url, path))

@@ -177,7 +177,12 @@ function rosterOf(files: HookFile[]): Roster {
       ? `${manifest.name} (${safeName(fileName)})`
       : manifest.name
     taken.add(name)
-    roster.plugins.push({ ...file, name, manifest: { ...manifest, name } })
+    roster.plugins.push({
+      ...file,
+      key: `${file.key} ${name}`,
+      name,
+      manifest: { ...manifest, name },
+    })
   }
   return roster
 }

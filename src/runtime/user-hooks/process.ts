@@ -5,8 +5,9 @@ import { HookFailure } from '../../core/failure.ts'
 import { log } from '../../store/log.ts'
 import { killGroup, spawnGroup } from '../../system/group.ts'
 import type { Home } from '../../system/home.ts'
-import { builtFile, SMALL_HEAP } from '../../system/package.ts'
-import type { Message, Order, Result } from './protocol.ts'
+import { builtFile } from '../../system/package.ts'
+import { RESIDENT_FLAGS } from '../../system/resident.ts'
+import type { Message, Order, Result, SentOrder } from './protocol.ts'
 import { openTally, readTally } from './tally.ts'
 
 const MOST_LOGGED_PER_ORDER = 16 * 1024
@@ -31,7 +32,8 @@ export class HookProcess {
     this.#child = spawnGroup(
       [
         process.execPath,
-        ...SMALL_HEAP,
+        // Only under the server, since any flag slows Node's start by a third.
+        ...RESIDENT_FLAGS.filter((flag) => process.execArgv.includes(flag)),
         builtFile('hook-process.cjs'),
         this.#tally ? '--tally' : '',
       ],
@@ -64,13 +66,16 @@ export class HookProcess {
   }
 
   send(order: Order): void {
-    const modules = order.modules.map(({ key, path, name, code }) =>
-      this.#sent.has(key) ? { key, path, name } : { key, path, name, code },
-    )
-    for (const { key } of modules) this.#sent.add(key)
+    const fresh = order.modules.filter(({ key }) => !this.#sent.has(key))
+    for (const { key } of fresh) this.#sent.add(key)
+    const sent: SentOrder = {
+      ...order,
+      modules: fresh.map(({ key, path, name, code }) => ({ key, path, name, code })),
+      keys: order.modules.map(({ key }) => key).join(),
+    }
     this.#logged = 0
     // A failed send means that the process has died, which its exit reports.
-    this.#child.send({ ...order, modules }, () => undefined)
+    this.#child.send(sent, () => undefined)
   }
 
   /** The next result, at once if it has arrived already. */

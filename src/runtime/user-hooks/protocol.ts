@@ -1,7 +1,7 @@
 import type { HookEvent } from '../../core/events.ts'
 import type { Outcome } from '../../core/outcome.ts'
 
-/** A bundled hook file. The code is sent only the first time that a process needs it. */
+/** A bundled hook file. */
 export interface Module {
   key: string
   path: string
@@ -15,6 +15,9 @@ export type Order =
   | { task: 'describe'; modules: Module[] }
   | { task: 'run'; modules: Module[]; event: HookEvent; isTrial: boolean; isTimed: boolean }
   | { task: 'observe'; modules: Module[]; event: HookEvent; isTrial: boolean; outcome: Outcome }
+
+/** On the wire, `modules` holds only those that are new to the process, and `keys` names all. */
+export type SentOrder = Order & { keys: string }
 
 export interface Message {
   result: Result
