@@ -45,3 +45,11 @@ export function pretty(path: string): string {
   const home = homedir() + sep
   return plain(path.startsWith(home) ? `~${sep}${path.slice(home.length)}` : path)
 }
+
+/** How long ago, in the largest unit that fits. */
+export function ago(time: string): string {
+  const minutes = Math.floor((Date.now() - Date.parse(time)) / 60_000)
+  if (minutes < 1) return 'just now'
+  if (minutes < 60) return `${minutes} min ago`
+  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h ago` : time.slice(0, 10)
+}

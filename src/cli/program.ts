@@ -2,6 +2,7 @@ import { Command } from 'commander'
 import { description, version } from '../../package.json'
 import { codeOf, messageOf } from '../core/errors.ts'
 import { demo } from './commands/demo.ts'
+import { doctor } from './commands/doctor.ts'
 import { fire } from './commands/fire.ts'
 import { hook } from './commands/hook.ts'
 import { init } from './commands/init.ts'
@@ -10,7 +11,7 @@ import { off, on } from './commands/switch.ts'
 import { uninstall } from './commands/uninstall.ts'
 import { warn } from './output.ts'
 
-const COMMANDS = [init, demo, fire, on, off, server, uninstall, hook]
+const COMMANDS = [init, doctor, demo, fire, on, off, server, uninstall, hook]
 
 export async function main(): Promise<void> {
   const program = new Command('belay').description(description).version(version)

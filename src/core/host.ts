@@ -91,6 +91,8 @@ export interface Machine {
 export interface Entry {
   /** The command for one of the host's events, in POSIX shell. It never changes. */
   command: (native: string) => string
+  /** The same in PowerShell. On Windows both take the one-shot path. */
+  powershell: (native: string) => string
   /** Above Belay's longest deadline. */
   timeoutSeconds: number
 }
@@ -106,6 +108,8 @@ export interface Host {
   /** Nothing for an event that plugins should not see. Throws if the payload is not usable. */
   decode: (signal: Signal) => Decoded | undefined
   encode: (directive: Directive, signal: Omit<Signal, 'payload'>) => Reply
+  /** Some hosts also run others' hook files. Given such a payload of its own, names the event. */
+  recognise?: (payload: Fields, env: Environment) => string | undefined
   /** The payload that this host would send, for trying the registered command without it. */
   rehearse: (event: HookEvent) => Fields
   transcript?: TranscriptFormat
@@ -115,6 +119,12 @@ export interface Host {
   wires: (machine: Machine, entry: Entry) => Wire[]
   /** What makes the host ignore a JSON settings file, without a word or with only a warning. */
   chokesOn: readonly ('comments' | 'byte order mark')[]
+  /** The host was never run: all of this is from its documentation. */
+  isFromDocs?: boolean
+  /** Settings of the host's own that keep wired hooks from running, each with its remedy. */
+  obstacles?: (machine: Machine, folder: string) => string[]
+  /** For a host that runs only hooks that the user has approved in it. */
+  isTrusted?: (machine: Machine) => boolean
   /** What the user must still do in the host after `belay init`. */
   nextStep?: string
 }

@@ -1,5 +1,6 @@
 import type { Config } from '../config/index.ts'
 import type { Effect } from '../core/answers.ts'
+import type { EventName } from '../core/events.ts'
 import type { HookContext, Plugin } from '../core/plugin.ts'
 import type { Store } from '../store/store.ts'
 import type { Home } from '../system/home.ts'
@@ -19,4 +20,7 @@ export interface BuiltinContext extends HookContext, Circumstances {
 }
 
 /** A plugin like any other, which is also handed the settings and the store. */
-export type Builtin = Plugin<BuiltinContext>
+export interface Builtin extends Plugin<BuiltinContext> {
+  /** What it needs of a host, and what for, so that `belay doctor` can say what is missing. */
+  needs?: readonly { event: EventName; effect?: Effect; to: string }[]
+}

@@ -26,10 +26,20 @@ export function markContinued(state: State, event: HookEvent): void {
 
 /** Notes that a turn has begun. False if the prompt is only Belay's continuation, echoed back. */
 export function beginTurn(state: State, event: HookEvent<'prompt'>): boolean {
+  reopenSession(state)
   if (state.get(latchOf(event)) === undefined) return true
   if (event.prompt !== '' && withoutLabelled(event.prompt).trim() === '') return false
   state.delete(latchOf(event))
   return true
+}
+
+/** Whether this event is the first to end the session. Some hosts say so three times over. */
+export function endSession(state: State, event: HookEvent): boolean {
+  return state.update<string>('ended by', (first) => first ?? event.id) === event.id
+}
+
+export function reopenSession(state: State): void {
+  if (state.get('ended by')) state.delete('ended by')
 }
 
 /** Holds back parts that this event cannot carry; otherwise adds the ones that were held back. */

@@ -4,6 +4,7 @@ import type { Directive, Host } from '../core/host.ts'
 import { describeReport, explainVerdict, notice, type Outcome, type Part } from '../core/outcome.ts'
 import type { State } from '../core/plugin.ts'
 import { clip, oneLine, plain } from '../core/text.ts'
+import type { LogEntry } from '../store/log.ts'
 import { redactPatterns } from '../store/secret-patterns.ts'
 import { carries, deliverable, untold } from './conversation.ts'
 
@@ -14,7 +15,7 @@ const LONGEST_REPORT = 600
 export interface Composed {
   directive: Directive
   /** Every report, in words, also those that the user has seen before. */
-  reports: string[]
+  reports: Pick<LogEntry, 'kind' | 'text'>[]
 }
 
 /** Turns an outcome into what this host can be told now. What it cannot be told yet is kept. */
@@ -35,9 +36,13 @@ export function compose(host: Host, event: HookEvent, outcome: Outcome, state: S
   const mayContinue = 'continued' in event && !event.continued
   const continuation = mayContinue ? fit(outcome.continuations) : undefined
 
-  const described = allReports.map((report) => describeReport(report, event.name))
-  const reports = [...new Set(described.map(tidyReport))]
-  const fresh = untold(state, reports).map((text) => ({ source: 'belay', text }))
+  const kinds = new Map<string, LogEntry['kind']>()
+  for (const report of allReports) {
+    const text = tidyReport(describeReport(report, event.name))
+    kinds.set(text, report.id === 'hook-failed' ? 'failure' : 'notice')
+  }
+  const reports = [...kinds].map(([text, kind]) => ({ kind, text }))
+  const fresh = untold(state, [...kinds.keys()]).map((text) => ({ source: 'belay', text }))
   const messages = take('message', [...outcome.messages, ...fresh])
 
   const directive: Directive = {

@@ -13,6 +13,7 @@ import type { Store } from '../store/store.ts'
 import type { Home } from '../system/home.ts'
 import { observeWith, type Ran, runBuiltin } from './builtins.ts'
 import { type Jobs, localJobs } from './jobs.ts'
+import { copiesInStore } from './user-hooks/copies.ts'
 import { UserHooks } from './user-hooks/index.ts'
 
 export interface RunOptions {
@@ -21,6 +22,8 @@ export interface RunOptions {
   isTrial?: boolean
   /** Somebody will read each hook's time, which is then measured one by one. */
   isTimed?: boolean
+  /** A second copy of this event could be told by its id. */
+  isMarked?: boolean
 }
 
 const now = (): number => Number(process.hrtime.bigint()) / 1e6
@@ -32,28 +35,34 @@ export class Engine {
   readonly jobs: Jobs
   readonly userHooks: UserHooks
 
-  constructor(home: Home, store: Store, jobs: Jobs = localJobs(home, store)) {
+  constructor(
+    home: Home,
+    store: Store,
+    jobs = localJobs(home, store),
+    copies = copiesInStore(store),
+  ) {
     this.home = home
     this.store = store
     this.jobs = jobs
-    this.userHooks = new UserHooks(home)
+    this.userHooks = new UserHooks(home, copies)
   }
 
   async run(host: Host, event: HookEvent, options: RunOptions): Promise<Outcome> {
-    const { off, isTrial = false, isTimed = isTrial } = options
+    const { off, isTrial = false, isTimed = isTrial, isMarked = false } = options
     const { value: config, problems } = loadConfig(this.home, event.worktree)
     const effects = host.capabilities[event.name]?.effects ?? []
     const circumstances = { config, effects, isTrial }
     const reports = problems.map((problem) => notice('settings', problem))
 
     const builtins = BUILTINS.filter(({ name }) => !isOff(off, name))
-    const users = await this.userHooks.visit(event, { off, isTrial, isTimed, reports })
+    const users = await this.userHooks.visit(event, { off, isTrial, isTimed, isMarked, reports })
     const steps = [
       ...builtins.flatMap((plugin) => this.#stepOf(plugin, event, circumstances, reports) ?? []),
       ...users.steps,
     ]
+    let outcome: Outcome | undefined
     try {
-      const outcome = await dispatch(event.name, steps, {
+      outcome = await dispatch(event.name, steps, {
         applies: applicable(event, effects),
         now,
       })
@@ -62,7 +71,7 @@ export class Engine {
       await this.#observe(builtins, event, outcome, circumstances)
       return outcome
     } finally {
-      users.leave()
+      users.leave(outcome)
     }
   }
 

@@ -15,12 +15,20 @@ import type { State } from '../core/plugin.ts'
 import { hostById } from '../hosts/index.ts'
 import { log } from '../store/log.ts'
 import { placeOf } from '../system/project.ts'
-import { beginTurn, markContinued, wasContinued } from './conversation.ts'
+import {
+  beginTurn,
+  endSession,
+  markContinued,
+  reopenSession,
+  wasContinued,
+} from './conversation.ts'
 import { compose, tidyReport } from './directive.ts'
 import type { Engine } from './engine.ts'
 import { buildEvent } from './event.ts'
 import { parsePayload } from './payload.ts'
+import { PROBE_DIRECTIVE, PROBE_SESSION } from './probe.ts'
 import type { Request } from './request.ts'
+import { noteSighting } from './sightings.ts'
 import { answerUnreadable } from './unreadable.ts'
 import { withState } from './with-state.ts'
 
@@ -57,6 +65,8 @@ async function answer(
   heading: Heading,
   request: Request,
 ): Promise<Reply> {
+  if (event.session === PROBE_SESSION) return host.encode(PROBE_DIRECTIVE, heading)
+  noteSighting(engine.home, host.id)
   const projects = [event.project]
   if (!event.cwd.startsWith(event.worktree)) projects.push(placeOf(event.cwd).project)
   const { off, troubles } = switchesFor(engine, projects, request)
@@ -72,10 +82,17 @@ async function answer(
   } else if (event.name === 'prompt') {
     if (!(await inSession(request.id, (state) => beginTurn(state, event)))) return SILENCE
   } else if (event.name === 'session-start') {
+    await inSession(request.id, reopenSession)
     await engine.jobs.sweep().catch((error) => troubles.push(messageOf(error)))
+  } else if (event.name === 'session-end') {
+    if (!(await inSession(request.id, (state) => endSession(state, event)))) return SILENCE
   }
 
-  const outcome = await engine.run(host, event, { off, isTimed: Boolean(request.env.BELAY_DEBUG) })
+  const outcome = await engine.run(host, event, {
+    off,
+    isTimed: Boolean(request.env.BELAY_DEBUG),
+    isMarked: event.id !== request.id,
+  })
   outcome.reports.push(...troubles.map((trouble) => notice('Belay', trouble)))
   const { directive, reports } = await inSession(event.id, (state) =>
     compose(host, event, outcome, state),
@@ -83,12 +100,14 @@ async function answer(
   if (directive.continue) await inSession(request.id, (state) => markContinued(state, event))
 
   const reply = host.encode(directive, heading)
-  reports.push(...appendVariables(reply))
-  const debug = request.env.BELAY_DEBUG ? [traceOf(event, outcome)] : []
-  const where = { host: host.id, session: event.session }
-  for (const text of reports) log(engine.home, { kind: 'failure', text, ...where })
-  for (const text of debug) log(engine.home, { kind: 'debug', text, ...where })
-  return aside(reply, [...reports, ...debug])
+  for (const text of appendVariables(reply)) reports.push({ kind: 'failure', text })
+  if (request.env.BELAY_DEBUG) reports.push({ kind: 'debug', text: traceOf(event, outcome) })
+  for (const report of reports)
+    log(engine.home, { ...report, host: host.id, session: event.session })
+  return aside(
+    reply,
+    reports.map(({ text }) => text),
+  )
 }
 
 function switchesFor(

@@ -1,7 +1,8 @@
-import { appendFileSync, renameSync, statSync } from 'node:fs'
+import { appendFileSync, existsSync, renameSync, statSync } from 'node:fs'
 import { clip } from '../core/text.ts'
 import { PRIVATE_FILE } from '../system/files.ts'
 import type { Home } from '../system/home.ts'
+import { linesFromEnd } from '../system/tail.ts'
 import { redactPatterns } from './secret-patterns.ts'
 
 const LARGEST_LOG = 1024 * 1024
@@ -24,5 +25,17 @@ export function log(home: Home, entry: LogEntry): void {
     appendFileSync(home.log, `${line}\n`, { mode: PRIVATE_FILE })
   } catch {
     // On a full or read-only disk, the host's own error stream still carries the report.
+  }
+}
+
+/** The entries of the current log file, newest first. */
+export function* recentLog(home: Home): Generator<LogEntry & { at: string }> {
+  if (!existsSync(home.log)) return
+  for (const line of linesFromEnd(home.log, LARGEST_LOG)) {
+    try {
+      yield JSON.parse(line.toString())
+    } catch {
+      // The empty line at the end, or one that a full disk cut short.
+    }
   }
 }

@@ -8,7 +8,7 @@ export const demo = command(
   'demo',
   'Watch Belay work, in a throwaway home and with no agent needed',
   'demo',
-).action(() => {
+).action(async () => {
   const [first, second = first] = HOSTS
   const stage = new Stage()
   try {
@@ -17,7 +17,7 @@ export const demo = command(
     for (const project of ['shop', 'blog']) stage.run(project, 'git', 'init', '--quiet')
     for (const [index, scene] of SCENES.entries()) {
       print('', paint('bold', `${index + 1}. ${scene.title}`))
-      scene.play(stage, first, second)
+      await scene.play(stage, first, second)
     }
     print('', 'Nothing of yours was touched. To wire your own agents, run `belay init`.')
   } finally {

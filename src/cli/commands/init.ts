@@ -8,12 +8,12 @@ import type { Wire } from '../../core/wiring.ts'
 import { HOSTS, hostById } from '../../hosts/index.ts'
 import { entryFor, installLauncher } from '../../runtime/launcher/install.ts'
 import { stopServer } from '../../runtime/server/lock.ts'
-import { UserHooks } from '../../runtime/user-hooks/index.ts'
+import { loadRoster } from '../../runtime/user-hooks/index.ts'
 import { makePrivateDirectory } from '../../system/files.ts'
 import { currentHome, type Home } from '../../system/home.ts'
+import { currentMachine, isInstalled, trustedPath } from '../../system/machine.ts'
 import { applyChanges, type FileChange, planWiring, whyIgnored } from '../../wiring/index.ts'
 import { collect, command } from '../command.ts'
-import { currentMachine, isInstalled, trustedPath } from '../machine.ts'
 import { columns, paint, pretty, print } from '../output.ts'
 
 interface Options {
@@ -110,9 +110,7 @@ async function install(home: Home, machine: Machine, plans: HostPlan[]): Promise
   applyChanges(plans.flatMap(({ changes }) => changes))
 
   // Loading the hooks tells the launcher which events to refuse if Belay cannot run.
-  const hooks = new UserHooks(home)
-  await hooks.roster()
-  hooks.close()
+  await loadRoster(home)
 }
 
 function showNextSteps(home: Home, plans: HostPlan[], capture: boolean): void {

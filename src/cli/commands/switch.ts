@@ -3,7 +3,7 @@ import { UserError } from '../../core/errors.ts'
 import { didYouMean } from '../../core/suggest.ts'
 import { plain } from '../../core/text.ts'
 import { BUILTINS } from '../../plugins/index.ts'
-import { UserHooks } from '../../runtime/user-hooks/index.ts'
+import { loadRoster } from '../../runtime/user-hooks/index.ts'
 import { currentHome, type Home } from '../../system/home.ts'
 import { command, currentPlace } from '../command.ts'
 import { pretty, print } from '../output.ts'
@@ -61,9 +61,7 @@ function describe(names: string[]): string {
 
 async function checkNames(home: Home, names: string[]): Promise<void> {
   if (names.length === 0) return
-  const hooks = new UserHooks(home)
-  const { plugins } = await hooks.roster()
-  hooks.close()
+  const { plugins } = await loadRoster(home)
   const known = [
     ALL,
     ...BUILTINS.map(({ name }) => name),

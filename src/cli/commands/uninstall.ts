@@ -5,9 +5,9 @@ import { HOSTS } from '../../hosts/index.ts'
 import { entryFor } from '../../runtime/launcher/install.ts'
 import { stopServer } from '../../runtime/server/lock.ts'
 import { currentHome } from '../../system/home.ts'
+import { currentMachine } from '../../system/machine.ts'
 import { applyChanges, planUnwiring } from '../../wiring/index.ts'
 import { command } from '../command.ts'
-import { currentMachine } from '../machine.ts'
 import { pretty, print, warn } from '../output.ts'
 
 export const uninstall = command(

@@ -4,7 +4,7 @@ import type { Stage } from './stage.ts'
 
 export interface Scene {
   title: string
-  play: (stage: Stage, first: Host, second: Host) => void
+  play: (stage: Stage, first: Host, second: Host) => Promise<void>
 }
 
 const HOUSE_RULES = `import { definePlugin } from 'belay-hooks'
@@ -24,24 +24,24 @@ export default definePlugin({
 export const SCENES: Scene[] = [
   {
     title: 'What one agent learns, the next one knows',
-    play(stage, first, second) {
+    async play(stage, first, second) {
       const reply = 'checkout_test raced the Redis lock. Raising LOCK_TTL to 30 seconds fixed it.'
-      stage.play(first, 'shop', 'prompt', { prompt: 'Why is checkout_test flaky on CI?' })
-      stage.send(first, 'shop', 'turn-end', { reply })
+      await stage.play(first, 'shop', 'prompt', { prompt: 'Why is checkout_test flaky on CI?' })
+      await stage.send(first, 'shop', 'turn-end', { reply })
       print(`  ${paint('cyan', first.title)} answers: ${reply}`, '')
       const prompt = 'checkout_test is flaky again. Is it the Redis lock?'
-      stage.play(second, 'shop', 'prompt', { prompt })
-      stage.play(second, 'blog', 'prompt', { prompt })
+      await stage.play(second, 'shop', 'prompt', { prompt })
+      await stage.play(second, 'blog', 'prompt', { prompt })
     },
   },
   {
     title: 'A hook written once runs on every agent',
-    play(stage, first, second) {
+    async play(stage, first, second) {
       stage.write('.belay/hooks/house-rules.ts', HOUSE_RULES)
       print('  You save a dozen lines as ~/.belay/hooks/house-rules.ts.', '')
-      stage.play(first, 'shop', 'pre-tool', { command: './deploy --prod' })
-      stage.play(second, 'shop', 'pre-tool', { command: './deploy --prod' })
-      stage.play(second, 'shop', 'pre-tool', { command: 'npm test' })
+      await stage.play(first, 'shop', 'pre-tool', { command: './deploy --prod' })
+      await stage.play(second, 'shop', 'pre-tool', { command: './deploy --prod' })
+      await stage.play(second, 'shop', 'pre-tool', { command: 'npm test' })
     },
   },
 ]

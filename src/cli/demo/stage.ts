@@ -3,12 +3,12 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import type { EventName } from '../../core/events.ts'
-import type { Host } from '../../core/host.ts'
+import type { Host, Reply } from '../../core/host.ts'
 import { type Sketch, sampleEvent } from '../../core/sample.ts'
+import { rehearse } from '../../runtime/rehearsal.ts'
 import { homeAt } from '../../system/home.ts'
 import { builtFile } from '../../system/package.ts'
 import { indented, paint, print } from '../output.ts'
-import { rehearse, wordsIn } from '../rehearsal.ts'
 
 /** A throwaway home with Belay set up in it, where the demo plays the agents' parts. */
 export class Stage {
@@ -33,18 +33,28 @@ export class Stage {
   }
 
   /** Sends an event through the host's real entry, and returns what the host is told. */
-  send(host: Host, folder: string, name: EventName, sketch: Sketch): string | undefined {
+  async send(
+    host: Host,
+    folder: string,
+    name: EventName,
+    sketch: Sketch,
+  ): Promise<string | undefined> {
     const cwd = join(this.#root, folder)
     const event = sampleEvent(name, { session: `${host.id}-${folder}`, cwd, ...sketch })
-    return wordsIn(rehearse(this.#home, host, event, this.#env))
+    return wordsIn(await rehearse(this.#home, host, event, this.#env))
   }
 
   /** Like `send`, and shows both sides. */
-  play(host: Host, folder: string, name: 'prompt' | 'pre-tool', sketch: Sketch): void {
+  async play(
+    host: Host,
+    folder: string,
+    name: 'prompt' | 'pre-tool',
+    sketch: Sketch,
+  ): Promise<void> {
     const deed =
       name === 'prompt' ? `is asked: ${sketch.prompt}` : `wants to run: ${sketch.command}`
     print(`  ${paint('cyan', host.title)}, in ${folder}, ${deed}`)
-    const told = this.send(host, folder, name, sketch)
+    const told = await this.send(host, folder, name, sketch)
     print(
       told
         ? `    It is told:\n${indented(told, '    │ ')}`
@@ -56,4 +66,14 @@ export class Stage {
     this.belay('.', 'uninstall')
     rmSync(this.#root, { recursive: true, force: true })
   }
+}
+
+/** The words in a reply, whatever the host's dialect: they are its longest string. */
+function wordsIn({ stdout }: Reply): string | undefined {
+  let longest: string | undefined
+  JSON.parse(stdout || '{}', (_, value: unknown) => {
+    if (typeof value === 'string' && value.length > (longest?.length ?? 0)) longest = value
+    return value
+  })
+  return longest
 }

@@ -4,6 +4,7 @@ import { groupedHooks } from '../grouped-hooks.ts'
 import { rehearse } from '../rehearse.ts'
 import { decode } from './decode.ts'
 import { encode } from './encode.ts'
+import { switchesOff } from './obstacles.ts'
 import { transcript } from './transcript.ts'
 
 const capabilities: Host['capabilities'] = {
@@ -35,6 +36,7 @@ export const claudeCode: Host = {
   rehearse: (event) => rehearse(event, capabilities, 'Bash'),
   transcript,
   configDirectory,
+  obstacles: (machine, folder) => switchesOff([configDirectory(machine), join(folder, '.claude')]),
   chokesOn: ['comments'],
   wires: (machine, entry) =>
     groupedHooks(join(configDirectory(machine), 'settings.json'), capabilities, (native) => ({

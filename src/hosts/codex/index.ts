@@ -6,6 +6,7 @@ import { rehearse } from '../rehearse.ts'
 import { decode } from './decode.ts'
 import { encode } from './encode.ts'
 import { transcript } from './transcript.ts'
+import { isTrusted, switchesOff } from './trust.ts'
 
 const SESSION_END_LIMIT_SECONDS = 3
 
@@ -64,6 +65,8 @@ export const codex: Host = {
       command: inAccountShell(entry.command(native), machine),
       timeout: native === 'SessionEnd' ? SESSION_END_LIMIT_SECONDS : entry.timeoutSeconds,
     })),
+  isTrusted: (machine) => isTrusted(configDirectory(machine)),
+  obstacles: (machine, folder) => switchesOff([configDirectory(machine), join(folder, '.codex')]),
   nextStep:
     'Codex skips hooks until you trust them. Start `codex` and approve them when it says ' +
     '"Hooks need review", or under /hooks. Belay never writes that trust for you.',

@@ -6,6 +6,10 @@ import { saveMemory, searchMemories } from './memories.ts'
 
 export const memory: Builtin = {
   name: 'memory',
+  needs: [
+    { event: 'turn-end', to: 'capture turns' },
+    { event: 'prompt', effect: 'context', to: 'add memories to a prompt at once' },
+  ],
   hooks: {
     async prompt(event, { store, state, config }) {
       // Kept for the turn's end, when the transcript may lag or be too long to hold the prompt.

@@ -10,6 +10,7 @@ import type { Home } from '../../system/home.ts'
 import { builtFile } from '../../system/package.ts'
 import { Engine } from '../engine.ts'
 import { handle } from '../handle.ts'
+import { copiesInMemory } from '../user-hooks/copies.ts'
 import { SOCKET } from './address.ts'
 import { frameReply, HEARTBEAT, readRequest } from './framing.ts'
 import { workerJobs } from './worker-jobs.ts'
@@ -33,7 +34,8 @@ export class Server {
 
   constructor(home: Home) {
     this.#home = home
-    this.#engine = new Engine(home, new Store(home.root, NEVER_WAIT_FOR_LOCKS), workerJobs(home))
+    const store = new Store(home.root, NEVER_WAIT_FOR_LOCKS)
+    this.#engine = new Engine(home, store, workerJobs(home), copiesInMemory())
   }
 
   /** The working folder must be the home's `run`, and the lock held. */

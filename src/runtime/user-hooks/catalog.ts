@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto'
+import { createHash } from 'node:crypto'
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { runInTime } from '../../core/dispatch.ts'
@@ -75,7 +75,8 @@ export class Catalog {
   }
 
   async #load(path: string, bundle: Bundle | Error | undefined): Promise<HookFile> {
-    const key = randomUUID()
+    const code = bundle instanceof Error ? bundle.message : bundle?.code
+    const key = createHash('sha1').update(`${path}\0${code}`).digest('base64url').slice(0, 12)
     if (!bundle || bundle instanceof Error) {
       // What it lacks may turn up anywhere, so it is bundled again at every event.
       return { key, path, stamps: {}, problem: messageOf(bundle), retryAt: 0 }

@@ -1,34 +1,29 @@
-import { basename, join } from 'node:path'
+import { join } from 'node:path'
 import { isOff } from '../../config/switches.ts'
 import { EFFECTS } from '../../core/answers.ts'
 import { runInTime, type Step } from '../../core/dispatch.ts'
 import { messageOf } from '../../core/errors.ts'
-import { EVENT_NAMES, type EventName, type HookEvent, matches } from '../../core/events.ts'
+import { type EventName, type HookEvent, matches } from '../../core/events.ts'
 import { HookFailure } from '../../core/failure.ts'
-import type { Manifest } from '../../core/manifest.ts'
 import { notice, type Outcome, type Report } from '../../core/outcome.ts'
-import { BUILTINS } from '../../plugins/index.ts'
 import { log } from '../../store/log.ts'
 import type { Home } from '../../system/home.ts'
 import { markRefusals } from '../launcher/cannot-answer.ts'
 import { Catalog, type HookFile } from './catalog.ts'
 import { Chain } from './chain.ts'
+import { answersIn, type Copies, copiesInMemory, replayed } from './copies.ts'
 import { Pool } from './pool.ts'
 import type { Result } from './protocol.ts'
+import { type Described, type Roster, refusersAmong, refuses, rosterOf } from './roster.ts'
 
 const OBSERVE_TIMEOUT_SECONDS = 5
-
-type Described = HookFile & { manifest: Manifest }
-
-interface Roster {
-  plugins: Described[]
-  problems: Report[]
-}
 
 interface VisitOptions {
   off: readonly string[]
   isTrial: boolean
   isTimed: boolean
+  /** The event bears a host's mark, by which a second copy of it is known. */
+  isMarked: boolean
   /** Collects what goes wrong beside the answers. */
   reports: Report[]
 }
@@ -37,27 +32,50 @@ interface VisitOptions {
 export interface Visit {
   steps: Step[]
   observe: (outcome: Outcome) => Promise<void>
-  leave: () => void
+  leave: (outcome?: Outcome) => void
 }
 
 /** The files in `BELAY_HOME/hooks`, as steps for the dispatcher. */
 export class UserHooks {
   readonly #home: Home
+  readonly #copies: Copies
   readonly #pool: Pool
   readonly #catalog: Catalog
   readonly #rosters = new WeakMap<HookFile[], Roster>()
 
-  constructor(home: Home) {
+  constructor(home: Home, copies: Copies) {
     this.#home = home
+    this.#copies = copies
     this.#pool = new Pool(home)
     this.#catalog = new Catalog(home.hooks, join(home.cache, 'hooks.json'), this.#pool)
   }
 
   async visit(event: HookEvent, options: VisitOptions): Promise<Visit> {
-    const { off, isTrial, isTimed, reports } = options
+    const { off, reports, isMarked } = options
     const roster = await this.roster()
     reports.push(...roster.problems)
     const active = roster.plugins.filter(({ manifest }) => !isOff(off, manifest.name))
+    const visit = this.#firstVisit(active, event, options)
+    if (!isMarked || active.length === 0) return visit
+
+    const key = `${event.id} ${roster.version} ${off}`
+    const earlier = await this.#copies.join(key)
+    if (earlier) {
+      const steps = visit.steps.map((step) => replayed(step, earlier))
+      return { ...visit, steps, observe: async () => undefined }
+    }
+    const leave = (outcome?: Outcome): void => {
+      visit.leave()
+      // Where a built-in ended the chain, the user's hooks have not had their say.
+      const isCutShort = outcome?.runs.every(({ source }) => source !== visit.steps[0]?.source)
+      const isWhole = outcome && (visit.steps.length === 0 || !isCutShort)
+      this.#copies.settle(key, isWhole ? answersIn(outcome, visit.steps) : undefined)
+    }
+    return { ...visit, leave }
+  }
+
+  #firstVisit(active: Described[], event: HookEvent, options: VisitOptions): Visit {
+    const { isTrial, isTimed, reports } = options
     const hooked = active.filter(({ manifest }) => {
       const hook = manifest.hooks[event.name]
       return hook && matches(hook.match, event)
@@ -103,7 +121,7 @@ export class UserHooks {
       return roster
     } catch (error) {
       const problem = `${this.#home.hooks} cannot be loaded: ${messageOf(error)}`
-      return { plugins: [], problems: [notice('hooks', problem)] }
+      return { plugins: [], problems: [notice('hooks', problem)], version: '' }
     }
   }
 
@@ -144,10 +162,6 @@ function isSound(file: HookFile): boolean {
   return file.problem === undefined
 }
 
-function refuses({ manifest }: Described, name: EventName): boolean {
-  return manifest.hooks[name]?.onFailure === 'refuse'
-}
-
 function failing({ path, problem }: HookFile): Pick<Step, 'run'> {
   return {
     run() {
@@ -156,37 +170,12 @@ function failing({ path, problem }: HookFile): Pick<Step, 'run'> {
   }
 }
 
-function refusersAmong(plugins: Described[]): Map<EventName, string> {
-  const pairs = EVENT_NAMES.flatMap((name) => {
-    const refuser = plugins.find((file) => refuses(file, name))
-    return refuser ? [[name, refuser.manifest.name] as const] : []
-  })
-  return new Map(pairs)
-}
-
-function rosterOf(files: HookFile[]): Roster {
-  const roster: Roster = { plugins: [], problems: [] }
-  const taken = new Set(['belay', 'all', ...BUILTINS.map(({ name }) => name)])
-  for (const file of files) {
-    const { manifest, problem, path } = file
-    const fileName = basename(path)
-    if (problem) roster.problems.push(notice(fileName, `it did not load: ${problem}`))
-    if (!manifest) continue
-    // Dropping it would drop its guards, and sharing a name would let it speak as another.
-    const name = taken.has(manifest.name)
-      ? `${manifest.name} (${safeName(fileName)})`
-      : manifest.name
-    taken.add(name)
-    roster.plugins.push({
-      ...file,
-      key: `${file.key} ${name}`,
-      name,
-      manifest: { ...manifest, name },
-    })
+/** The user's plugins, for a command that only wants to know of them. */
+export async function loadRoster(home: Home): Promise<Roster> {
+  const hooks = new UserHooks(home, copiesInMemory())
+  try {
+    return await hooks.roster()
+  } finally {
+    hooks.close()
   }
-  return roster
-}
-
-function safeName(fileName: string): string {
-  return fileName.replace(/[^\p{L}\p{N}._-]/gu, '_')
 }

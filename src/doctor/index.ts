@@ -1,0 +1,98 @@
+import { spawnSync } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import { loadConfig } from '../config/index.ts'
+import { switchedOff } from '../config/switches.ts'
+import { messageOf } from '../core/errors.ts'
+import type { Machine } from '../core/host.ts'
+import { describeReport } from '../core/outcome.ts'
+import { clip, oneLine } from '../core/text.ts'
+import { HOSTS } from '../hosts/index.ts'
+import { BUILTINS } from '../plugins/index.ts'
+import { loadRoster } from '../runtime/user-hooks/index.ts'
+import type { Home } from '../system/home.ts'
+import type { Place } from '../system/project.ts'
+import { type Failure, recentFailures } from './failures.ts'
+import { examineHost, type HostHealth } from './hosts.ts'
+import { type Problem, problemIn } from './problem.ts'
+import { examineStore } from './store.ts'
+
+export interface Health {
+  ok: boolean
+  hosts: HostHealth[]
+  plugins: string[]
+  /** What `belay off` and `BELAY_OFF` have switched off here. */
+  off: string[]
+  storeWorks: boolean
+  failures: Failure[]
+  /** Those that belong to no one host. */
+  problems: Problem[]
+}
+
+export async function examine(home: Home, machine: Machine, place: Place): Promise<Health> {
+  const roster = await loadRoster(home)
+  const manifests = roster.plugins.map(({ manifest }) => manifest)
+  const surroundings = { home, machine, manifests, folder: place.worktree }
+  const hosts = await Promise.all(HOSTS.map((host) => examineHost(host, surroundings)))
+  const isSetUp = existsSync(home.launcher)
+  const store = existsSync(home.root) ? examineStore(home) : []
+  const failures = recentFailures(
+    home,
+    roster.plugins.map(({ path }) => path),
+  )
+
+  const problems = [
+    ...(isSetUp ? [] : [{ problem: 'Belay is not set up.', remedy: 'Run `belay init`.' }]),
+    ...store,
+    ...loadConfig(home, place.worktree).problems.map((text) => ({
+      problem: text,
+      remedy: 'Edit that file.',
+    })),
+    ...roster.problems.map((report) => ({
+      problem: describeReport(report, 'session-start'),
+      remedy: `Mend or remove that file in ${home.hooks}.`,
+    })),
+    ...failures
+      .filter(({ isCurrent }) => isCurrent)
+      .map(({ text }) => ({
+        problem: text,
+        remedy: `Try the hook with \`belay fire\` and mend it. ${home.log} has more.`,
+      })),
+    ...shellNoise(machine),
+  ]
+  let off: string[] = []
+  try {
+    off = switchedOff(home, [place.project], machine.env.BELAY_OFF)
+  } catch (error) {
+    problems.push(problemIn(messageOf(error)))
+  }
+  return {
+    ok: problems.length === 0 && hosts.every((host) => host.problems.length === 0),
+    hosts,
+    plugins: [...BUILTINS, ...manifests].map(({ name }) => name),
+    off,
+    storeWorks: existsSync(home.root) && store.length === 0,
+    failures,
+    problems,
+  }
+}
+
+/** What a shell prints as it starts lands ahead of Belay's answer, and spoils all but a denial. */
+function shellNoise({ env, shell = '', platform }: Machine): Problem[] {
+  if (platform === 'win32') return []
+  const shells = new Set(['/bin/bash', ...(shell.endsWith('sh') ? [shell] : [])])
+  return [...shells].flatMap((program) => {
+    const { stdout } = spawnSync(program, ['-c', 'true'], {
+      env,
+      encoding: 'utf8',
+      timeout: 5000,
+      stdio: ['ignore', 'pipe', 'ignore'],
+    })
+    if (!stdout?.trim()) return []
+    const source = env.BASH_ENV ? `${env.BASH_ENV} (BASH_ENV)` : "the shell's start-up file"
+    const noise = clip(oneLine(stdout), 80)
+    return {
+      problem: `${program} prints "${noise}" as it starts, which spoils Belay's answers.`,
+      remedy: `Make ${source} print only in an interactive shell.`,
+    }
+  })
+}
