@@ -63,6 +63,12 @@ await build({
   outdir: dist,
   format: 'esm',
 })
+await build({
+  ...COMMON,
+  entryPoints: ['src/hosts/opencode/client/main.ts'],
+  outfile: `${dist}/opencode-client.js`,
+  format: 'esm',
+})
 writeFileSync(`${dist}/THIRD-PARTY-NOTICES.txt`, noticesFor(inputs))
 const tsc = ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json']
 execFileSync(process.execPath, [...tsc, '--outDir', `${dist}/types`], { stdio: 'inherit' })

@@ -1,0 +1,97 @@
+import type { Directive } from '../../../core/host.ts'
+import type { Extras, Native } from '../protocol.ts'
+import type { Config, PluginInput, SessionInfo } from './api.ts'
+import { Session } from './session.ts'
+import type { Transport } from './transport.ts'
+
+const UNATTENDED_COMMANDS = ['run', 'serve', 'github']
+
+/** Tells Belay about OpenCode's sessions, and the user what Belay says. */
+export class Link {
+  readonly host: PluginInput
+  /** Under `opencode run`, which has no screen and exits as soon as its session is idle. */
+  readonly isOneShot: boolean
+  readonly sessions = new Map<string, Session>()
+  readonly created = new Map<string, SessionInfo>()
+  config: Config = {}
+  readonly #transport: Transport
+  readonly #isAttended: boolean
+
+  constructor(host: PluginInput, transport: Transport, commandLine: readonly string[]) {
+    this.host = host
+    this.isOneShot = commandLine.includes('run')
+    this.#transport = transport
+    this.#isAttended = !UNATTENDED_COMMANDS.some((command) => commandLine.includes(command))
+  }
+
+  /** Starts a session when it is first used, since a resumed one announces nothing. */
+  async open(id: string): Promise<Session> {
+    const known = this.sessions.get(id)
+    if (known) return known
+    const parentId = (this.created.get(id) ?? (await this.#lookUp(id)))?.parentID
+    const parent = parentId ? await this.open(parentId) : undefined
+    return this.sessions.get(id) ?? this.#start(new Session(id, parent))
+  }
+
+  /** Reports an event that OpenCode does not wait for, and keeps what Belay answers. */
+  report(session: Session, native: Native, payload: object, extras?: Extras): void {
+    session.enqueue(async () => {
+      const { context, env } = await this.ask(session, native, payload, extras)
+      if (context) session.waiting.push(context)
+      session.env = { ...session.env, ...env }
+    })
+  }
+
+  async ask(
+    session: Session,
+    native: Native,
+    payload: object,
+    extras?: Extras,
+  ): Promise<Directive> {
+    const belay = this.#extrasFor(session, extras)
+    return this.#announce(await this.#transport.send(native, { ...payload, belay }))
+  }
+
+  askBlocking(session: Session, native: Native, extras: Extras): Directive {
+    const belay = this.#extrasFor(session, extras)
+    return this.#announce(this.#transport.sendBlocking(native, { belay }))
+  }
+
+  #start(session: Session): Session {
+    this.sessions.set(session.id, session)
+    const native = session.root ? 'session.created.child' : 'session.created'
+    const info = this.created.get(session.id)
+    this.report(session, native, {}, { resumed: !info, agent: info?.agent })
+    return session
+  }
+
+  /** A failed look-up must not let the session's calls go unchecked. */
+  async #lookUp(id: string): Promise<SessionInfo | undefined> {
+    const response = await this.host.client.session.get({ path: { id } }).catch(() => undefined)
+    return response?.data
+  }
+
+  #extrasFor(session: Session, extras?: Extras): Extras {
+    return {
+      directory: this.host.directory,
+      attended: this.#isAttended,
+      mcpServers: Object.keys(this.config.mcp ?? {}),
+      ...session.extras(),
+      ...extras,
+    }
+  }
+
+  #announce(directive: Directive): Directive {
+    const { message, verdict } = directive
+    if (message) this.#show(message)
+    // OpenCode hides the reason for a blocked prompt.
+    if (verdict?.decision === 'block') this.#show(verdict.reason)
+    return directive
+  }
+
+  #show(message: string): void {
+    if (this.isOneShot) process.stderr.write(`${message}\n`)
+    else
+      this.host.client.tui.showToast({ body: { message, variant: 'info' } }).catch(() => undefined)
+  }
+}

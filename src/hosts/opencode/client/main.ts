@@ -1,0 +1,12 @@
+// The plugin that runs inside OpenCode. Exporting anything else would keep it from loading.
+import type { Wiring } from '../protocol.ts'
+import type { PluginInput } from './api.ts'
+import { type Hooks, hooksFor } from './hooks.ts'
+import { Link } from './link.ts'
+import { transportFor } from './transport.ts'
+
+declare const BELAY_WIRING: Wiring
+
+export async function Belay(host: PluginInput): Promise<Hooks> {
+  return hooksFor(new Link(host, transportFor(BELAY_WIRING), process.argv.slice(2)))
+}

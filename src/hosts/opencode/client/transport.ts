@@ -1,0 +1,39 @@
+import { execFile, spawnSync } from 'node:child_process'
+import type { Directive } from '../../../core/host.ts'
+import type { Native, Wiring } from '../protocol.ts'
+
+/** Runs the registered command. Whatever goes wrong, the answer is to do nothing. */
+export interface Transport {
+  send(native: Native, payload: object): Promise<Directive>
+  /** Holds up all of OpenCode until Belay has answered. */
+  sendBlocking(native: Native, payload: object): Directive
+}
+
+export function transportFor({ shell, commands, timeoutSeconds }: Wiring): Transport {
+  const options = { encoding: 'utf8', timeout: timeoutSeconds * 1000, windowsHide: true } as const
+  const argumentsFor = (native: Native): string[] => [...shell.flags, commands[native] ?? '']
+  return {
+    send: (native, payload) =>
+      new Promise<string>((resolve) => {
+        const input = JSON.stringify(payload)
+        const child = execFile(shell.program, argumentsFor(native), options, (_, stdout) =>
+          resolve(stdout),
+        )
+        // The command reads nothing once Belay is switched off or removed.
+        child.stdin?.on('error', () => undefined).end(input)
+      }).then(directiveIn, () => ({})),
+    sendBlocking(native, payload) {
+      const input = JSON.stringify(payload)
+      const { stdout } = spawnSync(shell.program, argumentsFor(native), { ...options, input })
+      return directiveIn(stdout)
+    },
+  }
+}
+
+function directiveIn(stdout: string): Directive {
+  try {
+    return { ...JSON.parse(stdout) }
+  } catch {
+    return {}
+  }
+}
