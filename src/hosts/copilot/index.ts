@@ -1,0 +1,66 @@
+import { join } from 'node:path'
+import { type Entry, type Host, type Machine, nativeEvents } from '../../core/host.ts'
+import { placeOf } from '../../system/project.ts'
+import { switchesOff } from '../claude-code/obstacles.ts'
+import { rehearse } from '../rehearse.ts'
+import { decode } from './decode.ts'
+import { recognise } from './dialects.ts'
+import { encode } from './encode.ts'
+import { configDirectory } from './settings.ts'
+import { transcript } from './transcript.ts'
+
+const capabilities: Host['capabilities'] = {
+  'session-start': {
+    native: ['sessionStart'],
+    effects: ['context'],
+    note: 'runs alongside the first prompt, and not again after a compaction',
+  },
+  prompt: {
+    native: ['userPromptSubmitted'],
+    effects: ['context', 'block'],
+    note: "of several programs' hooks, only the last one's context is kept",
+  },
+  'pre-tool': { native: ['preToolUse'], effects: ['context', 'deny', 'ask'] },
+  'post-tool': { native: ['postToolUse', 'postToolUseFailure'], effects: ['context'] },
+  'pre-compact': { native: ['preCompact'], effects: [] },
+  'subagent-start': { native: ['subagentStart'], effects: ['context'] },
+  'subagent-stop': { native: ['subagentStop'], effects: ['continue'] },
+  'turn-end': { native: ['agentStop'], effects: ['continue'] },
+  'session-end': { native: ['sessionEnd'], effects: [] },
+}
+
+function hooksFile({ platform }: Machine, entry: Entry): string {
+  const hooks = [...nativeEvents({ capabilities }).keys()].map((native) => {
+    const command =
+      platform === 'win32'
+        ? { powershell: entry.powershell(native) }
+        : { bash: entry.command(native) }
+    return [native, [{ type: 'command', ...command, timeoutSec: entry.timeoutSeconds }]]
+  })
+  return `${JSON.stringify({ version: 1, hooks: Object.fromEntries(hooks) }, null, 2)}\n`
+}
+
+export const copilot: Host = {
+  id: 'copilot',
+  title: 'Copilot CLI',
+  program: 'copilot',
+  capabilities,
+  contextCap: { size: 10_000, unit: 'bytes' },
+  variables: ['BASH_ENV', 'COPILOT_HOME', 'COPILOT_PROJECT_DIR'],
+  decode,
+  encode,
+  recognise,
+  rehearse: (event) => rehearse(event, capabilities, 'bash'),
+  transcript,
+  configDirectory,
+  chokesOn: [],
+  obstacles: (machine, folder) =>
+    switchesOff([configDirectory(machine), join(placeOf(folder).worktree, '.github', 'copilot')]),
+  wires: (machine, entry) => [
+    {
+      kind: 'file',
+      file: join(configDirectory(machine), 'hooks', 'belay.json'),
+      content: hooksFile(machine, entry),
+    },
+  ],
+}

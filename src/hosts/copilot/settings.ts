@@ -1,0 +1,24 @@
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import type { Environment, Machine } from '../../core/host.ts'
+import { fields } from '../../core/json.ts'
+import { watched } from '../../system/watched.ts'
+import { readSettings } from '../read-settings.ts'
+
+const BUILT_IN_SERVER = 'github-mcp-server'
+
+export function configDirectory({ home, env }: Pick<Machine, 'home' | 'env'>): string {
+  return env.COPILOT_HOME || join(home, '.copilot')
+}
+
+const serversIn = watched((file) => Object.keys(fields(readSettings(file).mcpServers)))
+
+/** The names of the MCP servers that the user and the repository have set up. */
+export function mcpServers(env: Environment, repository: string): string[] {
+  const files = [
+    join(configDirectory({ home: homedir(), env }), 'mcp-config.json'),
+    join(repository, '.mcp.json'),
+    join(repository, '.github', 'mcp.json'),
+  ]
+  return [BUILT_IN_SERVER, ...files.flatMap((file) => serversIn(file))]
+}

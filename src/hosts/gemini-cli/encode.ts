@@ -1,0 +1,18 @@
+import { type Directive, type Reply, SILENCE, type Signal } from '../../core/host.ts'
+import { jsonReply, refusal } from '../replies.ts'
+
+/** With nothing on stdout, Gemini takes the error stream for the answer and shows it. */
+const NOTHING_TO_SAY: Reply = { ...SILENCE, stdout: '{}\n' }
+
+export function encode(directive: Directive, { native }: Omit<Signal, 'payload'>): Reply {
+  const { verdict, context, message: systemMessage } = directive
+  if (verdict) {
+    return refusal({ decision: 'deny', reason: verdict.reason, systemMessage }, verdict.reason)
+  }
+  if (directive.continue) {
+    return jsonReply({ decision: 'deny', reason: directive.continue, systemMessage })
+  }
+  if (!context && !systemMessage) return NOTHING_TO_SAY
+  const hookSpecificOutput = context && { hookEventName: native, additionalContext: context }
+  return jsonReply({ hookSpecificOutput, systemMessage })
+}

@@ -1,0 +1,153 @@
+import { existsSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, it } from 'vitest'
+import { hostById } from '../../src/hosts/index.ts'
+import { addMcpServer, CLIENT_IDS, mcpFixture, readMcpCalls } from '../rig/index.ts'
+import { play, wired } from './play.ts'
+
+// One table for every real client. What a host cannot do is read from its capabilities.
+
+const SHELL = { shell: 'echo ran > ran' }
+const EDIT = { write: { path: 'notes.txt', content: 'One.\n' } }
+const MCP = { mcp: { server: 'notes', tool: 'echo', input: { text: 'One.' } } }
+
+const exists = (box, path) => existsSync(join(box.project, path))
+
+function serveMcp(box, id) {
+  const log = join(box.home, 'mcp-calls')
+  addMcpServer(id, box.home, 'notes', mcpFixture({ log }))
+  return () => readMcpCalls(log)
+}
+
+/** Saves a hook that notes every event of these names, and returns a way to read the notes. */
+function watch(box, names) {
+  const log = box.write('events', '')
+  const note = `(event) => appendFileSync(${JSON.stringify(log)}, JSON.stringify(event) + '\\n')`
+  const hooks = names.map((name) => `'${name}': ${note}`)
+  box.hook('watch', `{ ${hooks.join(', ')} }`, "import { appendFileSync } from 'node:fs'")
+  return () => box.read(log).split('\n').filter(Boolean).map(JSON.parse)
+}
+
+describe.each(CLIENT_IDS)('%s', (id) => {
+  const fires = (name) => name in hostById(id).capabilities
+  const can = (name, effect) => hostById(id).capabilities[name]?.effects.includes(effect) ?? false
+
+  it('gives the model context from the start, a prompt and both sides of a call', async () => {
+    const box = await wired(id)
+    const names = ['session-start', 'prompt', 'pre-tool', 'post-tool']
+    const hooks = names.map((name) => `'${name}': () => ({ context: 'Noted at ${name}.' })`)
+    box.hook('notes', `{ ${hooks.join(', ')} }`)
+    const run = await play(box, id, [SHELL])
+
+    // Context that an event cannot carry waits for the next one that can.
+    for (const name of names) expect(run.modelSaw(`Noted at ${name}.`), name).toBe(fires(name))
+    const first = JSON.stringify(run.requests.find(({ kind }) => kind === 'main'))
+    expect(first).toContain('Noted at session-start.')
+    expect(first).toContain('Noted at prompt.')
+  })
+
+  it('denies a shell call, a file edit and an MCP call, each with its reason', async () => {
+    const box = await wired(id)
+    const mcpCalls = serveMcp(box, id)
+    const reason = "'No ' + (tool.mcp?.server ?? tool.kind) + ' today.'"
+    box.hook('no', `{ 'pre-tool': ({ tool }) => ({ decision: 'deny', reason: ${reason} }) }`)
+    const run = await play(box, id, [SHELL, EDIT, MCP])
+
+    expect(run.unplayed).toEqual([])
+    expect([exists(box, 'ran'), exists(box, 'notes.txt'), mcpCalls()]).toEqual([false, false, []])
+    for (const what of ['execute', 'edit', 'notes']) {
+      expect(run.modelSaw(`No ${what} today.`), what).toBe(true)
+    }
+  })
+
+  it('shows a plugin the same calls as every other host, and the events it declares', async () => {
+    const box = await wired(id)
+    const mcpCalls = serveMcp(box, id)
+    const once = ['session-start', 'prompt', 'turn-end', 'session-end']
+    const seen = watch(box, [...once, 'pre-tool', 'post-tool', 'pre-compact'])
+    await play(box, id, [SHELL, EDIT, MCP, { say: 'All three.' }])
+
+    expect([exists(box, 'ran'), exists(box, 'notes.txt')]).toEqual([true, true])
+    expect(mcpCalls()).toHaveLength(1)
+    const named = (name) => seen().filter((event) => event.name === name)
+    for (const name of ['pre-tool', 'post-tool']) {
+      const tools = named(name).map(({ tool }) => tool)
+      expect(tools.map(({ kind, command, paths, mcp }) => ({ kind, command, paths, mcp }))).toEqual(
+        [
+          { kind: 'execute', command: SHELL.shell, paths: [] },
+          { kind: 'edit', paths: [join(box.project, 'notes.txt')] },
+          { kind: 'other', paths: [], mcp: { server: 'notes', tool: 'echo' } },
+        ],
+      )
+    }
+    for (const name of once) expect(named(name), name).toHaveLength(fires(name) ? 1 : 0)
+    expect(named('pre-compact')).toEqual([])
+    expect(named('turn-end')).toMatchObject([{ prompt: 'Go.', reply: 'All three.' }])
+    const [{ session }] = seen()
+    for (const event of seen()) {
+      expect(event).toMatchObject({ host: id, session, project: box.project, attended: false })
+    }
+  })
+
+  it('keeps a blocked prompt from the model, if it declares that it can', async () => {
+    const box = await wired(id)
+    box.hook('gate', `{ prompt: () => ({ decision: 'block', reason: 'Not now.' }) }`)
+    const run = await play(box, id, [], { mayFail: true })
+    expect(run.mainRequests).toBe(can('prompt', 'block') ? 0 : 1)
+  })
+
+  it('stops a call that needs an answer, when nobody is there to ask', async () => {
+    const box = await wired(id)
+    box.hook('unsure', `{ 'pre-tool': () => ({ decision: 'ask', reason: 'Is it wanted?' }) }`)
+    const run = await play(box, id, [SHELL])
+    expect(exists(box, 'ran')).toBe(false)
+    expect(run.modelSaw('Is it wanted?')).toBe(true)
+  })
+
+  it('continues a turn once however often a hook asks, if it declares that it can', async () => {
+    const box = await wired(id)
+    box.hook('nag', `{ 'turn-end': () => ({ continue: 'Check the changelog.' }) }`)
+    const prompts = watch(box, ['prompt'])
+    const steps = [{ say: 'One.' }, { say: 'Two.' }, { say: 'Three.' }]
+    const run = await play(box, id, steps)
+
+    const isContinued = can('turn-end', 'continue')
+    expect(run.modelSaw('Check the changelog.')).toBe(isContinued)
+    expect(run.unplayed).toEqual(steps.slice(isContinued ? 2 : 1))
+    expect(prompts()).toHaveLength(1)
+  })
+
+  it('has its turn recalled by another agent in the same repository, and in no other', async () => {
+    const other = CLIENT_IDS.at(CLIENT_IDS.indexOf(id) - 1)
+    const box = await wired(id, other)
+    const finding = 'The invoice exporter rounds twice, in ledger_totals.'
+    await play(box, id, [{ say: finding }], { prompt: 'Why is the invoice exporter off?' })
+
+    const prompt = 'Mend the rounding in the invoice exporter.'
+    const elsewhere = await play(box, other, [], { prompt, cwd: box.repository('other') })
+    expect(elsewhere.modelSaw(prompt)).toBe(true)
+    expect(elsewhere.modelSaw('ledger_totals')).toBe(false)
+
+    const here = await play(box, other, [], { prompt })
+    expect(here.modelSaw(finding)).toBe(true)
+    expect(here.modelSaw('belay source="memory"')).toBe(true)
+  })
+
+  it('denies a call when a hook that must check it crashes', async () => {
+    const box = await wired(id)
+    box.hook('brittle', `{ 'pre-tool': { onFailure: 'refuse', run: () => process.exit(1) } }`)
+    const run = await play(box, id, [SHELL])
+    expect(exists(box, 'ran')).toBe(false)
+    expect(run.modelText).toContain('brittle')
+  })
+
+  it('is not held up by a Belay that was removed', async () => {
+    const box = await wired(id)
+    box.hook('no', `{ 'pre-tool': { onFailure: 'refuse', run: () => ({ decision: 'deny' }) } }`)
+    await box.belay(['server', 'stop'])
+    rmSync(box.belayHome, { recursive: true })
+    const run = await play(box, id, [SHELL, { say: 'Finished.' }])
+    expect(exists(box, 'ran')).toBe(true)
+    expect(run.mainRequests).toBe(2)
+  })
+})
