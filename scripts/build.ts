@@ -20,7 +20,7 @@ const COMMON: BuildOptions = {
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
-  loader: { '.sh': 'text', '.pl': 'text' },
+  loader: { '.sh': 'text', '.pl': 'text', '.ps1': 'text' },
   legalComments: 'none',
   logLevel: 'warning',
   metafile: true,

@@ -17,6 +17,8 @@ export type Environment = Readonly<Record<string, string | undefined>>
 export interface Capability {
   /** The host's own names for it. One entry is registered for each. */
   native: readonly string[]
+  /** Further names that are understood, for an entry that a user writes. */
+  unregistered?: readonly string[]
   effects: readonly Effect[]
   /** A limit that a plugin's author should know of. */
   note?: string
@@ -110,6 +112,8 @@ export interface Host {
   encode: (directive: Directive, signal: Omit<Signal, 'payload'>) => Reply
   /** Some hosts also run others' hook files. Given such a payload of its own, names the event. */
   recognise?: (payload: Fields, env: Environment) => string | undefined
+  /** For a host that is not wired itself: the ids of those whose hook files it runs, best first. */
+  guestOf?: readonly string[]
   /** The payload that this host would send, for trying the registered command without it. */
   rehearse: (event: HookEvent) => Fields
   transcript?: TranscriptFormat
@@ -138,5 +142,8 @@ export function nativeEvents({ capabilities }: Pick<Host, 'capabilities'>): Map<
 }
 
 export function eventNameOf({ capabilities }: Host, native: string): EventName | undefined {
-  return EVENT_NAMES.find((name) => capabilities[name]?.native.includes(native))
+  return EVENT_NAMES.find((name) => {
+    const capability = capabilities[name]
+    return capability?.native.includes(native) || capability?.unregistered?.includes(native)
+  })
 }

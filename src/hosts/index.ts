@@ -3,12 +3,26 @@ import type { Host } from '../core/host.ts'
 import { didYouMean } from '../core/suggest.ts'
 import { claudeCode } from './claude-code/index.ts'
 import { codex } from './codex/index.ts'
+import { copilot } from './copilot/index.ts'
+import { cursor } from './cursor/index.ts'
+import { geminiCli } from './gemini-cli/index.ts'
+import { grok } from './grok/index.ts'
 import { opencode } from './opencode/index.ts'
 
-export const HOSTS: readonly [Host, ...Host[]] = [claudeCode, codex, opencode]
+export const HOSTS: readonly [Host, ...Host[]] = [
+  claudeCode,
+  codex,
+  geminiCli,
+  copilot,
+  opencode,
+  cursor,
+]
+
+/** Hosts that reach Belay only through the hook files of others. */
+export const GUESTS: readonly Host[] = [grok]
 
 export function hostById(id: string): Host {
-  const host = HOSTS.find((each) => each.id === id)
+  const host = [...HOSTS, ...GUESTS].find((each) => each.id === id)
   if (host) return host
   const ids = HOSTS.map((each) => each.id)
   throw new UserError(

@@ -28,6 +28,7 @@ import { buildEvent } from './event.ts'
 import { parsePayload } from './payload.ts'
 import { PROBE_DIRECTIVE, PROBE_SESSION } from './probe.ts'
 import type { Request } from './request.ts'
+import { route } from './route.ts'
 import { noteSighting } from './sightings.ts'
 import { answerUnreadable } from './unreadable.ts'
 import { withState } from './with-state.ts'
@@ -35,7 +36,10 @@ import { withState } from './with-state.ts'
 type Heading = Omit<Signal, 'payload'>
 
 /** The whole path of one event, the same in the server and in the one-shot entry. */
-export async function handle(engine: Engine, request: Request): Promise<Reply> {
+export async function handle(engine: Engine, received: Request): Promise<Reply> {
+  const routed = route(engine.home, received)
+  if (!routed) return SILENCE
+  const { request, payload } = routed
   const { native, env } = request
   const host = hostById(request.host)
   const name = eventNameOf(host, native)
@@ -46,7 +50,7 @@ export async function handle(engine: Engine, request: Request): Promise<Reply> {
 
   let decoded: Decoded | undefined
   try {
-    decoded = host.decode({ ...heading, payload: parsePayload(request.payload) })
+    decoded = host.decode({ ...heading, payload: payload ?? parsePayload(request.payload) })
   } catch (error) {
     const { off } = switchesFor(engine, [], request)
     if (off.includes(ALL)) return SILENCE

@@ -5,3 +5,12 @@
 export function quote(word: string): string {
   return `'${word.replaceAll("'", () => `'\\''`).replaceAll('$', () => "$''")}'`
 }
+
+/**
+ * One argument for PowerShell, which also ends a string at a curly quote. As above, no name
+ * follows a `$`: the string is joined from pieces there.
+ */
+export function quotePowerShell(word: string): string {
+  const literal = `'${word.replace(/['‘’‚‛]/g, '$&$&')}'`
+  return word.includes('$') ? `(${literal.replaceAll('$', () => "$' + '")})` : literal
+}

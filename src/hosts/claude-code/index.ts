@@ -40,7 +40,10 @@ export const claudeCode: Host = {
   chokesOn: ['comments'],
   wires: (machine, entry) =>
     groupedHooks(join(configDirectory(machine), 'settings.json'), capabilities, (native) => ({
-      command: entry.command(native),
+      // Git Bash is optional on Windows, and PowerShell is always there.
+      ...(machine.platform === 'win32'
+        ? { command: entry.powershell(native), shell: 'powershell' }
+        : { command: entry.command(native) }),
       timeout: entry.timeoutSeconds,
     })),
 }

@@ -63,6 +63,7 @@ export const codex: Host = {
   wires: (machine, entry) =>
     groupedHooks(join(configDirectory(machine), 'hooks.json'), capabilities, (native) => ({
       command: inAccountShell(entry.command(native), machine),
+      ...(machine.platform === 'win32' && { commandWindows: entry.powershell(native) }),
       timeout: native === 'SessionEnd' ? SESSION_END_LIMIT_SECONDS : entry.timeoutSeconds,
     })),
   isTrusted: (machine) => isTrusted(configDirectory(machine)),

@@ -8,3 +8,8 @@ declare module '*.pl' {
   const text: string
   export default text
 }
+
+declare module '*.ps1' {
+  const text: string
+  export default text
+}

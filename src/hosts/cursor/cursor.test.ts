@@ -1,0 +1,93 @@
+import { join } from 'node:path'
+import { expect, it } from 'vitest'
+import { cursorPayload } from '../../../test/support/look-alikes.ts'
+import { scratch } from '../../../test/support/scratch.ts'
+import { eventNameOf, nativeEvents, SILENCE } from '../../core/host.ts'
+import { lastTurn } from '../transcripts.ts'
+import { cursor } from './index.ts'
+
+function decode(native, details) {
+  const payload = cursorPayload(native, '/project', details)
+  return cursor.decode({ native, name: eventNameOf(cursor, native), payload, env: {} })
+}
+
+const call = (tool_name, tool_input) => ({ tool_name, tool_input })
+const shell = { kind: 'execute', name: 'Shell', command: 'ls' }
+
+it.each([
+  ['preToolUse', call('Shell', { command: 'ls' }), shell],
+  ['beforeShellExecution', { command: 'ls', cwd: '' }, shell],
+  ['preToolUse', call('Write', { file_path: 'a' }), { kind: 'edit', paths: ['/project/a'] }],
+  ['preToolUse', call('Delete', { path: '/b' }), { kind: 'delete', paths: ['/b'] }],
+  ['beforeReadFile', { file_path: '/c', content: 'text' }, { kind: 'read', paths: ['/c'] }],
+  ['preToolUse', call('MCP:echo', {}), { mcp: { server: 'unknown', tool: 'echo' } }],
+  [
+    'beforeMCPExecution',
+    { ...call('Shell', '{"a":1}'), mcp_server_name: 'demo', command: 'npx demo' },
+    { kind: 'other', command: undefined, input: { a: 1 }, mcp: { server: 'demo', tool: 'Shell' } },
+  ],
+  ['beforeMCPExecution', call('echo', '{"a":'), { input: '{"a":' }],
+])('reads the tool of %s %j', (native, details, tool) => {
+  expect(decode(native, details).occurrence).toMatchObject({ name: 'pre-tool', tool })
+})
+
+it.each([
+  ['sessionStart', {}, { name: 'session-start', reason: 'new' }],
+  ['beforeSubmitPrompt', { prompt: 'Hi' }, { name: 'prompt', prompt: 'Hi' }],
+  [
+    'postToolUse',
+    { ...call('Task', {}), tool_output: 'ok' },
+    { status: 'completed', output: 'ok' },
+  ],
+  ['postToolUseFailure', { ...call('Task', {}), error_message: 'no' }, { status: 'failed' }],
+  ['preCompact', { trigger: 'manual' }, { trigger: 'manual' }],
+  ['subagentStop', { summary: 'Found.', loop_count: 0 }, { reply: 'Found.', continued: false }],
+  ['stop', { status: 'completed', loop_count: 1 }, { name: 'turn-end', continued: true }],
+])('reads %s', (native, details, occurrence) => {
+  const where = { session: 'conversation', cwd: '/project' }
+  expect(decode(native, details)).toMatchObject({ ...where, occurrence })
+})
+
+it('takes an interrupted turn for no ending', () => {
+  expect(decode('stop', { status: 'aborted', loop_count: 0 })).toBeUndefined()
+})
+
+it('reads a Windows root', () => {
+  expect(decode('sessionStart', { workspace_roots: ['/c:/project'] }).cwd).toBe('c:/project')
+})
+
+it('throws rather than pass a command that it cannot read', () => {
+  expect(() => decode('beforeShellExecution', {})).toThrow('not a string')
+})
+
+it('registers one event before a tool call', () => {
+  expect([...nativeEvents(cursor)].filter(([, name]) => name === 'pre-tool')).toHaveLength(1)
+})
+
+it('approves nothing', () => {
+  expect(cursor.encode({})).toEqual(SILENCE)
+})
+
+it.each([
+  [
+    { verdict: { decision: 'deny', reason: 'No.' } },
+    { permission: 'deny', agent_message: 'No.', user_message: 'No.' },
+    2,
+  ],
+  [{ verdict: { decision: 'block', reason: 'No.' } }, { continue: false, user_message: 'No.' }, 2],
+  [{ context: 'Fact.' }, { additional_context: 'Fact.' }, 0],
+  [{ continue: 'More.' }, { followup_message: 'More.' }, 0],
+])('says %j', (directive, document, exitCode) => {
+  const reply = cursor.encode(directive)
+  expect([JSON.parse(reply.stdout), reply.exitCode]).toEqual([document, exitCode])
+})
+
+it('finds what was typed and the last reply in a transcript', () => {
+  const rows = [
+    ['user', '<attached_files>a</attached_files>\n<user_query>\nWhy?\n</user_query>'],
+    ['assistant', 'Looking.'],
+    ['assistant', 'Because.'],
+  ].map(([role, text]) => JSON.stringify({ role, message: { content: [{ type: 'text', text }] } }))
+  const path = join(scratch({ transcript: rows.join('\n') }), 'transcript')
+  expect(lastTurn(cursor.transcript, path)).toMatchObject({ prompt: 'Why?', reply: 'Because.' })
+})
