@@ -15,3 +15,12 @@ export async function play(box, id, steps, { mayFail = false, ...options } = {})
   if (!mayFail) expect(run.exitCode, run.stderr).toBe(0)
   return run
 }
+
+/** Saves a hook that notes every event of these names, and returns a way to read the notes. */
+export function watch(box, names) {
+  const log = box.write('events', '')
+  const note = `(event) => appendFileSync(${JSON.stringify(log)}, JSON.stringify(event) + '\\n')`
+  const hooks = names.map((name) => `'${name}': ${note}`)
+  box.hook('watch', `{ ${hooks.join(', ')} }`, "import { appendFileSync } from 'node:fs'")
+  return () => box.read(log).split('\n').filter(Boolean).map(JSON.parse)
+}

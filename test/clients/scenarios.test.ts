@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { hostById } from '../../src/hosts/index.ts'
 import { addMcpServer, CLIENT_IDS, mcpFixture, readMcpCalls } from '../rig/index.ts'
-import { play, wired } from './play.ts'
+import { play, watch, wired } from './play.ts'
 
 // One table for every real client. What a host cannot do is read from its capabilities.
 
@@ -17,15 +17,6 @@ function serveMcp(box, id) {
   const log = join(box.home, 'mcp-calls')
   addMcpServer(id, box.home, 'notes', mcpFixture({ log }))
   return () => readMcpCalls(log)
-}
-
-/** Saves a hook that notes every event of these names, and returns a way to read the notes. */
-function watch(box, names) {
-  const log = box.write('events', '')
-  const note = `(event) => appendFileSync(${JSON.stringify(log)}, JSON.stringify(event) + '\\n')`
-  const hooks = names.map((name) => `'${name}': ${note}`)
-  box.hook('watch', `{ ${hooks.join(', ')} }`, "import { appendFileSync } from 'node:fs'")
-  return () => box.read(log).split('\n').filter(Boolean).map(JSON.parse)
 }
 
 describe.each(CLIENT_IDS)('%s', (id) => {

@@ -46,6 +46,7 @@ export const copilot: Host = {
   program: 'copilot',
   capabilities,
   contextCap: { size: 10_000, unit: 'bytes' },
+  deniesUnattended: true,
   variables: ['BASH_ENV', 'COPILOT_HOME', 'COPILOT_PROJECT_DIR'],
   decode,
   encode,
