@@ -40,14 +40,14 @@ describe.each(CLIENT_IDS)('%s', (id) => {
   it('denies a shell call, a file edit and an MCP call, each with its reason', async () => {
     const box = await wired(id)
     const mcpCalls = serveMcp(box, id)
-    const reason = "'No ' + (tool.mcp?.server ?? tool.kind) + ' today.'"
+    const reason = "'No ' + (tool.mcp?.server ?? tool.kind) + ' today'"
     box.hook('no', `{ 'pre-tool': ({ tool }) => ({ decision: 'deny', reason: ${reason} }) }`)
     const run = await play(box, id, [SHELL, EDIT, MCP])
 
     expect(run.unplayed).toEqual([])
     expect([exists(box, 'ran'), exists(box, 'notes.txt'), mcpCalls()]).toEqual([false, false, []])
     for (const what of ['execute', 'edit', 'notes']) {
-      expect(run.modelSaw(`No ${what} today.`), what).toBe(true)
+      expect(run.modelSaw(`No ${what} today`), what).toBe(true)
     }
   })
 
