@@ -105,11 +105,15 @@ export interface Host {
   /** An event without an entry never fires on this host. */
   capabilities: Partial<Record<EventName, Capability>>
   contextCap: ContextCap
+  /** The host turns an `ask` into a denial when nobody is there, so it is always safe to ask. */
+  deniesUnattended?: boolean
   /** The variables that `decode` and `encode` read. The relay passes on no others. */
   variables: readonly string[]
   /** Nothing for an event that plugins should not see. Throws if the payload is not usable. */
   decode: (signal: Signal) => Decoded | undefined
   encode: (directive: Directive, signal: Omit<Signal, 'payload'>) => Reply
+  /** Other hosts run this one's hook files too. */
+  isBorrowed?: boolean
   /** Some hosts also run others' hook files. Given such a payload of its own, names the event. */
   recognise?: (payload: Fields, env: Environment) => string | undefined
   /** For a host that is not wired itself: the ids of those whose hook files it runs, best first. */

@@ -63,7 +63,7 @@ export class Engine {
     let outcome: Outcome | undefined
     try {
       outcome = await dispatch(event.name, steps, {
-        applies: applicable(event, effects),
+        applies: applicable(host, event, effects),
         now,
       })
       await users.observe(outcome)
@@ -118,6 +118,7 @@ export class Engine {
 }
 
 /** Context always applies, since it waits for an event that can carry it. */
-function applicable(event: HookEvent, effects: readonly Effect[]): Effect[] {
-  return ['context', ...effects.filter((effect) => effect !== 'ask' || event.attended)]
+function applicable(host: Host, event: HookEvent, effects: readonly Effect[]): Effect[] {
+  const mayAsk = event.attended || host.deniesUnattended
+  return ['context', ...effects.filter((effect) => effect !== 'ask' || mayAsk)]
 }

@@ -1,7 +1,7 @@
 import { loadInstallation } from '../config/installation.ts'
 import { eventNameOf, type Host } from '../core/host.ts'
 import type { Fields } from '../core/json.ts'
-import { GUESTS, HOSTS } from '../hosts/index.ts'
+import { GUESTS, HOSTS, hostById } from '../hosts/index.ts'
 import type { Home } from '../system/home.ts'
 import { parsePayload } from './payload.ts'
 import type { Request } from './request.ts'
@@ -21,7 +21,7 @@ const SENDERS: readonly Host[] = [...GUESTS, ...HOSTS]
  */
 export function route(home: Home, request: Request): Routed | undefined {
   const payload = parsed(request)
-  if (!payload) return { request }
+  if (!payload || !hostById(request.host).isBorrowed) return { request, payload }
   for (const sender of SENDERS) {
     const native = sender.recognise?.(payload, request.env)
     if (!native) continue

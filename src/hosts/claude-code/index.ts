@@ -1,10 +1,10 @@
 import { join } from 'node:path'
 import type { Host, Machine } from '../../core/host.ts'
+import { switchesOff } from '../all-hooks-off.ts'
 import { groupedHooks } from '../grouped-hooks.ts'
 import { rehearse } from '../rehearse.ts'
 import { decode } from './decode.ts'
 import { encode } from './encode.ts'
-import { switchesOff } from './obstacles.ts'
 import { transcript } from './transcript.ts'
 
 const capabilities: Host['capabilities'] = {
@@ -37,6 +37,7 @@ export const claudeCode: Host = {
   transcript,
   configDirectory,
   obstacles: (machine, folder) => switchesOff([configDirectory(machine), join(folder, '.claude')]),
+  isBorrowed: true,
   chokesOn: ['comments'],
   wires: (machine, entry) =>
     groupedHooks(join(configDirectory(machine), 'settings.json'), capabilities, (native) => ({

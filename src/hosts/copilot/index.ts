@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { type Entry, type Host, type Machine, nativeEvents } from '../../core/host.ts'
 import { placeOf } from '../../system/project.ts'
-import { switchesOff } from '../claude-code/obstacles.ts'
+import { switchesOff } from '../all-hooks-off.ts'
 import { rehearse } from '../rehearse.ts'
 import { decode } from './decode.ts'
 import { recognise } from './dialects.ts'

@@ -90,6 +90,7 @@ export const cursor: Host = {
   rehearse: payloadFor,
   transcript,
   configDirectory,
+  isBorrowed: true,
   chokesOn: [],
   wires,
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { readText } from '../../system/files.ts'
+import { readText } from '../system/files.ts'
 
 /** The user's and the project's settings files that switch all hooks off. */
 export function switchesOff(folders: string[]): string[] {

@@ -1,0 +1,17 @@
+import { readFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { HOSTS } from '../../src/hosts/index.ts'
+import { supportNotes, supportRows } from '../../src/hosts/support.ts'
+
+test("the support table in the docs is the hosts' own", async () => {
+  const [heading, ...rows] = supportRows(HOSTS)
+  const table = [heading, heading.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`)
+  const notes = HOSTS.filter((host) => supportNotes(host).length > 0).flatMap((host) => [
+    `- ${host.title}`,
+    ...supportNotes(host).map((note) => `  - ${note}`),
+  ])
+  const generated = ['<!-- generated -->', ...table, '', ...notes, '<!-- end generated -->']
+  const page = readFileSync('docs/hosts.md', 'utf8')
+  const current = page.replace(/<!-- generated.*end generated -->/s, () => generated.join('\n'))
+  await expect(current).toMatchFileSnapshot('../../docs/hosts.md')
+})
