@@ -17,6 +17,8 @@ export interface Circumstances {
 export interface BuiltinContext extends HookContext, Circumstances {
   home: Home
   store: Store
+  /** Tells the user of a fault that does not spoil the answer. */
+  report: (trouble: string) => void
 }
 
 /** A plugin like any other, which is also handed the settings and the store. */

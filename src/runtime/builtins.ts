@@ -11,7 +11,7 @@ export interface Ran {
   troubles: string[]
 }
 
-export type Services = Omit<BuiltinContext, 'state'>
+export type Services = Omit<BuiltinContext, 'state' | 'report'>
 
 export function runBuiltin(name: string, event: HookEvent, services: Services): Promise<Ran> {
   const plugin = BUILTINS.find((each) => each.name === name)
@@ -37,7 +37,7 @@ async function inContext(
   const { store, isTrial } = services
   const troubles: string[] = []
   const answer = await withState({ store, event, plugin, isTrial }, troubles, (state) =>
-    work({ ...services, state }),
+    work({ ...services, state, report: (trouble) => troubles.push(trouble) }),
   )
   return { answer, troubles }
 }

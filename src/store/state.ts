@@ -162,3 +162,11 @@ function sweepJournal(database: Database, now: number): void {
 export function sweepSessions(store: Store): void {
   store.open(STATE_SCHEMA).run('DELETE FROM state WHERE expires < ?', Date.now())
 }
+
+/** Drops the context that waits for an event that can carry it, since it may quote a memory. */
+export function dropWaitingText(store: Store): void {
+  const database = store.open(STATE_SCHEMA)
+  const slot = '%["belay",%"waiting context %'
+  database.run('DELETE FROM state WHERE slot LIKE ?', slot)
+  database.run('DELETE FROM state_journal WHERE write LIKE ?', slot)
+}

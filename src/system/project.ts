@@ -34,19 +34,28 @@ function projectAt(top: string): string | undefined {
   try {
     const stats = statSync(dotGit, { throwIfNoEntry: false })
     if (!stats) return undefined
-    return stats.isFile() ? (mainCheckoutOf(top, dotGit) ?? top) : top
+    return stats.isFile() ? (mainCheckoutOf(top) ?? top) : top
   } catch {
     return undefined
   }
 }
 
 /** Nothing for a submodule, which has a `.git` file too and is a project of its own. */
-function mainCheckoutOf(top: string, dotGit: string): string | undefined {
-  const pointer = readText(dotGit)?.match(/^gitdir: (.+)/)?.[1]
-  if (!pointer) return undefined
-  const gitDirectory = resolve(top, pointer.trim())
+function mainCheckoutOf(top: string): string | undefined {
+  const gitDirectory = gitDirectoryOf(top)
   const common = readText(join(gitDirectory, 'commondir'))?.trim()
   if (!common) return undefined
   const shared = canonical(resolve(gitDirectory, common))
   return basename(shared) === '.git' ? dirname(shared) : shared
+}
+
+function gitDirectoryOf(top: string): string {
+  const dotGit = join(top, '.git')
+  const isPointer = statSync(dotGit, { throwIfNoEntry: false })?.isFile()
+  const target = isPointer && readText(dotGit)?.match(/^gitdir: (.+)/)?.[1]
+  return target ? resolve(top, target.trim()) : dotGit
+}
+
+export function branchOf(worktree: string): string | undefined {
+  return readText(join(gitDirectoryOf(worktree), 'HEAD'))?.match(/^ref: refs\/heads\/(.+)/)?.[1]
 }

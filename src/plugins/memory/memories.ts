@@ -1,56 +1,144 @@
-import { createHash } from 'node:crypto'
-import type { Schema, Store } from '../../store/store.ts'
+import { UserError } from '../../core/errors.ts'
+import type { Database } from '../../store/database.ts'
+import type { Store } from '../../store/store.ts'
+import { type Draft, fromRow, type Memory, type Row, USER_WIDE } from './memory.ts'
+import { type Scrubbed, scrub } from './scrub.ts'
+import { addToIndex, removeFromIndex } from './search/index.ts'
+import { memoryDatabase } from './tables.ts'
 
-const SCHEMA: Schema = {
-  owner: 'memory',
-  file: 'memory.db',
-  migrations: [
-    `CREATE TABLE memories (
-       seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, project TEXT NOT NULL,
-       session TEXT NOT NULL, host TEXT NOT NULL, at TEXT NOT NULL, text TEXT NOT NULL);
-     CREATE VIRTUAL TABLE memory_index USING fts5(
-       text, content = memories, content_rowid = seq, tokenize = 'porter unicode61')`,
-  ],
+export interface Saved {
+  /** `known`: it was there already. `forgotten`: the user erased it, so it was not taken. */
+  result: 'added' | 'known' | 'forgotten'
+  memory: Memory
 }
 
-export interface Memory {
-  id: string
-  project: string
-  session: string
-  host: string
-  at: string
-  text: string
+export interface Listing {
+  limit: number
+  kind?: Memory['kind']
+  pinned?: boolean
 }
 
-/** The id follows from the text, so saving a turn twice keeps one. */
-export function saveMemory(store: Store, memory: Omit<Memory, 'id' | 'at'>): void {
-  const { project, session, host, text } = memory
-  const id = createHash('sha256').update(`${project}\0${text}`).digest('hex').slice(0, 12)
-  const database = store.open(SCHEMA)
-  database.transaction(() => {
-    const { changes, rowid } = database.run(
-      'INSERT OR IGNORE INTO memories VALUES (NULL, ?, ?, ?, ?, ?, ?)',
-      ...[id, project, session, host, new Date().toISOString(), text],
+export type Changes = Partial<Omit<Memory, 'id' | 'project'>>
+
+/** The memories that one project sees: its own, and the user-wide ones. */
+export class Memories {
+  readonly project: string
+  readonly database: Database
+
+  constructor(store: Store, project: string) {
+    this.project = project
+    this.database = memoryDatabase(store)
+  }
+
+  /** Saves what a person or an agent chose to keep, even if it was once forgotten. */
+  async save(draft: Omit<Draft, 'project'>, { userWide = false } = {}): Promise<Saved> {
+    const memory = await scrub({ ...draft, project: userWide ? USER_WIDE : this.project })
+    const { project, fingerprint } = memory
+    return this.database.transaction(() => {
+      const revive = 'DELETE FROM tombstones WHERE project = ? AND fingerprint = ?'
+      this.database.run(revive, project, fingerprint)
+      return this.insert(memory)
+    })
+  }
+
+  /** Adds it unless it is known or forgotten. For many, call it inside one short transaction. */
+  insert(scrubbed: Scrubbed): Saved {
+    const { fingerprint, hasOwnId, ...memory } = scrubbed
+    // Two given ids make two memories even of one text, as in a chat where "Yes." comes twice.
+    const keys = [memory.project, memory.id, memory.project, hasOwnId ? null : fingerprint]
+    const either = (table: string): string =>
+      `SELECT * FROM ${table} WHERE project = ? AND id = ?
+       UNION ALL SELECT * FROM ${table} WHERE project = ? AND fingerprint = ? LIMIT 1`
+    return this.database.transaction(() => {
+      const known = this.database.get<Row>(either('memories'), ...keys)
+      if (known) return { result: 'known', memory: fromRow(known) }
+      if (this.database.get(either('tombstones'), ...keys)) return { result: 'forgotten', memory }
+      this.#write(null, scrubbed)
+      return { result: 'added', memory }
+    })
+  }
+
+  find(id: string): Memory | undefined {
+    const row = this.#rowOf(id)
+    return row && fromRow(row)
+  }
+
+  get(id: string): Memory {
+    return fromRow(this.#requiredRow(id))
+  }
+
+  /** Newest first, without the superseded ones. */
+  list({ limit, kind, pinned }: Listing): Memory[] {
+    const conditions = [
+      'project = ?1 AND superseded_by IS NULL AND (?2 IS NULL OR kind = ?2)',
+      // Spelled out, since SQLite picks a partial index by the text of the query.
+      ...(kind && kind !== 'turn' ? ["kind != 'turn' AND kind = ?2"] : []),
+      ...(pinned ? ['pinned'] : []),
+    ]
+    const query = `SELECT * FROM memories WHERE ${conditions.join(' AND ')}
+                   ORDER BY at DESC, seq DESC LIMIT ?3`
+    const rows = [this.project, USER_WIDE].flatMap((project) =>
+      this.database.all<Row>(query, project, kind ?? null, limit),
     )
-    if (changes > 0)
-      database.run('INSERT INTO memory_index (rowid, text) VALUES (?, ?)', rowid, text)
-  })
-}
+    const newestFirst = rows.sort((a, b) => b.at.localeCompare(a.at) || b.seq - a.seq)
+    return newestFirst.slice(0, limit).map(fromRow)
+  }
 
-/** The project's memories from other sessions that share at least two long words with the text. */
-export function searchMemories(
-  store: Store,
-  text: string,
-  { project, session }: Pick<Memory, 'project' | 'session'>,
-): Memory[] {
-  const words = [...new Set(text.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu))].slice(0, 32)
-  if (words.length === 0) return []
-  const found = store.open(SCHEMA).all<Memory>(
-    `SELECT memories.* FROM memory_index JOIN memories ON seq = memory_index.rowid
-     WHERE memory_index MATCH ? AND project = ? AND session != ? ORDER BY rank LIMIT 3`,
-    ...[words.map((word) => `"${word}"`).join(' OR '), project, session],
-  )
-  return found.filter(
-    (memory) => words.filter((word) => memory.text.toLowerCase().includes(word)).length >= 2,
-  )
+  async update(id: string, changes: Changes): Promise<Memory> {
+    const given = Object.entries(changes).filter(([, value]) => value !== undefined)
+    for (;;) {
+      const before = this.#requiredRow(id)
+      const scrubbed = await scrub({ ...fromRow(before), ...Object.fromEntries(given) })
+      const isDone = this.database.transaction(() => {
+        // Scrubbing takes time, in which another writer may have changed it.
+        if (JSON.stringify(this.#rowOf(id)) !== JSON.stringify(before)) return false
+        this.#delete(before)
+        this.#write(before.seq, scrubbed)
+        return true
+      })
+      if (isDone) return this.get(id)
+    }
+  }
+
+  /** Deletes them and leaves tombstones. Call `eraseTraces` afterwards to wipe the files too. */
+  forget(ids: readonly string[]): Memory[] {
+    return this.database.transaction(() => {
+      const rows = [...new Set(ids)].map((id) => this.#requiredRow(id))
+      for (const row of rows) {
+        this.#delete(row)
+        this.database.run(
+          'INSERT OR REPLACE INTO tombstones VALUES (?, ?, ?, ?)',
+          ...[row.project, row.id, row.fingerprint, new Date().toISOString()],
+        )
+      }
+      return rows.map(fromRow)
+    })
+  }
+
+  #write(seq: number | null, scrubbed: Scrubbed): void {
+    const { id, project, kind, text, at, session, pinned, supersededBy, ...rest } = scrubbed
+    const { fingerprint, hasOwnId: _, ...details } = rest
+    const { rowid } = this.database.run(
+      'INSERT INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      ...[seq, project, id, kind, at, session ?? null, pinned ? 1 : 0, supersededBy ?? null],
+      ...[fingerprint, JSON.stringify(details), text],
+    )
+    if (!supersededBy) addToIndex(this.database, rowid, scrubbed)
+  }
+
+  #delete(row: Row): void {
+    if (row.superseded_by === null) removeFromIndex(this.database, row.seq, fromRow(row))
+    this.database.run('DELETE FROM memories WHERE seq = ?', row.seq)
+  }
+
+  #rowOf(id: string): Row | undefined {
+    const query = 'SELECT * FROM memories WHERE project IN (?, ?) AND id = ? ORDER BY project DESC'
+    return this.database.get<Row>(query, this.project, USER_WIDE, id)
+  }
+
+  #requiredRow(id: string): Row {
+    const row = this.#rowOf(id)
+    if (row) return row
+    throw new UserError(`This project has no memory with the id ${JSON.stringify(id)}.`)
+  }
 }

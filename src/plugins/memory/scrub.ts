@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto'
+import { withoutLabelled } from '../../core/context.ts'
+import { UserError } from '../../core/errors.ts'
+import { redact } from '../../store/redact.ts'
+import { redactPatterns } from '../../store/secret-patterns.ts'
+import { type Draft, LONGEST_TEXT, type Memory } from './memory.ts'
+
+declare const isScrubbed: unique symbol
+
+/** A memory that is fit to be stored. `scrub` is the only way to one. */
+export type Scrubbed = Memory & { fingerprint: string; hasOwnId: boolean; [isScrubbed]: true }
+
+const PRIVATE_TAG = /<(\/?)private>/gi
+
+/** Without `<private>` spans. They nest, and one that is never closed runs to the end. */
+export function withoutPrivate(text: string): string {
+  let kept = ''
+  let depth = 0
+  let from = 0
+  for (const { index, 0: tag, 1: isClosing } of text.matchAll(PRIVATE_TAG)) {
+    if (depth === 0) kept += text.slice(from, index)
+    depth = Math.max(0, depth + (isClosing ? -1 : 1))
+    from = index + tag.length
+  }
+  return depth === 0 ? kept + text.slice(from) : kept
+}
+
+/** Without private spans, Belay's own injections and secrets. */
+export function scrubText(text: string): Promise<string> {
+  // SQLite drivers disagree on text with a NUL in it.
+  return redact(withoutLabelled(withoutPrivate(text)).replaceAll('\0', ''))
+}
+
+export async function scrub({ project, text: raw, id, ...details }: Draft): Promise<Scrubbed> {
+  if (raw.length > LONGEST_TEXT) {
+    throw new UserError(`A memory may be ${LONGEST_TEXT} characters long at most. Split this one.`)
+  }
+  const text = await scrubText(raw)
+  if (text.trim() === '') throw new UserError('There is no text to remember.')
+  const fingerprint = fingerprintOf(text)
+  const safeDetails: Partial<Memory> = JSON.parse(JSON.stringify(details, redactValue))
+  return {
+    kind: 'note',
+    at: new Date().toISOString(),
+    ...safeDetails,
+    project,
+    text,
+    fingerprint,
+    // From the text, so that a retry, a backfill and another machine all arrive at the same id.
+    id: id === undefined ? fingerprint.slice(0, 12) : redactPatterns(id),
+    hasOwnId: id !== undefined,
+  } as Scrubbed
+}
+
+/** A value may be known for a secret only by its key, so the two are looked at together. */
+function redactValue(key: string, value: unknown): unknown {
+  if (typeof value !== 'string') return value
+  const alone = redactPatterns(value)
+  const pair = JSON.stringify({ [key]: alone })
+  return alone !== value || redactPatterns(pair) === pair ? alone : '[redacted]'
+}
+
+/** The same for texts that differ only in case and spacing. */
+function fingerprintOf(text: string): string {
+  const essence = text.toLowerCase().replace(/\s+/g, ' ').trim()
+  return createHash('sha256').update(essence).digest('hex').slice(0, 24)
+}

@@ -1,0 +1,34 @@
+import type { Database } from '../../store/database.ts'
+import type { Schema, Store } from '../../store/store.ts'
+import { INDEX_SCHEMA } from './search/index.ts'
+
+const SCHEMA: Schema = {
+  owner: 'memory',
+  file: 'memory.db',
+  migrations: [
+    `CREATE TABLE memories (
+       seq INTEGER PRIMARY KEY AUTOINCREMENT,
+       project TEXT NOT NULL, id TEXT NOT NULL, kind TEXT NOT NULL, at TEXT NOT NULL,
+       session TEXT, pinned INTEGER NOT NULL, superseded_by TEXT, fingerprint TEXT NOT NULL,
+       details TEXT NOT NULL, text TEXT NOT NULL,
+       UNIQUE (project, id));
+     CREATE INDEX memories_by_time ON memories (project, at);
+     CREATE INDEX memories_by_text ON memories (project, fingerprint);
+     CREATE INDEX memories_by_session ON memories (session, project);
+     CREATE INDEX memories_saved ON memories (project, kind, at) WHERE kind != 'turn';
+     CREATE INDEX memories_pinned ON memories (project, at) WHERE pinned;
+
+     CREATE TABLE tombstones (
+       project TEXT NOT NULL, id TEXT NOT NULL, fingerprint TEXT NOT NULL, at TEXT NOT NULL,
+       PRIMARY KEY (project, id)) WITHOUT ROWID;
+     CREATE INDEX tombstones_by_text ON tombstones (project, fingerprint);
+
+     CREATE TABLE open_turns (
+       session TEXT PRIMARY KEY, turn TEXT, prompt TEXT NOT NULL, at INTEGER NOT NULL)`,
+  ],
+}
+
+export function memoryDatabase(store: Store): Database {
+  store.open(SCHEMA)
+  return store.open(INDEX_SCHEMA)
+}
