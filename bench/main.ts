@@ -1,5 +1,6 @@
 // `npm run bench [-- SUITE...]`: measures the build in dist/, and fails if a target is missed.
 import { cpus } from 'node:os'
+import { backfill, bulkImport } from './bulk.ts'
 import { large, oneShot, transcript, warm } from './hooks.ts'
 import { resident } from './resident.ts'
 
@@ -9,6 +10,8 @@ const SUITES: Record<string, () => Promise<void>> = {
   large,
   transcript,
   resident,
+  import: bulkImport,
+  backfill,
 }
 
 const named = process.argv.slice(2)

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os'
 import { sep } from 'node:path'
 import { stripVTControlCharacters, styleText } from 'node:util'
-import { plain } from '../core/text.ts'
+import { plain, plainJson } from '../core/text.ts'
 
 type Style = 'bold' | 'dim' | 'green' | 'yellow' | 'red' | 'cyan'
 
@@ -17,7 +17,7 @@ export function print(...lines: string[]): void {
 }
 
 export function printJson(value: unknown): void {
-  print(JSON.stringify(value, null, 2))
+  print(plainJson(value, 2))
 }
 
 export function warn(text: string): void {

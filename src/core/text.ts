@@ -6,6 +6,13 @@ export function plain(text: string): string {
   return text.replace(CONTROLS, '')
 }
 
+/** JSON in which those characters are escaped, so that it is safe to show and loses nothing. */
+export function plainJson(value: unknown, indent?: number): string {
+  const escaped = (control: string): string =>
+    `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`
+  return JSON.stringify(value, null, indent).replace(CONTROLS, escaped)
+}
+
 export function oneLine(text: string): string {
   return plain(text.replace(/\s+/g, ' ')).trim()
 }

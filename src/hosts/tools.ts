@@ -25,14 +25,26 @@ const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)
 export function describeTool(table: ToolTable, { name, input, cwd = '/', id, mcp }: Call): Tool {
   if (typeof name !== 'string') throw new Error('it names no tool')
   const shape: ToolShape = (!mcp && Object.hasOwn(table, name) && table[name]) || { kind: 'other' }
-  const argument = (key?: string): unknown => (key ? fields(input)[key] : undefined)
-
-  const command = argument(shape.command)
+  const command = argumentOf(input, shape.command)
   if (shape.command && typeof command !== 'string') throw new Error('its command is not a string')
-  const patch = shape.patch && (text(input) ?? text(argument(shape.patch)))
-  const named = patch ? pathsInPatch(patch) : [argument(shape.paths)].flat()
-  const paths = new Set(named.flatMap((path) => text(path) ?? []).map((path) => resolve(cwd, path)))
+  const paths = new Set(pathsNamed(shape, input).map((path) => resolve(cwd, path)))
   return { kind: shape.kind, name, input, id, command: text(command), paths: [...paths], mcp }
+}
+
+/** The files that a call would change, as it names them. */
+export function editedPaths(table: ToolTable, name: unknown, input: unknown): string[] {
+  const shape = table[String(name)]
+  return shape?.kind === 'edit' ? pathsNamed(shape, input) : []
+}
+
+function pathsNamed(shape: ToolShape, input: unknown): string[] {
+  const patch = shape.patch && (text(input) ?? text(argumentOf(input, shape.patch)))
+  const named = patch ? pathsInPatch(patch) : [argumentOf(input, shape.paths)].flat()
+  return named.flatMap((path) => text(path) ?? [])
+}
+
+function argumentOf(input: unknown, key: string | undefined): unknown {
+  return key ? fields(input)[key] : undefined
 }
 
 function pathsInPatch(patch: string): unknown[] {

@@ -1,4 +1,6 @@
-import type { TranscriptFormat, TranscriptRow } from '../core/host.ts'
+import { existsSync, readdirSync } from 'node:fs'
+import { join, sep } from 'node:path'
+import type { Host, Machine, TranscriptFormat, TranscriptRow } from '../core/host.ts'
 import { fields } from '../core/json.ts'
 import { linesFromEnd } from '../system/tail.ts'
 
@@ -44,4 +46,16 @@ export function readRow(format: TranscriptFormat, line: Buffer): TranscriptRow |
     // The last line may be half written.
     return undefined
   }
+}
+
+/** The transcripts that a host has kept of past sessions. */
+export function archivedTranscripts(host: Host, machine: Machine): string[] {
+  const archive = host.transcript?.archive
+  if (!archive) return []
+  const folders = archive.folders.map((name) => join(host.configDirectory(machine), name))
+  return folders.filter(existsSync).flatMap((folder) =>
+    readdirSync(folder, { recursive: true, encoding: 'utf8' })
+      .filter((path) => archive.pattern.test(path.replaceAll(sep, '/')))
+      .map((path) => join(folder, path)),
+  )
 }

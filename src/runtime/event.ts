@@ -3,7 +3,7 @@ import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import type { HookEvent } from '../core/events.ts'
 import type { Decoded, Host } from '../core/host.ts'
-import { type Place, placeOf } from '../system/project.ts'
+import { placeOfSession } from '../system/project.ts'
 import type { Jobs } from './jobs.ts'
 import type { Request } from './request.ts'
 
@@ -43,14 +43,6 @@ export async function buildEvent(
 function identify({ mark }: Decoded, { id, native, payload }: Request): string {
   if (!mark) return id
   return createHash('sha1').update(native).update(payload).digest('base64url')
-}
-
-/** A session belongs to the project it started in, even while the agent looks into another. */
-function placeOfSession(cwd: string, workspace: string | undefined): Place {
-  const here = placeOf(cwd)
-  if (!workspace || workspace === cwd) return here
-  const start = placeOf(resolve('/', workspace))
-  return start.project === here.project ? here : start
 }
 
 async function attendanceOf(host: Host, decoded: Decoded, jobs: Jobs): Promise<boolean> {

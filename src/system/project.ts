@@ -19,6 +19,14 @@ export function placeOf(folder: string): Place {
   }
 }
 
+/** A session belongs to the project it started in, even while the agent looks into another. */
+export function placeOfSession(cwd: string, workspace: string | undefined): Place {
+  const here = placeOf(cwd)
+  if (!workspace || workspace === cwd) return here
+  const start = placeOf(resolve('/', workspace))
+  return start.project === here.project ? here : start
+}
+
 /** The path without links in it, as far as it exists. */
 export function canonical(path: string): string {
   try {

@@ -1,23 +1,67 @@
 import type { TranscriptFormat, TranscriptRow } from '../../core/host.ts'
-import { type Fields, fields, text } from '../../core/json.ts'
-import { textOf } from '../tools.ts'
-import { originOfPrompt } from './decode.ts'
+import { type Fields, fields, list, text } from '../../core/json.ts'
+import { editedPaths, textOf } from '../tools.ts'
+import { originOfPrompt, TOOLS } from './decode.ts'
+
+const COMMAND = /^\s*<(command-(name|message)|local-command-\w+|bash-(input|stdout|stderr))>/
+const INTERRUPT = '[Request interrupted by user'
+const STOP_FEEDBACK = 'Stop hook feedback:'
 
 export const transcript: TranscriptFormat = {
+  archive: { folders: ['projects'], pattern: /^[^/]+\/(?!agent-)[^/]+\.jsonl$/ },
   markers: ['"user"', '"assistant"'],
   read(row) {
-    if (row.isSidechain || row.isMeta || row.isCompactSummary) return undefined
-    const { content, model } = fields(row.message)
-    if (row.type === 'assistant') return { reply: textOf(content), model: text(model) }
-    return row.type === 'user' ? promptRow(row, textOf(content)) : undefined
+    if (row.isSidechain || row.isCompactSummary) return undefined
+    if (row.type !== 'assistant' && row.type !== 'user') return undefined
+    return {
+      ...(row.type === 'user' ? userRow(row) : assistantRow(row)),
+      session: text(row.sessionId),
+      cwd: text(row.cwd),
+      branch: row.gitBranch === 'HEAD' ? undefined : text(row.gitBranch),
+      at: text(row.timestamp),
+    }
   },
 }
 
+function assistantRow(row: Fields): TranscriptRow {
+  if (row.isMeta) return {}
+  const { content, model, stop_reason } = fields(row.message)
+  const calls = blocksOf(content, 'tool_use')
+  return {
+    reply: textOf(content),
+    model: text(model),
+    isMidTurn: calls.length > 0 || stop_reason === 'tool_use',
+    // Claude Code's own words, such as an error from the API.
+    ending: model === '<synthetic>' ? 'finished' : undefined,
+    edits: calls.map(({ id, name, input }) => ({
+      call: text(id),
+      paths: editedPaths(TOOLS, name, input),
+    })),
+  }
+}
+
 /** Tool results are user rows too, but hold no text block. */
-function promptRow(row: Fields, prompt: string | undefined): TranscriptRow | undefined {
-  if (!prompt || row.toolUseResult !== undefined) return undefined
+function userRow(row: Fields): TranscriptRow {
+  const { content } = fields(row.message)
+  const prompt = textOf(content)
+  if (row.isMeta) return prompt?.startsWith(STOP_FEEDBACK) ? { ending: 'finished' } : {}
+  if (!prompt || row.toolUseResult !== undefined) {
+    const failures = blocksOf(content, 'tool_result').filter((result) => result.is_error)
+    return { failedCalls: failures.flatMap((result) => text(result.tool_use_id) ?? []) }
+  }
   // Only a kind known to be automated counts as such, so a new one cannot lose a person's turns.
   const isNotification = fields(row.origin).kind === 'task-notification'
   const origin = isNotification ? 'automated' : originOfPrompt(prompt)
-  return { prompt, origin, turn: text(row.promptId) }
+  return { prompt, origin, turn: text(row.promptId), ending: endingBy(prompt) }
+}
+
+function endingBy(prompt: string): TranscriptRow['ending'] {
+  if (prompt.startsWith(INTERRUPT)) return 'abandoned'
+  return COMMAND.test(prompt) || prompt.startsWith(STOP_FEEDBACK) ? 'finished' : undefined
+}
+
+function blocksOf(content: unknown, type: string): Fields[] {
+  return list(content)
+    .map(fields)
+    .filter((block) => block.type === type)
 }

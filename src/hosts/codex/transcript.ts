@@ -1,20 +1,59 @@
-import type { TranscriptFormat } from '../../core/host.ts'
-import { fields, text } from '../../core/json.ts'
+import type { TranscriptFormat, TranscriptRow } from '../../core/host.ts'
+import { type Fields, fields, text } from '../../core/json.ts'
 import { textOf } from '../tools.ts'
+
+const ITEMS = ['UserMessage', 'AgentMessage', 'FileChange', 'HookPrompt']
+const EVENTS = ['session_meta', 'task_started', 'turn_aborted']
+/** What older versions write in place of items. */
+const OLDER_EVENTS = ['user_message', 'agent_message', 'patch_apply_end']
 
 /** Reads completed items, since the rollout's plain user rows hold the harness's own text too. */
 export const transcript: TranscriptFormat = {
-  markers: ['"UserMessage"', '"AgentMessage"', '"task_started"', '"session_meta"'],
+  archive: { folders: ['sessions', 'archived_sessions'], pattern: /(^|\/)rollout-[^/]+\.jsonl$/ },
+  markers: [...ITEMS, ...EVENTS, ...OLDER_EVENTS].map((name) => `"${name}"`),
   read(row) {
     const payload = fields(row.payload)
-    if (row.type === 'session_meta') return { attended: payload.originator === 'codex-tui' }
-    if (payload.type === 'task_started') {
+    if (row.type === 'session_meta') return sessionRow(payload)
+    const said = row.type === 'event_msg' ? eventRow(payload) : undefined
+    return said && { ...said, at: text(row.timestamp) }
+  },
+}
+
+function sessionRow({ id, cwd, git, originator, source }: Fields): TranscriptRow {
+  return {
+    attended: originator === 'codex-tui',
+    session: text(id),
+    cwd: text(cwd),
+    branch: text(fields(git).branch),
+    isSubagent: 'subagent' in fields(source),
+  }
+}
+
+function eventRow(payload: Fields): TranscriptRow | undefined {
+  const item = fields(payload.item ?? payload)
+  const words = textOf(item.content ?? item.message)
+  switch (item.type) {
+    case 'task_started': {
       const trigger = fields(payload.turn_attribution).turn_trigger
       return trigger ? { attended: trigger === 'user' } : undefined
     }
-    const item = fields(payload.item)
-    const turn = text(payload.turn_id)
-    if (item.type === 'UserMessage') return { prompt: textOf(item.content), turn }
-    return item.type === 'AgentMessage' ? { reply: textOf(item.content) } : undefined
-  },
+    case 'UserMessage':
+    case 'user_message':
+      return { prompt: words, turn: text(payload.turn_id) }
+    case 'AgentMessage':
+    case 'agent_message':
+      return { reply: words, isMidTurn: item.phase === 'commentary' }
+    case 'FileChange':
+    case 'patch_apply_end': {
+      const isApplied = item.status === 'completed' || item.success === true
+      const paths = isApplied ? Object.keys(fields(item.changes)) : []
+      return { isMidTurn: true, edits: [{ paths }] }
+    }
+    case 'HookPrompt':
+      return { ending: 'finished' }
+    case 'turn_aborted':
+      return { ending: 'abandoned' }
+    default:
+      return undefined
+  }
 }

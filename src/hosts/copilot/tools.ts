@@ -5,7 +5,7 @@ import { describeTool, type ToolTable } from '../tools.ts'
 import { snakeCased } from './dialects.ts'
 import { mcpServers } from './settings.ts'
 
-const TOOLS: ToolTable = {
+export const TOOLS: ToolTable = {
   bash: { kind: 'execute', command: 'command' },
   powershell: { kind: 'execute', command: 'command' },
   view: { kind: 'read', paths: 'path' },

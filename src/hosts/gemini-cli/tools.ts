@@ -4,7 +4,7 @@ import { describeTool, type ToolTable, textOf } from '../tools.ts'
 
 export const SHELL = 'run_shell_command'
 
-const TOOLS: ToolTable = {
+export const TOOLS: ToolTable = {
   [SHELL]: { kind: 'execute', command: 'command' },
   read_file: { kind: 'read', paths: 'file_path' },
   read_many_files: { kind: 'read', paths: 'include' },

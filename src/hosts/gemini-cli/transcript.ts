@@ -1,14 +1,38 @@
-import type { TranscriptFormat } from '../../core/host.ts'
-import { text } from '../../core/json.ts'
-import { textOf } from '../tools.ts'
+import { join } from 'node:path'
+import type { TranscriptFormat, TranscriptRow } from '../../core/host.ts'
+import { type Fields, fields, list, text } from '../../core/json.ts'
+import { readText } from '../../system/files.ts'
+import { editedPaths, textOf } from '../tools.ts'
 import { typed } from './decode.ts'
+import { TOOLS } from './tools.ts'
 
 export const transcript: TranscriptFormat = {
-  markers: ['"user"', '"gemini"'],
-  read({ type, content, model }) {
-    if (type === 'gemini') return { reply: textOf(content), model: text(model) }
+  archive: {
+    folders: ['tmp'],
+    pattern: /^[^/]+\/chats\/session-[^/]+\.jsonl$/,
+    cwdOf: (path) => text(readText(join(path, '../../.project_root'))?.trim()),
+  },
+  markers: ['"user"', '"gemini"', '"projectHash"'],
+  read(row) {
+    if (row.type === 'gemini') return replyRow(row)
+    if (row.projectHash)
+      return { session: text(row.sessionId), isSubagent: row.kind === 'subagent' }
     // Tool results are user rows without text, and the first user row is Gemini's own.
-    const prompt = type === 'user' && textOf(content)
+    const prompt = row.type === 'user' && textOf(row.content)
     return prompt && !prompt.startsWith('<session_context>') ? { prompt: typed(prompt) } : undefined
   },
+}
+
+/** A message is written again, under the same id, each time one of its tool calls moves on. */
+function replyRow({ id, content, model, timestamp, toolCalls }: Fields): TranscriptRow {
+  const calls = list(toolCalls).map(fields)
+  const completed = calls.filter(({ status }) => status === 'success')
+  return {
+    reply: textOf(content),
+    part: text(id),
+    model: text(model),
+    at: text(timestamp),
+    isMidTurn: calls.length > 0,
+    edits: completed.map(({ name, args }) => ({ paths: editedPaths(TOOLS, name, args) })),
+  }
 }

@@ -1,0 +1,80 @@
+import { createReadStream } from 'node:fs'
+import { resolve } from 'node:path'
+import type { TranscriptRow } from '../../../core/host.ts'
+import { readRow } from '../../../hosts/transcripts.ts'
+import { linesOf } from '../../../system/lines.ts'
+import { placeOfSession } from '../../../system/project.ts'
+import { relativeTo } from '../capture.ts'
+import type { Turn } from '../turns.ts'
+import type { Transcript } from './find.ts'
+import { OpenTurn } from './open-turn.ts'
+
+const LONGEST_LINE = 16 * 1024 * 1024
+const CHUNK = 256 * 1024
+
+export type PastTurn = Turn & { worktree: string }
+
+/** The folder that a session was started in. Only the top of the transcript is read. */
+export async function workspaceOf(transcript: Transcript): Promise<string | undefined> {
+  const { cwdOf } = transcript.format.archive ?? {}
+  if (cwdOf) return cwdOf(transcript.path)
+  for await (const row of rowsOf(transcript)) {
+    if (row?.cwd) return row.cwd
+  }
+  return undefined
+}
+
+/** The finished turns that a person began, as live capture would have seen them. */
+export async function* turnsOf(
+  transcript: Transcript,
+  workspace: string,
+  onRead: (bytes: number) => void,
+): AsyncGenerator<PastTurn> {
+  const setting: Setting = { workspace, cwd: workspace }
+  let open: OpenTurn | undefined
+  for await (const row of rowsOf(transcript, onRead)) {
+    if (row?.isSubagent) return
+    // After an answer, a line too long to read is a prompt, whose reply belongs to no known turn.
+    const isBoundary = row ? row.prompt !== undefined || row.ending : open?.isAnswered
+    if (isBoundary) {
+      if (open?.isAnswered && row?.ending !== 'abandoned') yield finish(open, setting, transcript)
+      const prompt = row?.ending || row?.origin === 'automated' ? undefined : row?.prompt
+      open = prompt ? new OpenTurn(prompt) : undefined
+    }
+    if (!row) continue
+    open?.add(row)
+    setting.cwd = row.cwd ?? setting.cwd
+    setting.session = row.session ?? setting.session
+    setting.branch = row.branch ?? setting.branch
+  }
+  if (open?.isAnswered) yield finish(open, setting, transcript)
+}
+
+interface Setting {
+  workspace: string
+  cwd: string
+  session?: string
+  branch?: string
+}
+
+function finish(turn: OpenTurn, setting: Setting, { host, modified }: Transcript): PastTurn {
+  const { workspace, cwd, session, branch } = setting
+  const { project, worktree } = placeOfSession(cwd, workspace)
+  const files = [...new Set(turn.paths.map((path) => relativeTo(worktree, resolve(cwd, path))))]
+  const at = new Date(turn.at ?? modified).toJSON() ?? modified.toJSON()
+  const { prompt, reply } = turn
+  return { project, worktree, host, session, branch, at, files, prompt, reply }
+}
+
+/** A line that is too long to read comes as `undefined`. */
+async function* rowsOf(
+  { path, format }: Transcript,
+  onRead?: (bytes: number) => void,
+): AsyncGenerator<TranscriptRow | undefined> {
+  const stream = createReadStream(path, { highWaterMark: CHUNK })
+  for await (const line of linesOf(stream, LONGEST_LINE)) {
+    onRead?.(stream.bytesRead)
+    const row = line && readRow(format, line)
+    if (row || !line) yield row
+  }
+}

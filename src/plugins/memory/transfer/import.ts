@@ -1,0 +1,103 @@
+import { isUtf8 } from 'node:buffer'
+import { UserError } from '../../../core/errors.ts'
+import { count } from '../../../core/text.ts'
+import { linesOf } from '../../../system/lines.ts'
+import type { Memories } from '../memories.ts'
+import { type Scrubbed, scrub } from '../scrub.ts'
+import { Batches } from './batches.ts'
+import { fromLine } from './line.ts'
+import { Staging } from './staging.ts'
+
+const LONGEST_LINE_MB = 2
+const MOST_NAMED = 20
+
+/** How many there were, and the first few by name. */
+export interface Named {
+  total: number
+  names: string[]
+}
+
+export interface Imported {
+  added: number
+  known: number
+  /** Ids that are stored with other text, which stays. */
+  differing: Named
+  forgotten: Named
+}
+
+/** Imports JSON Lines, or nothing at all if one of them is bad. */
+export async function importLines(
+  memories: Memories,
+  source: AsyncIterable<Buffer>,
+  onProgress: (share: number) => void,
+): Promise<Imported> {
+  const staging = new Staging()
+  try {
+    await check(source, memories.project, staging)
+    return await write(staging, memories, onProgress)
+  } finally {
+    staging.close()
+  }
+}
+
+async function check(source: AsyncIterable<Buffer>, project: string, into: Staging): Promise<void> {
+  const faults: Named = { total: 0, names: [] }
+  let number = 0
+  for await (const bytes of linesOf(source, LONGEST_LINE_MB * 1024 * 1024)) {
+    number++
+    try {
+      const memory = await readLine(bytes, project)
+      if (memory) into.add(number, memory)
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error
+      note(faults, `  line ${number}: ${error.message}`)
+    }
+  }
+  if (faults.total === 0) return
+  const more = faults.total > MOST_NAMED ? [`  and ${faults.total - MOST_NAMED} more`] : []
+  const heading = `Nothing was imported. Mend ${count(faults.total, 'line')} and run it again:`
+  throw new UserError([heading, ...faults.names, ...more].join('\n'))
+}
+
+async function readLine(bytes: Buffer | undefined, project: string): Promise<Scrubbed | undefined> {
+  if (!bytes) throw new UserError(`It is over ${LONGEST_LINE_MB} MB long. Split it.`)
+  if (!isUtf8(bytes)) throw new UserError('It is not UTF-8. Save the file in that encoding.')
+  const line = bytes.toString().trim()
+  return line === '' ? undefined : await scrub(fromLine(parse(line), project))
+}
+
+function parse(line: string): unknown {
+  try {
+    return JSON.parse(line)
+  } catch {
+    // The parser's own message quotes the line, which may hold a secret.
+    throw new UserError('It is not valid JSON. Each line must hold one whole object.')
+  }
+}
+
+async function write(
+  staging: Staging,
+  memories: Memories,
+  onProgress: (share: number) => void,
+): Promise<Imported> {
+  const imported: Imported = {
+    added: 0,
+    known: 0,
+    differing: { total: 0, names: [] },
+    forgotten: { total: 0, names: [] },
+  }
+  let done = 0
+  const batches = new Batches(memories, ({ result, memory }, { id, text, hasOwnId }) => {
+    if (result === 'forgotten') note(imported.forgotten, id)
+    else if (hasOwnId && memory.text !== text) note(imported.differing, id)
+    else imported[result]++
+    onProgress(++done / staging.size)
+  })
+  for (const memory of staging) await batches.add(memory)
+  await batches.flush()
+  return imported
+}
+
+function note(named: Named, name: string): void {
+  if (named.total++ < MOST_NAMED) named.names.push(name)
+}

@@ -1,0 +1,117 @@
+import { appendFileSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, it } from 'vitest'
+import { sandbox } from '../support/index.ts'
+import { ONE_SHOT, Session, wired } from '../support/session.ts'
+
+const PROMPT = 'Why is checkout_test flaky with the Redis lock?'
+const REPLY = 'checkout_test raced the Redis lock. Raising LOCK_TTL fixed it.'
+const TURN = [user(PROMPT), assistant(REPLY)]
+
+function user(content, more) {
+  return { type: 'user', message: { content }, ...more }
+}
+function assistant(content, more) {
+  return { type: 'assistant', message: { content }, ...more }
+}
+const edit = (id, file_path) =>
+  assistant([{ type: 'tool_use', id, name: 'Edit', input: { file_path } }])
+const asLines = (rows, cwd) => rows.map((row) => `${JSON.stringify({ cwd, ...row })}\n`).join('')
+const saved = (box, rows, cwd = box.project, name = 'session') =>
+  box.write(`.claude/projects/folder/${name}.jsonl`, asLines(rows, cwd))
+
+async function backfill(box, args = [], options) {
+  const { stdout, stderr, exitCode } = await box.belay(['memory', 'backfill', ...args], options)
+  expect([exitCode, stderr]).toEqual([0, ''])
+  return stdout
+}
+const listed = async (box, cwd) =>
+  JSON.parse((await box.belay(['memory', 'list', '--json'], { cwd })).stdout)
+
+it.each([
+  ['claude-code', 'CLAUDE_CONFIG_DIR', 'projects/p/s.jsonl', undefined],
+  ['codex', 'CODEX_HOME', 'sessions/2027/01/02/rollout-s.jsonl', ['a.txt']],
+  ['gemini-cli', 'GEMINI_CLI_HOME', '.gemini/tmp/p/chats/session-s.jsonl', ['notes.txt']],
+  ['copilot', 'COPILOT_HOME', 'session-state/s/events.jsonl', ['notes.txt']],
+])('reads a recorded session of %s from %s', async (host, variable, path, files) => {
+  const box = sandbox()
+  const recorded = readFileSync(new URL(`../fixtures/transcripts/${host}.jsonl`, import.meta.url))
+  const moved = String(recorded).replaceAll('/home/user', box.home)
+  box.write(`moved/${path}`, moved.replaceAll(/"(All done|Done)\."/g, JSON.stringify(REPLY)))
+  box.write('moved/.gemini/tmp/p/.project_root', box.project)
+  expect(await backfill(box)).toContain('No transcripts were found')
+  await backfill(box, [], { env: { [variable]: join(box.home, 'moved') } })
+
+  const [memory, ...others] = await listed(box)
+  expect(others).toEqual([])
+  expect(memory).toMatchObject({ host, kind: 'turn', at: expect.stringMatching(/^2027-01-02T13/) })
+  expect(memory.text).toMatch(/^Make .*\n\n→ checkout_test raced/)
+  expect(memory.session).toHaveLength(36)
+  expect(memory.files).toEqual(files)
+})
+
+it('keeps only what a person asked and the agent finished answering', async () => {
+  const box = sandbox()
+  const other = assistant('The invoice exporter rounds currency amounts twice.')
+  saved(box, [
+    user(PROMPT),
+    edit('worked', 'src/lock.ts'),
+    edit('failed', 'src/absent.ts'),
+    user([{ type: 'tool_result', tool_use_id: 'failed', is_error: true }]),
+    user('Search the invoice exporter', { isSidechain: true }),
+    assistant(REPLY),
+    ...[user('Stop hook feedback:\nSave a note.', { isMeta: true }), other],
+    ...[user('<task-notification>Exporter finished</task-notification>'), other],
+    ...[user('<command-name>/review</command-name>'), other],
+    ...[user('Explain the exporter'), other, user('[Request interrupted by user]')],
+    ...[user('Mend the exporter'), other, edit('running', 'src/export.ts')],
+  ])
+  await backfill(box)
+  expect(await listed(box)).toMatchObject([
+    { text: `${PROMPT}\n\n→ ${REPLY}`, files: ['src/lock.ts'] },
+  ])
+})
+
+it('neither doubles a captured turn nor brings back a forgotten one', async () => {
+  const box = await wired(ONE_SHOT)
+  await new Session(box).learn(REPLY)
+  saved(box, TURN)
+  expect(await backfill(box)).toContain('1 turn was remembered already')
+  await box.belay(['memory', 'forget', (await listed(box))[0].id])
+  saved(box, TURN, box.project, 'resumed')
+  expect(await backfill(box)).toContain('1 turn stays forgotten')
+  expect(await listed(box)).toEqual([])
+})
+
+it('reads this project and its worktrees, or all that are not switched off', async () => {
+  const box = sandbox()
+  const [other, refusing, off] = ['other', 'refusing', 'off'].map((name) => box.repository(name))
+  const worktree = join(box.home, 'worktree')
+  box.git(box.project, 'worktree', 'add', '--quiet', worktree)
+  box.write('refusing/.belay/config.toml', '[memory]\ncapture = false\n')
+  await box.belay(['off', 'memory', '--project'], { cwd: off })
+  for (const [name, cwd] of Object.entries({ worktree, other, refusing, off }))
+    saved(box, TURN, cwd, name)
+  const counts = () =>
+    Promise.all(
+      [box.project, other, refusing, off].map(async (cwd) => (await listed(box, cwd)).length),
+    )
+
+  expect(await backfill(box)).toContain('Other projects have 3 transcripts')
+  expect(await counts()).toEqual([1, 0, 0, 0])
+  expect(await backfill(box, ['--all'])).toContain('Skipped ~/refusing')
+  expect(await counts()).toEqual([1, 1, 0, 0])
+})
+
+it('passes over a huge or torn line, and reads a transcript again only once it changes', async () => {
+  const box = sandbox()
+  const huge = [user('x'.repeat(17_000_000)), assistant('That picture shows a purple giraffe.')]
+  const file = saved(box, [...TURN, ...huge])
+  const next = asLines([user('Which port does the staging proxy use?'), assistant('Port 8443.')])
+  appendFileSync(file, next.slice(0, 30))
+  await backfill(box)
+  expect(await listed(box)).toMatchObject([{ text: expect.stringContaining(REPLY) }])
+  expect(await backfill(box)).toContain('1 transcript has not changed')
+  appendFileSync(file, next.slice(30))
+  expect(await backfill(box)).toContain('Added 1 memory')
+})

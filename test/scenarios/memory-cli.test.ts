@@ -1,0 +1,185 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, it } from 'vitest'
+import { snapshot } from '../support/files.ts'
+import { sandbox } from '../support/index.ts'
+import { eventually, startServer } from '../support/processes.ts'
+import { Session, wired } from '../support/session.ts'
+
+const TOKEN = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`
+
+async function memory(box, args, options) {
+  const { stdout, stderr, exitCode } = await box.belay(['memory', ...args], options)
+  expect(exitCode, stderr).toBe(0)
+  return args.includes('--json') ? JSON.parse(stdout) : stdout + stderr
+}
+const jsonLines = (...lines) => lines.map((line) => `${JSON.stringify(line)}\n`).join('')
+const load = (box, ...lines) => memory(box, ['import', '-'], { input: jsonLines(...lines) })
+const holding = (box, text) =>
+  Object.entries(snapshot(box.belayHome)).flatMap(([path, bytes]) =>
+    bytes.includes(text) ? path : [],
+  )
+
+describe('notes', () => {
+  it('are found in their own project, and everywhere if user-wide', async () => {
+    const box = sandbox()
+    expect(await memory(box, ['list'])).toContain('belay memory backfill')
+    const note = await memory(box, ['add', '--json'], { input: '\ufeffRedis holds the lock.\r\n' })
+    await memory(box, ['add', '--user', '--pin', 'Prefer', 'pnpm'])
+    expect(note.text).toBe('Redis holds the lock.')
+    expect(await memory(box, ['search', 'redis', '--json'])).toEqual([note])
+    expect(await memory(box, ['list', '--json'], { cwd: box.repository('other') })).toMatchObject([
+      { text: 'Prefer pnpm', userWide: true, pinned: true },
+    ])
+  })
+
+  it('are edited by words, flags or an editor', async () => {
+    const box = sandbox()
+    await load(box, { id: 'n', text: 'one' })
+    await memory(box, ['edit', 'n', 'two', '--pin'])
+    await memory(box, ['edit', 'n'], { env: { EDITOR: 'echo three >>' } })
+    const failed = await box.belay(['memory', 'edit', 'n'], { env: { EDITOR: 'false' } })
+    expect(failed.stderr).toContain('nothing was changed')
+    expect(await memory(box, ['show', 'n', '--json'])).toMatchObject({
+      text: 'two\nthree',
+      pinned: true,
+    })
+    await memory(box, ['edit', 'n', '--unpin'])
+    expect(await memory(box, ['list', '--pinned'])).toContain('Nothing is pinned')
+  })
+
+  it('never steer the terminal', async () => {
+    const box = sandbox()
+    const controls = '\x1b[2J\x9b\u202e'
+    await load(box, { id: 'n', text: `Redis ${controls}`, host: controls, [controls]: controls })
+    for (const args of [
+      ['list'],
+      ['search', 'redis'],
+      ['show', 'n'],
+      ['list', '--json'],
+      ['export'],
+    ]) {
+      const { stdout } = await box.belay(['memory', ...args])
+      expect(stdout).toContain('Redis')
+      for (const control of '\x1b\x9b\u202e') expect(stdout).not.toContain(control)
+    }
+  })
+
+  it.each(['0', '1.5', 'ten'])('are not listed with --limit %s', async (limit) => {
+    const { stderr } = await sandbox().belay(['memory', 'list', '--limit', limit])
+    expect(stderr).toContain('whole number')
+  })
+})
+
+describe('import', () => {
+  it('takes back an export on another machine, losing nothing and doubling nothing', async () => {
+    const [here, there] = [sandbox(), sandbox()]
+    const lines = [
+      { id: 7, text: 'Yes.', session: 3, at: 1709285400, supersededBy: 'b', tags: { a: [1] } },
+      { id: 'b', text: 'Yes.', at: '2024-03-01 10:30+01', kind: 'bug', project: '/elsewhere' },
+      { text: '全局笔记', userWide: true, pinned: true, kind: 'lesson', severity: 'high' },
+    ]
+    await load(here, ...lines)
+    const file = here.write('export.jsonl', 'older')
+    await memory(here, ['export', file])
+    const exported = readFileSync(file, 'utf8')
+    const at = '2024-03-01T09:30:00.000Z'
+    expect(
+      exported
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line)),
+    ).toMatchObject([{ ...lines[0], id: '7', session: '3', at }, { ...lines[1], at }, lines[2]])
+    expect(exported).not.toContain(here.root)
+    expect(statSync(file).mode & 0o777).toBe(0o600)
+
+    const resaved = there.write('in.jsonl', `\ufeff${exported.replaceAll('\n', '\r\n\r\n')}`)
+    expect(await memory(there, ['import', resaved])).toContain('Imported 3')
+    expect(await memory(there, ['import', file])).toContain('Imported 0')
+    expect(await memory(there, ['export'])).toBe(exported)
+  })
+
+  it('names every bad line and imports none', async () => {
+    const box = sandbox()
+    const faults = [
+      ['{"id":1,"text":"Other"}', 'Line 1 has the id "1" too'],
+      ['{"text":"x","at":"01/02/2024"}', 'ambiguous'],
+      ['{"text":"x","at":20240102}', 'ambiguous'],
+      ['{"text":"x","at":"2024-02-30"}', 'no time'],
+      ['{"text":"x","id":12345678901234567890}', 'in quotes'],
+      ['{"content":"x"}', '"text" is missing'],
+      ['{"text":" "}', 'no text'],
+      ['{"text":', 'not valid JSON'],
+      ['x'.repeat(3_000_000), 'over 2 MB'],
+    ]
+    const input = ['{"id":1,"text":"Good"}', ...faults.map(([line]) => line)].join('\n')
+    const { stderr, exitCode } = await box.belay(['memory', 'import', '-'], { input })
+    for (const [index, [, cause]] of faults.entries()) {
+      expect(stderr).toMatch(new RegExp(`line ${index + 2}: .*${cause}`))
+    }
+    expect(exitCode).toBe(1)
+    expect(await memory(box, ['export'])).toBe('')
+  })
+
+  it('says which ids hold other text or were forgotten', async () => {
+    const box = sandbox()
+    await load(box, { id: 'a', text: 'First' }, { id: 'b', text: 'Second' })
+    await memory(box, ['forget', 'b'])
+    const said = await load(box, { id: 'a', text: 'Changed' }, { id: 'b', text: 'Second' })
+    expect(said).toMatch(/other text.*: a\n.*forgotten.*: b\n/)
+    expect(await memory(box, ['list', '--json'])).toMatchObject([{ text: 'First' }])
+  })
+
+  it('can be run again after it is killed', async () => {
+    const box = sandbox()
+    const lines = Array.from({ length: 8000 }, (_, index) => ({ text: `Note ${index}` }))
+    const file = box.write('many.jsonl', jsonLines(...lines))
+    const options = { cwd: box.project, env: box.env }
+    const child = spawn(process.execPath, [box.cli, 'memory', 'import', file], options)
+    const closed = once(child, 'close')
+    await eventually(() => expect(holding(box, 'Note 1')).not.toEqual([]))
+    child.kill('SIGKILL')
+    await closed
+    await memory(box, ['import', file])
+    expect((await memory(box, ['export'])).trim().split('\n')).toHaveLength(lines.length)
+  })
+})
+
+describe('the files on disk', () => {
+  it('keep no byte of a forgotten memory, while the server runs', async () => {
+    const box = await wired()
+    await startServer(box)
+    await new Session(box).learn('checkout_test raced the Redis lock of zanzibarquux.')
+    expect(await new Session(box).recall()).toContain('zanzibarquux')
+    const [{ id }] = await memory(box, ['list', '--json'])
+    await memory(box, ['forget', id])
+    expect(holding(box, 'anzibarquu')).toEqual([])
+    expect(await new Session(box).recall()).toBe('')
+  })
+
+  it('hold no secret, and nor does an export', async () => {
+    const box = await wired()
+    await startServer(box)
+    await new Session(box).learn(`The Redis lock wanted ${TOKEN} to be set.`)
+    await memory(box, ['add', `Deploy with ${TOKEN}`])
+    await load(box, { id: 'n', text: `Key ${TOKEN}`, session: TOKEN, nested: { more: [TOKEN] } })
+    await memory(box, ['edit', 'n', `Now ${TOKEN}`])
+    await memory(box, ['export', join(box.belayHome, 'export.jsonl')])
+    expect(box.read('.belay/export.jsonl').trim().split('\n')).toHaveLength(3)
+    expect(holding(box, TOKEN.slice(4))).toEqual([])
+  })
+
+  it.each([0, 8192])('are reported and kept when damaged from byte %i on', async (start) => {
+    const box = sandbox()
+    await memory(box, ['add', 'Redis holds the lock.'])
+    const damaged = readFileSync(join(box.belayHome, 'memory.db')).fill('junk', start)
+    const file = box.write('.belay/memory.db', damaged)
+    for (const args of [['list'], ['add', 'More'], ['export'], ['backfill']]) {
+      const { stderr, exitCode } = await box.belay(['memory', ...args])
+      expect([exitCode, stderr]).toEqual([1, expect.stringMatching(/memory\.db.*left as it is/)])
+    }
+    expect(readFileSync(file).equals(damaged)).toBe(true)
+  })
+})
