@@ -2,6 +2,8 @@
 import { cpus } from 'node:os'
 import { backfill, bulkImport } from './bulk.ts'
 import { large, oneShot, transcript, warm } from './hooks.ts'
+import { latency, silence } from './recall-prompts.ts'
+import { ranking } from './recall-ranking.ts'
 import { resident } from './resident.ts'
 
 const SUITES: Record<string, () => Promise<void>> = {
@@ -10,6 +12,9 @@ const SUITES: Record<string, () => Promise<void>> = {
   large,
   transcript,
   resident,
+  ranking,
+  silence,
+  'prompt-latency': latency,
   import: bulkImport,
   backfill,
 }

@@ -1,0 +1,50 @@
+import { clip, oneLine } from '../../../core/text.ts'
+import { REPLY_MARK } from '../turns.ts'
+import { bothEnds, soughtTerms } from './query.ts'
+import { sum } from './sum.ts'
+import { termsOf } from './terms.ts'
+
+const QUESTION_SHARE = 0.25
+const ARROW = ' → '
+/** A sentence, or a piece of a long one that ends at a space where there is one. */
+const PIECE = /.{1,80}?(?:[.?!] |[。？！]|$)|.{1,80} |.{1,40}/gu
+
+/** At most `length` characters of the text, on one line, from where it best matches the query. */
+export function excerpt(text: string, query: string, length: number): string {
+  if (length <= 0) return ''
+  const sought = new Set(soughtTerms(bothEnds(query)).map((term) => term.text))
+  const mark = text.indexOf(REPLY_MARK)
+  const room = length - ARROW.length
+  if (mark < 0 || room * QUESTION_SHARE < 1) return bestPassage(oneLine(text), sought, length)
+
+  const answer = oneLine(text.slice(mark + REPLY_MARK.length))
+  const questionRoom = Math.max(Math.floor(room * QUESTION_SHARE), room - answer.length)
+  const question = bestPassage(oneLine(text.slice(0, mark)), sought, questionRoom)
+  return question + ARROW + bestPassage(answer, sought, room - question.length)
+}
+
+/** From the start if that is as good as any, else from a piece that matches. */
+function bestPassage(line: string, sought: Set<string>, length: number): string {
+  if (line.length <= length) return line
+  const pieces = [...line.matchAll(PIECE)].map(({ 0: piece, index }) => ({
+    start: index,
+    end: index + piece.length,
+    terms: termsOf(piece).flatMap(({ text }) => (sought.has(text) ? [text] : [])),
+  }))
+  const hits = pieces.filter(({ start, terms }) => start === 0 || terms.length > 0)
+  const counts = new Map<string, number>()
+  for (const term of hits.flatMap(({ terms }) => terms)) {
+    counts.set(term, (counts.get(term) ?? 0) + 1)
+  }
+
+  let best = { start: 0, score: 0 }
+  let past = 0
+  for (const [index, { start }] of hits.entries()) {
+    while (past <= index || (hits[past]?.end ?? Infinity) < start + length) past++
+    const inView = new Set(hits.slice(index, past).flatMap(({ terms }) => terms))
+    // A word that is all over the text says little about where to look.
+    const score = sum(inView, (term) => 1 / Math.sqrt(counts.get(term) ?? 1))
+    if (score > best.score) best = { start, score }
+  }
+  return clip(best.start > 0 ? `…${line.slice(best.start)}` : line, length)
+}

@@ -1,0 +1,101 @@
+// Whether a memory is worth an interruption. A BM25 score grows with the store and the prompt, so
+// evidence is counted in another unit: one ordinary word that no other memory has is about 1.
+import type { Memories } from '../memories.ts'
+import {
+  bestFirst,
+  candidates,
+  type Found,
+  load,
+  match,
+  type SearchOptions,
+  withinLength,
+} from './candidates.ts'
+import { EVERYDAY, lazy } from './lexicon.ts'
+import { type Passage, passagesOf } from './passage.ts'
+import { Corpus } from './postings.ts'
+import { parseQuery, type Query, type QueryTerm, soughtTerms } from './query.ts'
+import { sum } from './sum.ts'
+import type { Term } from './terms.ts'
+
+const MOST_POSTINGS = 20_000
+const MOST_READ = 16
+const MOST_READ_LENGTH = 40_000
+const PASSAGE_WIDTH = 60
+const WORTH: Record<Term['kind'] | 'everyday', number> = {
+  identifier: 2,
+  word: 1,
+  part: 0.6,
+  pair: 0.6,
+  character: 0,
+  everyday: 0.25,
+}
+const ENOUGH = 0.88
+/** A memory far weaker than the best one only dilutes it. */
+const SHARE_OF_BEST = 0.6
+const PHRASE_BONUS = 0.3
+const COVERAGE_POWER = 0.35
+const SENTENCES_POWER = 0.15
+/** A prompt worth this much has so many chances to match that its evidence counts half. */
+const LONG_PROMPT = 80
+/** Added to the store's size, so that a word is still rare in a store of one. */
+const IMAGINED_MEMORIES = 30
+
+const everyday = lazy(() => new Set(soughtTerms(EVERYDAY).map(({ text }) => text)))
+
+/** Only matches good enough to interrupt with: for a prompt. Usually there are none. */
+export function recall(memories: Memories, prompt: string, options: SearchOptions): Found[] {
+  const corpus = new Corpus(memories)
+  if (corpus.size === 0) return []
+  const query = parseQuery(corpus, prompt)
+  const limit = Math.max(MOST_READ, options.limit)
+  const pool = candidates(memories, match(corpus, query, MOST_POSTINGS), { ...options, limit })
+  const loaded = pool.flatMap((candidate) => load(memories, candidate))
+
+  const readings = readingsOf(query)
+  const judged = withinLength(loaded, MOST_READ_LENGTH).map(({ memory }) => {
+    const { text, files = [], when = '' } = memory
+    const passages = passagesOf([...files, when, text].join('\n'), query, PASSAGE_WIDTH)
+    const scores = passages.map((passage) =>
+      Math.max(...readings.map((reading) => evidence(passage, reading))),
+    )
+    return { memory, score: Math.max(...scores) }
+  })
+  const best = Math.max(...judged.map(({ score }) => score))
+  const bar = Math.max(ENOUGH, SHARE_OF_BEST * best)
+  return bestFirst(judged.filter(({ score }) => score >= bar)).slice(0, options.limit)
+}
+
+/** The whole prompt or one sentence of it. */
+interface Reading {
+  worth: Map<QueryTerm, number>
+  total: number
+  /** The more sentences there are, the likelier one of them matches by chance. */
+  discount: number
+}
+
+function readingsOf(query: Query): Reading[] {
+  const read = (text: string, discount: number): Reading => {
+    const terms = soughtTerms(text).flatMap((term) => query.terms.get(term.text) ?? [])
+    const worth = new Map(terms.map((term) => [term, worthOf(term, query.size)]))
+    return { worth, total: sum(worth.values(), Number), discount }
+  }
+  const sentences = [...new Set(query.text.split(/[.?!]\s|[\n。？！]/))]
+  const discount = sentences.length ** -SENTENCES_POWER
+  return [read(query.text, 1), ...sentences.map((sentence) => read(sentence, discount))]
+}
+
+function worthOf({ text, kind, frequency }: QueryTerm, size: number): number {
+  const imagined = size + IMAGINED_MEMORIES
+  const rarity = Math.log(imagined / Math.max(1, frequency)) / Math.log(imagined)
+  const isEveryday = everyday().has(text) || /^(?:\d{1,3}|[a-z]|\p{sc=Hiragana}+)$/u.test(text)
+  return WORTH[isEveryday ? 'everyday' : kind] * rarity
+}
+
+/** What the two share, lessened by how much of the prompt the passage does not speak of. */
+function evidence({ terms, inPhrase }: Passage, { worth, total, discount }: Reading): number {
+  const worthIn = (term: QueryTerm): number => worth.get(term) ?? 0
+  const shared = sum(terms, worthIn)
+  if (shared === 0) return 0
+  const amount = shared + PHRASE_BONUS * sum(inPhrase, worthIn)
+  return (amount * (shared / total) ** COVERAGE_POWER * discount) / (1 + total / LONG_PROMPT)
+}

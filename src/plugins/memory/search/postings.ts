@@ -1,0 +1,134 @@
+// FTS5 only stores the terms. Its own ranking counts all projects as one and knows no sessions.
+import type { Database } from '../../../store/database.ts'
+import type { Schema } from '../../../store/store.ts'
+import type { Memories } from '../memories.ts'
+import { type Memory, USER_WIDE } from '../memory.ts'
+import { sum } from './sum.ts'
+import { termsOf } from './terms.ts'
+
+export const INDEX_SCHEMA: Schema = {
+  owner: 'memory-index',
+  file: 'memory.db',
+  migrations: [
+    `CREATE VIRTUAL TABLE memory_index
+       USING fts5(terms, content = '', columnsize = 0, tokenize = 'ascii');
+     INSERT INTO memory_index (memory_index, rank) VALUES ('secure-delete', 1);
+     CREATE VIRTUAL TABLE memory_terms USING fts5vocab(memory_index, row);
+     CREATE VIRTUAL TABLE memory_postings USING fts5vocab(memory_index, instance);
+     CREATE TABLE memory_scopes (
+       id INTEGER PRIMARY KEY, project TEXT NOT NULL UNIQUE,
+       size INTEGER NOT NULL DEFAULT 0, length INTEGER NOT NULL DEFAULT 0)`,
+  ],
+}
+
+const LONGEST_TITLE = 250
+const TITLE_REPEATS = 2
+/** A row's id is the memory's `seq` and its rounded length, so scoring reads nothing but postings. */
+const LENGTH_CLASSES = 128
+const LENGTH_STEP = 1.125
+
+interface Scope {
+  id: number
+  /** How many memories, and how many terms in all. */
+  size: number
+  length: number
+}
+
+export interface Posting {
+  seq: number
+  count: number
+  /** Of the memory, as a multiple of the average. */
+  length: number
+}
+
+/** Called inside the transaction that writes the row. */
+export function addToIndex(database: Database, seq: number, memory: Memory): void {
+  const { rowid, terms } = enter(database, seq, memory, 1)
+  database.run('INSERT INTO memory_index (rowid, terms) VALUES (?, ?)', rowid, terms)
+}
+
+/** Called inside the transaction that deletes the row. No trace of its words may stay. */
+export function removeFromIndex(database: Database, seq: number, memory: Memory): void {
+  const { rowid, terms } = enter(database, seq, memory, -1)
+  const remove = "INSERT INTO memory_index (memory_index, rowid, terms) VALUES ('delete', ?, ?)"
+  database.run(remove, rowid, terms)
+}
+
+/** Counts the memory into or out of its project's totals, and returns its row in the index. */
+function enter(
+  database: Database,
+  seq: number,
+  memory: Memory,
+  sign: 1 | -1,
+): { rowid: bigint; terms: string } {
+  const terms = termsOf(indexedText(memory))
+  const id =
+    scopeOf(database, memory.project)?.id ??
+    database.run('INSERT INTO memory_scopes (project) VALUES (?)', memory.project).rowid
+  const count = 'UPDATE memory_scopes SET size = size + ?, length = length + ? WHERE id = ?'
+  database.run(count, sign, sign * terms.length, id)
+  const lengthClass = Math.round(Math.log(terms.length || 1) / Math.log(LENGTH_STEP))
+  return {
+    rowid: BigInt(seq * LENGTH_CLASSES + lengthClass),
+    terms: terms.map(({ text }) => scoped(id, text)).join(' '),
+  }
+}
+
+function indexedText({ text, files = [], when = '' }: Memory): string {
+  const titleEnd = text.indexOf('\n')
+  const title = titleEnd <= LONGEST_TITLE ? text.slice(0, titleEnd + 1) : ''
+  return [title.repeat(TITLE_REPEATS) + text, when, ...files].join('\n')
+}
+
+/** Each project has terms of its own, so that no other affects its speed or its ranking. */
+function scoped(scope: number, term: string): string {
+  return `${scope}x${term}`
+}
+
+function scopeOf(database: Database, project: string): Scope | undefined {
+  return database.get('SELECT id, size, length FROM memory_scopes WHERE project = ?', project)
+}
+
+/** The part of the index that one project sees. */
+export class Corpus {
+  readonly size: number
+  readonly #averageLength: number
+  readonly #database: Database
+  readonly #scopes: Scope[]
+
+  constructor({ database, project }: Memories) {
+    this.#database = database
+    this.#scopes = [...new Set([project, USER_WIDE])].flatMap((it) => scopeOf(database, it) ?? [])
+    this.size = sum(this.#scopes, ({ size }) => size)
+    this.#averageLength = sum(this.#scopes, ({ length }) => length) / this.size
+  }
+
+  /** How many memories have the term. */
+  frequency(term: string): number {
+    const query = 'SELECT doc FROM memory_terms WHERE term = ?'
+    return sum(
+      this.#scopes,
+      ({ id }) => this.#database.get<{ doc: number }>(query, scoped(id, term))?.doc ?? 0,
+    )
+  }
+
+  postings(term: string): Posting[] {
+    // As one value, which crosses from SQLite many times faster than a row for each.
+    const query = 'SELECT json_group_array(doc) AS rowids FROM memory_postings WHERE term = ?'
+    const postings: Posting[] = []
+    for (const { id } of this.#scopes) {
+      const found = this.#database.get<{ rowids: string }>(query, scoped(id, term))
+      for (const rowid of JSON.parse(found?.rowids ?? '[]') as number[]) {
+        const seq = Math.floor(rowid / LENGTH_CLASSES)
+        const last = postings.at(-1)
+        if (last?.seq === seq) last.count++
+        else postings.push({ seq, count: 1, length: this.#lengthOf(rowid) })
+      }
+    }
+    return postings
+  }
+
+  #lengthOf(rowid: number): number {
+    return LENGTH_STEP ** (rowid % LENGTH_CLASSES) / this.#averageLength
+  }
+}

@@ -1,0 +1,74 @@
+import { stopwords } from './lexicon.ts'
+import { stem } from './stem.ts'
+
+/** What is indexed and looked up. A change to how text becomes terms needs a new index. */
+export interface Term {
+  text: string
+  /**
+   * `identifier`: a whole name, path or code. `part`: a word within one.
+   * `pair` and `character`: from a script that puts no spaces between words.
+   */
+  kind: 'word' | 'identifier' | 'part' | 'pair' | 'character'
+}
+
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`
+const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])`
+// Every repeat is bounded, so that a megabyte without a space costs no more than prose.
+const TOKEN = new RegExp(
+  String.raw`[${UNSPACED}]{1,200}|${LETTER}{1,80}(?:(?:[-./\\]|_{1,2}|::)${LETTER}{1,80}){0,15}`,
+  'gu',
+)
+const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u')
+const HUMP = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u
+/** A path splits into names, a name at its dots, and so on down to words. */
+const JOINTS = [/[/\\]/, /\.|::/, /[-_]+/, HUMP]
+const LOOKS_LIKE_CODE = /\p{L}.*[_./\\:]..|\p{Ll}\p{Lu}|\p{L}\d\d|^E[A-Z]{5,}$/u
+
+const MOST_CACHED = 8000
+/** A longer key would be a slice, which keeps its whole text alive. */
+const LONGEST_CACHED = 12
+const cache = new Map<string, readonly Term[]>()
+
+/** In the order of the text, repeats included, stopwords left out. */
+export function termsOf(text: string): Term[] {
+  const terms: Term[] = []
+  for (const token of withoutAccents(text).match(TOKEN) ?? []) terms.push(...cached(token))
+  return terms
+}
+
+function withoutAccents(text: string): string {
+  return text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFC')
+}
+
+function cached(token: string): readonly Term[] {
+  const known = cache.get(token)
+  if (known) return known
+  const terms = STARTS_UNSPACED.test(token) ? ofUnspaced(token) : ofSpaced(token)
+  if (cache.size >= MOST_CACHED) cache.clear()
+  if (token.length <= LONGEST_CACHED) cache.set(token, terms)
+  return terms
+}
+
+function ofUnspaced(run: string): Term[] {
+  const characters = [...run]
+  if (characters.length === 1) return [{ text: run, kind: 'part' }]
+  return characters.flatMap((character, index): Term[] => {
+    const alone: Term = { text: character, kind: 'character' }
+    const next = characters[index + 1]
+    return next ? [alone, { text: character + next, kind: 'pair' }] : [alone]
+  })
+}
+
+/** The whole has no joints left in it, so that `lock_ttl` and `lockTtl` are one term. */
+function ofSpaced(token: string, isInside = false): Term[] {
+  const whole = token.replace(/[-_./\\:]/g, '').toLowerCase()
+  const joint = JOINTS.find((each) => each.test(token))
+  const parts = joint ? token.split(joint).flatMap((part) => ofSpaced(part, true)) : []
+  if (stopwords().has(whole)) return parts
+  const plainKind = isInside || joint ? 'part' : 'word'
+  const kind = LOOKS_LIKE_CODE.test(token) ? 'identifier' : plainKind
+  return [{ text: stem(whole), kind }, ...parts]
+}
