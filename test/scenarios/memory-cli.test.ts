@@ -112,6 +112,8 @@ describe('import', () => {
       ['{"content":"x"}', '"text" is missing'],
       ['{"text":" "}', 'no text'],
       ['{"text":', 'not valid JSON'],
+      ['{"text":"x"},', 'trailing comma'],
+      ['[', 'an array'],
       ['x'.repeat(3_000_000), 'over 2 MB'],
     ]
     const input = ['{"id":1,"text":"Good"}', ...faults.map(([line]) => line)].join('\n')
@@ -164,7 +166,7 @@ describe('the files on disk', () => {
     await startServer(box)
     await new Session(box).learn(`The Redis lock wanted ${TOKEN} to be set.`)
     await memory(box, ['add', `Deploy with ${TOKEN}`])
-    await load(box, { id: 'n', text: `Key ${TOKEN}`, session: TOKEN, nested: { more: [TOKEN] } })
+    await load(box, { id: 'n', text: `Key ${TOKEN}`, session: TOKEN, nested: { [TOKEN]: [TOKEN] } })
     await memory(box, ['edit', 'n', `Now ${TOKEN}`])
     await memory(box, ['export', join(box.belayHome, 'export.jsonl')])
     expect(box.read('.belay/export.jsonl').trim().split('\n')).toHaveLength(3)

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import { withoutLabelled } from '../../core/context.ts'
 import { UserError } from '../../core/errors.ts'
+import { isFields } from '../../core/json.ts'
 import { redact } from '../../store/redact.ts'
 import { redactPatterns } from '../../store/secret-patterns.ts'
 import { type Draft, LONGEST_TEXT, type Memory } from './memory.ts'
@@ -54,6 +55,10 @@ export async function scrub({ project, text: raw, id, ...details }: Draft): Prom
 
 /** A value may be known for a secret only by its key, so the two are looked at together. */
 function redactValue(key: string, value: unknown): unknown {
+  if (isFields(value)) {
+    const entries = Object.entries(value).map(([name, each]) => [redactPatterns(name), each])
+    return Object.fromEntries(entries)
+  }
   if (typeof value !== 'string') return value
   const alone = redactPatterns(value)
   const pair = JSON.stringify({ [key]: alone })

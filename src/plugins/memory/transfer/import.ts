@@ -11,6 +11,15 @@ import { Staging } from './staging.ts'
 const LONGEST_LINE_MB = 2
 const MOST_NAMED = 20
 
+/** The usual reasons for a line not being JSON, each with its remedy. */
+const SLIPS: [RegExp, string][] = [
+  [/^\[/, "It begins an array. Put one object on each line, as `jq -c '.[]'` does."],
+  [/^(#|\/\/|```)/, 'Remove comments and Markdown fences.'],
+  [/\r/, 'Save the file with LF or CRLF line ends.'],
+  [/,(\s*[}\]]|$)/, 'Remove the trailing comma.'],
+  [/:\s*(NaN|-?Infinity)\b/, 'Write null for NaN and Infinity.'],
+]
+
 /** How many there were, and the first few by name. */
 export interface Named {
   total: number
@@ -71,7 +80,8 @@ function parse(line: string): unknown {
     return JSON.parse(line)
   } catch {
     // The parser's own message quotes the line, which may hold a secret.
-    throw new UserError('It is not valid JSON. Each line must hold one whole object.')
+    const [, remedy] = SLIPS.find(([slip]) => slip.test(line)) ?? []
+    throw new UserError(`It is not valid JSON. ${remedy ?? 'Put one whole object on each line.'}`)
   }
 }
 
