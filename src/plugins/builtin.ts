@@ -4,12 +4,15 @@ import type { EventName } from '../core/events.ts'
 import type { HookContext, Plugin } from '../core/plugin.ts'
 import type { Store } from '../store/store.ts'
 import type { Home } from '../system/home.ts'
+import type { BuiltinTool } from './tool.ts'
 
 /** What holds for one event, as plain data that can cross to another thread. */
 export interface Circumstances {
   config: Config
   /** What the host can do at this event. */
   effects: readonly Effect[]
+  /** The plugins that are switched off. */
+  off: readonly string[]
   /** The event comes from `belay fire`, and must leave nothing behind. */
   isTrial: boolean
 }
@@ -25,4 +28,6 @@ export interface BuiltinContext extends HookContext, Circumstances {
 export interface Builtin extends Plugin<BuiltinContext> {
   /** What it needs of a host, and what for, so that `belay doctor` can say what is missing. */
   needs?: readonly { event: EventName; effect?: Effect; to: string }[]
+  /** Its MCP tools, behind an `import()` so that answering an event never loads them. */
+  tools?: (config: Config) => Promise<readonly BuiltinTool[]>
 }
