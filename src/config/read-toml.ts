@@ -55,8 +55,9 @@ function describeIssue(issue: v.BaseIssue<unknown>, schema: v.GenericSchema): st
 }
 
 function keysAt(schema: unknown, [key, ...deeper]: string[]): string[] {
-  const entries = fields(fields(fields(schema).wrapped ?? schema).entries)
-  return key === undefined ? Object.keys(entries) : keysAt(entries[key], deeper)
+  const { entries, value: eachValue } = fields(fields(schema).wrapped ?? schema)
+  if (key === undefined) return Object.keys(fields(entries))
+  return keysAt(eachValue ?? fields(entries)[key], deeper)
 }
 
 /** Removes the innermost setting that holds the fault, so that the others still count. */

@@ -14,11 +14,31 @@ function table<Entries extends v.ObjectEntries>(entries: Entries) {
   return v.optional(schema, {} as v.InferInput<typeof schema>)
 }
 
+const name = v.pipe(v.string('must be a name'), v.regex(/^[\w.:-]{1,100}$/, 'must be a name'))
+const names = v.pipe(v.array(name, 'must be a list of names'), v.nonEmpty('must not be empty'))
+
+const MEMORY_SERVER = v.strictObject(
+  {
+    preset: v.exactOptional(v.picklist(['ditto', 'gitmem'], 'must be "ditto" or "gitmem"')),
+    search: v.exactOptional(names),
+    save: v.exactOptional(names),
+    start: v.exactOptional(name),
+    close: v.exactOptional(name),
+  },
+  'must be a table',
+)
+
 export const USER_CONFIG = v.strictObject({
   memory: table({
     // Off until `belay init` has the user's consent and writes it down.
     capture: flag(false),
     recall: flag(true),
+  }),
+  reminders: table({
+    strict: flag(false),
+    unattended: flag(false),
+    cooldown_seconds: amount(60, 0, 86_400),
+    servers: v.optional(v.record(name, MEMORY_SERVER, 'must be a table'), {}),
   }),
   server: table({
     enabled: flag(true),

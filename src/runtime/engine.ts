@@ -51,7 +51,7 @@ export class Engine {
     const { off, isTrial = false, isTimed = isTrial, isMarked = false } = options
     const { value: config, problems } = loadConfig(this.home, event.worktree)
     const effects = host.capabilities[event.name]?.effects ?? []
-    const circumstances = { config, effects, isTrial }
+    const circumstances = { config, effects, off, isTrial }
     const reports = problems.map((problem) => notice('settings', problem))
 
     const builtins = BUILTINS.filter(({ name }) => !isOff(off, name))

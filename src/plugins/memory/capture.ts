@@ -1,4 +1,4 @@
-import { isAbsolute, relative } from 'node:path'
+import { isAbsolute, relative, sep } from 'node:path'
 import type { HookEvent } from '../../core/events.ts'
 import { branchOf } from '../../system/project.ts'
 import type { BuiltinContext } from '../builtin.ts'
@@ -36,7 +36,7 @@ export function noteFiles(event: HookEvent<'post-tool'>, context: BuiltinContext
 
 export function relativeTo(worktree: string, path: string): string {
   const inside = relative(worktree, path)
-  return inside.startsWith('..') || isAbsolute(inside) ? path : inside
+  return inside.split(sep)[0] === '..' || isAbsolute(inside) ? path : inside
 }
 
 export async function closeTurn(

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto'
 import { UserError } from '../../core/errors.ts'
 import type { Database } from '../../store/database.ts'
 import type { Store } from '../../store/store.ts'
@@ -34,10 +35,17 @@ export class Memories {
   async save(draft: Omit<Draft, 'project'>, { userWide = false } = {}): Promise<Saved> {
     const memory = await scrub({ ...draft, project: userWide ? USER_WIDE : this.project })
     const { project, fingerprint } = memory
-    return this.database.transaction(() => {
-      const revive = 'DELETE FROM tombstones WHERE project = ? AND fingerprint = ?'
-      this.database.run(revive, project, fingerprint)
-      return this.insert(memory)
+    const { database } = this
+    return database.transaction(() => {
+      const sameText = 'project = ? AND fingerprint = ?'
+      database.run(`DELETE FROM tombstones WHERE ${sameText}`, project, fingerprint)
+      const current = `SELECT * FROM memories WHERE ${sameText} AND kind = ? AND superseded_by IS NULL`
+      const known = database.get<Row>(current, project, fingerprint, memory.kind)
+      if (known) return { result: 'known', memory: fromRow(known) }
+      // The id that its text gives may be taken, by a memory since edited, replaced or forgotten.
+      const saved = this.insert({ ...memory, hasOwnId: true })
+      if (saved.result === 'added' || memory.hasOwnId) return saved
+      return this.insert({ ...memory, hasOwnId: true, id: randomBytes(6).toString('hex') })
     })
   }
 
