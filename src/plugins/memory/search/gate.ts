@@ -10,10 +10,9 @@ import {
   type SearchOptions,
   withinLength,
 } from './candidates.ts'
-import { EVERYDAY, lazy } from './lexicon.ts'
 import { type Passage, passagesOf } from './passage.ts'
 import { Corpus } from './postings.ts'
-import { parseQuery, type Query, type QueryTerm, soughtTerms } from './query.ts'
+import { everyday, parseQuery, type Query, type QueryTerm, soughtTerms } from './query.ts'
 import { sum } from './sum.ts'
 import type { Term } from './terms.ts'
 
@@ -29,18 +28,22 @@ const WORTH: Record<Term['kind'] | 'everyday', number> = {
   character: 0,
   everyday: 0.25,
 }
-const ENOUGH = 0.88
+const ENOUGH = 0.8
+/** Chance matches come more easily in a large store, so each tenfold growth raises the bar. */
+const MORE_PER_TENFOLD = 0.1
+/** One shared word is the commonest accident, so the first counts for less. */
+const FIRST_WORD_DISCOUNT = 0.3
+const OPENING_BONUS = 0.3
+const OPENING_LENGTH = 100
 /** A memory far weaker than the best one only dilutes it. */
 const SHARE_OF_BEST = 0.6
 const PHRASE_BONUS = 0.3
 const COVERAGE_POWER = 0.35
 const SENTENCES_POWER = 0.15
 /** A prompt worth this much has so many chances to match that its evidence counts half. */
-const LONG_PROMPT = 80
+const LONG_PROMPT = 120
 /** Added to the store's size, so that a word is still rare in a store of one. */
 const IMAGINED_MEMORIES = 30
-
-const everyday = lazy(() => new Set(soughtTerms(EVERYDAY).map(({ text }) => text)))
 
 /** Only matches good enough to interrupt with: for a prompt. Usually there are none. */
 export function recall(memories: Memories, prompt: string, options: SearchOptions): Found[] {
@@ -55,14 +58,22 @@ export function recall(memories: Memories, prompt: string, options: SearchOption
   const judged = withinLength(loaded, MOST_READ_LENGTH).map(({ memory }) => {
     const { text, files = [], when = '' } = memory
     const passages = passagesOf([...files, when, text].join('\n'), query, PASSAGE_WIDTH)
+    const opening = openingOf(text, query)
     const scores = passages.map((passage) =>
-      Math.max(...readings.map((reading) => evidence(passage, reading))),
+      Math.max(...readings.map((reading) => evidence(passage, opening, reading))),
     )
     return { memory, score: Math.max(...scores) }
   })
   const best = Math.max(...judged.map(({ score }) => score))
-  const bar = Math.max(ENOUGH, SHARE_OF_BEST * best)
+  const enough = ENOUGH + MORE_PER_TENFOLD * Math.max(0, Math.log10(corpus.size / 100))
+  const bar = Math.max(enough, SHARE_OF_BEST * best)
   return bestFirst(judged.filter(({ score }) => score >= bar)).slice(0, options.limit)
+}
+
+/** The query's terms in a title or a turn's question, which says what the memory is about. */
+function openingOf(text: string, query: Query): Set<QueryTerm> {
+  const [line = ''] = text.slice(0, OPENING_LENGTH).split('\n')
+  return new Set(soughtTerms(line).flatMap((term) => query.terms.get(term.text) ?? []))
 }
 
 /** The whole prompt or one sentence of it. */
@@ -92,10 +103,16 @@ function worthOf({ text, kind, frequency }: QueryTerm, size: number): number {
 }
 
 /** What the two share, lessened by how much of the prompt the passage does not speak of. */
-function evidence({ terms, inPhrase }: Passage, { worth, total, discount }: Reading): number {
+function evidence(
+  { terms, inPhrase }: Passage,
+  opening: Set<QueryTerm>,
+  { worth, total, discount }: Reading,
+): number {
   const worthIn = (term: QueryTerm): number => worth.get(term) ?? 0
   const shared = sum(terms, worthIn)
   if (shared === 0) return 0
-  const amount = shared + PHRASE_BONUS * sum(inPhrase, worthIn)
+  const inOpening = terms.filter((term) => opening.has(term))
+  const bonus = PHRASE_BONUS * sum(inPhrase, worthIn) + OPENING_BONUS * sum(inOpening, worthIn)
+  const amount = shared + bonus - FIRST_WORD_DISCOUNT * Math.min(1, Math.max(...terms.map(worthIn)))
   return (amount * (shared / total) ** COVERAGE_POWER * discount) / (1 + total / LONG_PROMPT)
 }

@@ -103,13 +103,19 @@ export class Corpus {
     this.#averageLength = sum(this.#scopes, ({ length }) => length) / this.size
   }
 
-  /** How many memories have the term. */
-  frequency(term: string): number {
-    const query = 'SELECT doc FROM memory_terms WHERE term = ?'
-    return sum(
-      this.#scopes,
-      ({ id }) => this.#database.get<{ doc: number }>(query, scoped(id, term))?.doc ?? 0,
-    )
+  /** How many memories have each term. Terms that none has are left out. */
+  frequencies(terms: readonly string[]): Map<string, number> {
+    const query = `SELECT term, doc FROM memory_terms
+                   WHERE term IN (SELECT value FROM json_each(?))`
+    const frequencies = new Map<string, number>()
+    for (const { id } of this.#scopes) {
+      const sought = JSON.stringify(terms.map((term) => scoped(id, term)))
+      for (const row of this.#database.all<{ term: string; doc: number }>(query, sought)) {
+        const term = row.term.slice(scoped(id, '').length)
+        frequencies.set(term, (frequencies.get(term) ?? 0) + row.doc)
+      }
+    }
+    return frequencies
   }
 
   postings(term: string): Posting[] {

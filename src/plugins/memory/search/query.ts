@@ -1,8 +1,14 @@
+import { EVERYDAY, lazy } from './lexicon.ts'
 import type { Corpus } from './postings.ts'
 import { type Term, termsOf } from './terms.ts'
 
 const LONGEST_QUERY = 16_000
 const MOST_TERMS = 600
+/** Everyday words cost the most to count, and past this many terms they no longer decide anything. */
+const MANY_TERMS = 32
+const EVERYDAY_SHARE = 0.05
+
+export const everyday = lazy(() => new Set(soughtTerms(EVERYDAY).map(({ text }) => text)))
 
 export interface QueryTerm extends Term {
   /** How many memories have it. */
@@ -22,11 +28,16 @@ export interface Query {
 export function parseQuery(corpus: Corpus, whole: string): Query {
   const text = bothEnds(whole)
   const sequence = soughtTerms(text)
+  const distinct = new Map(fromBothEnds(sequence).map((term) => [term.text, term]))
+  const kept = [...distinct.values()].slice(0, MOST_TERMS)
+  const isGuessed = (term: Term): boolean => kept.length > MANY_TERMS && everyday().has(term.text)
+  const counted = corpus.frequencies(kept.flatMap((term) => (isGuessed(term) ? [] : term.text)))
+
   const terms = new Map<string, QueryTerm>()
-  for (const term of fromBothEnds(sequence)) {
-    if (terms.size === MOST_TERMS) break
-    if (terms.has(term.text)) continue
-    const frequency = corpus.frequency(term.text)
+  for (const term of kept) {
+    const frequency = isGuessed(term)
+      ? Math.ceil(corpus.size * EVERYDAY_SHARE)
+      : (counted.get(term.text) ?? 0)
     const weight = Math.log(1 + (corpus.size - frequency + 0.5) / (frequency + 0.5))
     terms.set(term.text, { ...term, frequency, weight })
   }

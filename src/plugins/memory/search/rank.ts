@@ -27,7 +27,7 @@ const RECENCY_HALF_LIFE_MS = 30 * 86_400_000
 /** Recency tells many similar memories apart. In a store of this size it has half its effect. */
 const CROWDED = 2000
 const PASSAGE_WIDTH = 40
-const BOOST = { date: 2.5, recency: 0.35, passage: 0.5, phrase: 0.3 }
+const BOOST = { date: 2.5, recency: 0.35, passage: 0.35, phrase: 0.3 }
 
 /** The best matches, however weak: for somebody who asked. */
 export function search(memories: Memories, text: string, options: SearchOptions): Found[] {

@@ -1,5 +1,7 @@
 import { irregulars } from './lexicon.ts'
 
+const ENGLISH = /^[a-z]{2,24}$/
+
 /** Applied in order, each to what the one before left. */
 const ENDINGS: readonly (readonly [RegExp, string])[] = [
   [/^(..+)ie[sd]$/, '$1y'],
@@ -16,6 +18,7 @@ const ENDINGS: readonly (readonly [RegExp, string])[] = [
 
 /** What the forms of a lower-case English word have in common. It need not be a word itself. */
 export function stem(word: string): string {
+  if (!ENGLISH.test(word)) return word
   const base = irregulars().get(word) ?? word
   return ENDINGS.reduce((rest, [ending, kept]) => rest.replace(ending, kept), base)
 }

@@ -12,11 +12,11 @@ export interface Term {
 }
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`
-const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])`
+const LETTER = String.raw`[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]`
 // Every repeat is bounded, so that a megabyte without a space costs no more than prose.
 const TOKEN = new RegExp(
-  String.raw`[${UNSPACED}]{1,200}|${LETTER}{1,80}(?:(?:[-./\\]|_{1,2}|::)${LETTER}{1,80}){0,15}`,
-  'gu',
+  String.raw`[${UNSPACED}]{1,200}|${LETTER}{1,80}(?:(?:[\-.\/\\]|_{1,2}|::)${LETTER}{1,80}){0,15}`,
+  'gv',
 )
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u')
 const HUMP = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u
@@ -62,13 +62,17 @@ function ofUnspaced(run: string): Term[] {
   })
 }
 
+function asPart(term: Term): Term {
+  return term.kind === 'word' ? { ...term, kind: 'part' } : term
+}
+
 /** The whole has no joints left in it, so that `lock_ttl` and `lockTtl` are one term. */
-function ofSpaced(token: string, isInside = false): Term[] {
+function ofSpaced(token: string): Term[] {
   const whole = token.replace(/[-_./\\:]/g, '').toLowerCase()
   const joint = JOINTS.find((each) => each.test(token))
-  const parts = joint ? token.split(joint).flatMap((part) => ofSpaced(part, true)) : []
+  const parts = joint ? token.split(joint).flatMap(cached).map(asPart) : []
   if (stopwords().has(whole)) return parts
-  const plainKind = isInside || joint ? 'part' : 'word'
+  const plainKind = joint ? 'part' : 'word'
   const kind = LOOKS_LIKE_CODE.test(token) ? 'identifier' : plainKind
   return [{ text: stem(whole), kind }, ...parts]
 }
