@@ -12,10 +12,12 @@ const PIECE = /.{1,80}?(?:[.?!] |[。？！]|$)|.{1,80} |.{1,40}/gu
 /** At most `length` characters of the text, on one line, from where it best matches the query. */
 export function excerpt(text: string, query: string, length: number): string {
   if (length <= 0) return ''
+  const whole = oneLine(text)
+  if (whole.length <= length) return whole
   const sought = new Set(soughtTerms(bothEnds(query)).map((term) => term.text))
   const mark = text.indexOf(REPLY_MARK)
   const room = length - ARROW.length
-  if (mark < 0 || room * QUESTION_SHARE < 1) return bestPassage(oneLine(text), sought, length)
+  if (mark < 0 || room * QUESTION_SHARE < 1) return bestPassage(whole, sought, length)
 
   const answer = oneLine(text.slice(mark + REPLY_MARK.length))
   const questionRoom = Math.max(Math.floor(room * QUESTION_SHARE), room - answer.length)

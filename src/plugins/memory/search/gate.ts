@@ -17,7 +17,7 @@ import { sum } from './sum.ts'
 import type { Term } from './terms.ts'
 
 const MOST_POSTINGS = 20_000
-const MOST_READ = 16
+const MOST_READ = 10
 const MOST_READ_LENGTH = 40_000
 const PASSAGE_WIDTH = 60
 const WORTH: Record<Term['kind'] | 'everyday', number> = {
