@@ -6,13 +6,14 @@ import { doctor } from './commands/doctor.ts'
 import { fire } from './commands/fire.ts'
 import { hook } from './commands/hook.ts'
 import { init } from './commands/init.ts'
+import { mcp } from './commands/mcp.ts'
 import { memory } from './commands/memory/index.ts'
 import { server } from './commands/server.ts'
 import { off, on } from './commands/switch.ts'
 import { uninstall } from './commands/uninstall.ts'
 import { warn } from './output.ts'
 
-const COMMANDS = [init, doctor, demo, fire, memory, on, off, server, uninstall, hook]
+const COMMANDS = [init, doctor, demo, fire, memory, mcp, on, off, server, uninstall, hook]
 
 export async function main(): Promise<void> {
   const program = new Command('belay').description(description).version(version)

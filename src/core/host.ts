@@ -54,6 +54,8 @@ export interface Directive {
   continue?: string
   env?: Variables
   message?: string
+  /** New arguments for a call to one of Belay's own tools. No plugin's answer leads here. */
+  input?: Fields
 }
 
 export interface Reply {
@@ -123,7 +125,21 @@ export interface Entry {
   powershell: (native: string) => string
   /** Above Belay's longest deadline. */
   timeoutSeconds: number
+  /** Starts the MCP server. */
+  mcp: { command: string; args: string[] }
 }
+
+/** The name under which hosts know Belay's MCP server. */
+export const MCP_SERVER = 'belay'
+
+/** How the MCP server finds the pre-tool event of a call. */
+export type Tie =
+  /** The call's `_meta` has the event's call id under this key. */
+  | { by: 'id'; key: string }
+  /** The answer to the event adds a stamp to the arguments. */
+  | { by: 'stamp' }
+  /** For a host whose events name no server, where a stamp could reach another server's tool. */
+  | { by: 'arguments' }
 
 export interface Host {
   id: string
@@ -138,6 +154,8 @@ export interface Host {
   /** Nothing for an event that plugins should not see. Throws if the payload is not usable. */
   decode: (signal: Signal) => Decoded | undefined
   encode: (directive: Directive, signal: Omit<Signal, 'payload'>) => Reply
+  /** Without one, calls to Belay's tools have no known caller. */
+  tie?: Tie
   /** Other hosts run this one's hook files too. */
   isBorrowed?: boolean
   /** Some hosts also run others' hook files. Given such a payload of its own, names the event. */

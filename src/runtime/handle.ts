@@ -10,11 +10,13 @@ import {
   SILENCE,
   type Signal,
 } from '../core/host.ts'
+import type { Fields } from '../core/json.ts'
 import { notice, type Outcome } from '../core/outcome.ts'
 import type { State } from '../core/plugin.ts'
 import { hostById } from '../hosts/index.ts'
 import { log } from '../store/log.ts'
 import { placeOf } from '../system/project.ts'
+import { isOwnCall, tieCall } from './calls.ts'
 import {
   beginTurn,
   endSession,
@@ -59,7 +61,7 @@ export async function handle(engine: Engine, received: Request): Promise<Reply> 
   }
   if (!decoded) return SILENCE
   const event = await buildEvent(host, decoded, request, engine.jobs)
-  return await answer(engine, host, event, heading, request)
+  return await answer(engine, host, event, heading, request, decoded.transcript)
 }
 
 async function answer(
@@ -68,18 +70,29 @@ async function answer(
   event: HookEvent,
   heading: Heading,
   request: Request,
+  transcript: string | undefined,
 ): Promise<Reply> {
   if (event.session === PROBE_SESSION) return host.encode(PROBE_DIRECTIVE, heading)
   noteSighting(engine.home, host.id)
   const projects = [event.project]
   if (!event.cwd.startsWith(event.worktree)) projects.push(placeOf(event.cwd).project)
   const { off, troubles } = switchesFor(engine, projects, request)
-  if (off.includes(ALL)) return SILENCE
-
   const inSession = <Result>(id: string, work: (state: State) => Result): Promise<Result> => {
     const options = { store: engine.store, event: { ...event, id }, plugin: 'belay' }
     return withState(options, troubles, ({ session }) => work(session))
   }
+  const tie = async (): Promise<Fields | undefined> => {
+    if (event.name !== 'pre-tool' || !(await isOwnCall(engine.home, host, event))) return undefined
+    return await inSession(event.id, () =>
+      tieCall(engine.store, host, event, { transcript, off }),
+    ).catch((error) => void troubles.push(`the caller could not be noted: ${messageOf(error)}`))
+  }
+  if (off.includes(ALL)) {
+    // The MCP server may run in another folder, and learns only this way that Belay is off here.
+    const input = await tie()
+    return input ? host.encode({ input }, heading) : SILENCE
+  }
+
   // Turns are counted by request: a host that repeats a stop to the byte must still be let go.
   if ('continued' in event) {
     event.continued ||= await inSession(request.id, (state) => wasContinued(state, event))
@@ -97,13 +110,14 @@ async function answer(
     isTimed: Boolean(request.env.BELAY_DEBUG),
     isMarked: event.id !== request.id,
   })
+  const input = outcome.verdict?.decision === 'deny' ? undefined : await tie()
   outcome.reports.push(...troubles.map((trouble) => notice('Belay', trouble)))
   const { directive, reports } = await inSession(event.id, (state) =>
     compose(host, event, outcome, state),
   )
   if (directive.continue) await inSession(request.id, (state) => markContinued(state, event))
 
-  const reply = host.encode(directive, heading)
+  const reply = host.encode({ ...directive, input }, heading)
   for (const text of appendVariables(reply)) reports.push({ kind: 'failure', text })
   if (request.env.BELAY_DEBUG) reports.push({ kind: 'debug', text: traceOf(event, outcome) })
   for (const report of reports)

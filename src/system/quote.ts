@@ -14,3 +14,8 @@ export function quotePowerShell(word: string): string {
   const literal = `'${word.replace(/['‘’‚‛]/g, '$&$&')}'`
   return word.includes('$') ? `(${literal.replaceAll('$', () => "$' + '")})` : literal
 }
+
+/** Hosts expand `$NAME` in their settings, even in a quoted path. Empty quotes break the name up. */
+export function unexpandable(command: string): string {
+  return command.replace(/\$(?=[\w{])/g, () => "$''")
+}

@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import type { Host, Machine } from '../../core/host.ts'
 import { switchesOff } from '../all-hooks-off.ts'
 import { groupedHooks } from '../grouped-hooks.ts'
+import { mcpServer } from '../mcp-server.ts'
 import { rehearse } from '../rehearse.ts'
 import { decode } from './decode.ts'
 import { encode } from './encode.ts'
@@ -24,6 +25,11 @@ function configDirectory({ home, env }: Machine): string {
   return env.CLAUDE_CONFIG_DIR || join(home, '.claude')
 }
 
+/** MCP servers are kept here, and not in the settings. */
+function stateFile({ home, env }: Machine): string {
+  return join(env.CLAUDE_CONFIG_DIR || home, '.claude.json')
+}
+
 export const claudeCode: Host = {
   id: 'claude-code',
   title: 'Claude Code',
@@ -33,18 +39,21 @@ export const claudeCode: Host = {
   variables: ['CLAUDE_CODE_SESSION_ATTENDED', 'CLAUDE_ENV_FILE', 'CLAUDE_PROJECT_DIR'],
   decode,
   encode,
+  tie: { by: 'id', key: 'claudecode/toolUseId' },
   rehearse: (event) => rehearse(event, capabilities, 'Bash'),
   transcript,
   configDirectory,
   obstacles: (machine, folder) => switchesOff([configDirectory(machine), join(folder, '.claude')]),
   isBorrowed: true,
   chokesOn: ['comments'],
-  wires: (machine, entry) =>
-    groupedHooks(join(configDirectory(machine), 'settings.json'), capabilities, (native) => ({
+  wires: (machine, entry) => [
+    ...groupedHooks(join(configDirectory(machine), 'settings.json'), capabilities, (native) => ({
       // Git Bash is optional on Windows, and PowerShell is always there.
       ...(machine.platform === 'win32'
         ? { command: entry.powershell(native), shell: 'powershell' }
         : { command: entry.command(native) }),
       timeout: entry.timeoutSeconds,
     })),
+    mcpServer(stateFile(machine), { type: 'stdio', ...entry.mcp }),
+  ],
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import type { Host, Machine } from '../../core/host.ts'
+import { type Host, type Machine, MCP_SERVER } from '../../core/host.ts'
 import { quote } from '../../system/quote.ts'
 import { groupedHooks } from '../grouped-hooks.ts'
 import { rehearse } from '../rehearse.ts'
@@ -56,16 +56,25 @@ export const codex: Host = {
   variables: [],
   decode,
   encode,
+  tie: { by: 'id', key: 'callId' },
   rehearse: (event) => rehearse(event, capabilities, 'Bash'),
   transcript,
   configDirectory,
   chokesOn: ['comments', 'byte order mark'],
-  wires: (machine, entry) =>
-    groupedHooks(join(configDirectory(machine), 'hooks.json'), capabilities, (native) => ({
+  wires: (machine, entry) => [
+    ...groupedHooks(join(configDirectory(machine), 'hooks.json'), capabilities, (native) => ({
       command: inAccountShell(entry.command(native), machine),
       ...(machine.platform === 'win32' && { commandWindows: entry.powershell(native) }),
       timeout: native === 'SessionEnd' ? SESSION_END_LIMIT_SECONDS : entry.timeoutSeconds,
     })),
+    {
+      kind: 'toml-table',
+      file: join(configDirectory(machine), 'config.toml'),
+      path: ['mcp_servers', MCP_SERVER],
+      // Codex hands a server only the variables that are named.
+      value: { ...entry.mcp, env_vars: ['BELAY_OFF'] },
+    },
+  ],
   isTrusted: (machine) => isTrusted(configDirectory(machine)),
   obstacles: (machine, folder) => switchesOff([configDirectory(machine), join(folder, '.codex')]),
   nextStep:

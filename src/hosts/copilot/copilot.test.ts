@@ -108,7 +108,12 @@ it('denies with exit code 2 only where a start-up file could spoil the JSON', ()
 
 describe('wiring', () => {
   const machine = { home: '/home/user', env: { COPILOT_HOME: '/moved' }, platform: 'linux' }
-  const entry = { command: () => 'posix', powershell: () => 'windows', timeoutSeconds: 30 }
+  const entry = {
+    command: () => 'posix',
+    powershell: () => 'windows',
+    timeoutSeconds: 30,
+    mcp: { command: 'serve', args: [] },
+  }
 
   it.each([
     ['linux', { bash: 'posix' }],

@@ -10,6 +10,7 @@ export function encode(directive: Directive, { env }: Omit<Signal, 'payload'>): 
     permissionDecision: verdict?.decision,
     permissionDecisionReason: verdict?.reason,
     additionalContext,
+    modifiedArgs: directive.input,
   }
   // Exit code 2 keeps the reason from the model. That is worth it only where a start-up file could
   // print a greeting, which would spoil the JSON and let the call run.

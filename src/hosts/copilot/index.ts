@@ -2,11 +2,12 @@ import { join } from 'node:path'
 import { type Entry, type Host, type Machine, nativeEvents } from '../../core/host.ts'
 import { placeOf } from '../../system/project.ts'
 import { switchesOff } from '../all-hooks-off.ts'
+import { mcpServer } from '../mcp-server.ts'
 import { rehearse } from '../rehearse.ts'
 import { decode } from './decode.ts'
 import { recognise } from './dialects.ts'
 import { encode } from './encode.ts'
-import { configDirectory } from './settings.ts'
+import { configDirectory, serversFile } from './settings.ts'
 import { transcript } from './transcript.ts'
 
 const capabilities: Host['capabilities'] = {
@@ -50,6 +51,7 @@ export const copilot: Host = {
   variables: ['BASH_ENV', 'COPILOT_HOME', 'COPILOT_PROJECT_DIR'],
   decode,
   encode,
+  tie: { by: 'stamp' },
   recognise,
   rehearse: (event) => rehearse(event, capabilities, 'bash'),
   transcript,
@@ -63,5 +65,7 @@ export const copilot: Host = {
       file: join(configDirectory(machine), 'hooks', 'belay.json'),
       content: hooksFile(machine, entry),
     },
+    // `tools` says which are offered to the model. It approves none.
+    mcpServer(serversFile(machine), { type: 'local', ...entry.mcp, tools: ['*'] }),
   ],
 }

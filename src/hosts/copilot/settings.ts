@@ -11,12 +11,16 @@ export function configDirectory({ home, env }: Pick<Machine, 'home' | 'env'>): s
   return env.COPILOT_HOME || join(home, '.copilot')
 }
 
+export function serversFile(machine: Pick<Machine, 'home' | 'env'>): string {
+  return join(configDirectory(machine), 'mcp-config.json')
+}
+
 const serversIn = watched((file) => Object.keys(fields(readSettings(file).mcpServers)))
 
 /** The names of the MCP servers that the user and the repository have set up. */
 export function mcpServers(env: Environment, repository: string): string[] {
   const files = [
-    join(configDirectory({ home: homedir(), env }), 'mcp-config.json'),
+    serversFile({ home: homedir(), env }),
     join(repository, '.mcp.json'),
     join(repository, '.github', 'mcp.json'),
   ]

@@ -4,6 +4,7 @@ import { type Entry, type Host, type Machine, nativeEvents } from '../../core/ho
 import { type Fields, text } from '../../core/json.ts'
 import type { Wire } from '../../core/wiring.ts'
 import { quote } from '../../system/quote.ts'
+import { mcpServer } from '../mcp-server.ts'
 import { rehearse } from '../rehearse.ts'
 import { decode } from './decode.ts'
 import { encode } from './encode.ts'
@@ -59,7 +60,11 @@ function wires(machine: Machine, entry: Entry): Wire[] {
       value: { command: commandFor(native, machine, entry), timeout: entry.timeoutSeconds },
     }),
   )
-  return [{ kind: 'json-property', file, path: ['version'], value: 1, ifAbsent: true }, ...hooks]
+  return [
+    { kind: 'json-property', file, path: ['version'], value: 1, ifAbsent: true },
+    ...hooks,
+    mcpServer(join(configDirectory(machine), 'mcp.json'), entry.mcp),
+  ]
 }
 
 /** By the payload alone: another agent started from Cursor inherits its variables. */
@@ -86,6 +91,7 @@ export const cursor: Host = {
   variables: [],
   decode,
   encode,
+  tie: { by: 'arguments' },
   recognise,
   rehearse: payloadFor,
   transcript,

@@ -5,14 +5,18 @@ import { jsonReply, refusal } from '../replies.ts'
 const NOTHING_TO_SAY: Reply = { ...SILENCE, stdout: '{}\n' }
 
 export function encode(directive: Directive, { native }: Omit<Signal, 'payload'>): Reply {
-  const { verdict, context, message: systemMessage } = directive
+  const { verdict, context, input, message: systemMessage } = directive
   if (verdict) {
     return refusal({ decision: 'deny', reason: verdict.reason, systemMessage }, verdict.reason)
   }
   if (directive.continue) {
     return jsonReply({ decision: 'deny', reason: directive.continue, systemMessage })
   }
-  if (!context && !systemMessage) return NOTHING_TO_SAY
-  const hookSpecificOutput = context && { hookEventName: native, additionalContext: context }
+  if (!context && !input && !systemMessage) return NOTHING_TO_SAY
+  const hookSpecificOutput = (context || input) && {
+    hookEventName: native,
+    additionalContext: context,
+    tool_input: input,
+  }
   return jsonReply({ hookSpecificOutput, systemMessage })
 }

@@ -94,7 +94,12 @@ describe('replies', () => {
 
 describe('wiring', () => {
   const machine = { home: '/home/user', env: {}, platform: 'linux' }
-  const entry = { command: () => 'posix', powershell: () => 'windows', timeoutSeconds: 30 }
+  const entry = {
+    command: () => 'posix',
+    powershell: () => 'windows',
+    timeoutSeconds: 30,
+    mcp: { command: 'serve', args: [] },
+  }
   const handlerOf = (host, ...call) => host.wires(...call)[0].value.hooks[0]
 
   it('writes a timeout in milliseconds where Claude Code takes seconds', () => {

@@ -1,6 +1,8 @@
 import { join } from 'node:path'
 import type { Entry, Host, Machine } from '../../core/host.ts'
+import { unexpandable } from '../../system/quote.ts'
 import { groupedHooks } from '../grouped-hooks.ts'
+import { mcpServer } from '../mcp-server.ts'
 import { rehearse } from '../rehearse.ts'
 import { decode } from './decode.ts'
 import { encode } from './encode.ts'
@@ -30,10 +32,13 @@ function configDirectory({ home, env }: Machine): string {
   return join(env.GEMINI_CLI_HOME || home, '.gemini')
 }
 
+function settingsFile(machine: Machine): string {
+  return join(configDirectory(machine), 'settings.json')
+}
+
 function commandFor(native: string, entry: Entry, { platform }: Machine): string {
   if (platform === 'win32') return entry.powershell(native)
-  // Gemini expands `$NAME` in its settings, even in a quoted path. Empty quotes break the name up.
-  return entry.command(native).replace(/\$(?=[\w{])/g, () => "$''")
+  return unexpandable(entry.command(native))
 }
 
 export const geminiCli: Host = {
@@ -45,6 +50,7 @@ export const geminiCli: Host = {
   variables: [],
   decode,
   encode,
+  tie: { by: 'stamp' },
   rehearse: (event) => ({
     ...rehearse(event, capabilities, 'run_shell_command'),
     ...('reply' in event && { prompt_response: event.reply }),
@@ -53,10 +59,12 @@ export const geminiCli: Host = {
   configDirectory,
   chokesOn: ['byte order mark'],
   obstacles: (machine, folder) => switchesOff([configDirectory(machine), join(folder, '.gemini')]),
-  wires: (machine, entry) =>
-    groupedHooks(join(configDirectory(machine), 'settings.json'), capabilities, (native) => ({
+  wires: (machine, entry) => [
+    ...groupedHooks(settingsFile(machine), capabilities, (native) => ({
       name: HOOK_NAME,
       command: commandFor(native, entry, machine),
       timeout: entry.timeoutSeconds * 1000,
     })),
+    mcpServer(settingsFile(machine), entry.mcp),
+  ],
 }

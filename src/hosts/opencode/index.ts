@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Entry, type Host, type Machine, nativeEvents } from '../../core/host.ts'
 import { builtFile } from '../../system/package.ts'
+import { mcpServer } from '../mcp-server.ts'
 import { jsonReply, refusal } from '../replies.ts'
 import { decode } from './decode.ts'
 import type { Wiring } from './protocol.ts'
@@ -70,6 +71,7 @@ export const opencode: Host = {
   // The reader is Belay's own client, so a directive goes as it is.
   encode: (directive) =>
     directive.verdict ? refusal(directive, directive.verdict.reason) : jsonReply(directive),
+  tie: { by: 'stamp' },
   rehearse,
   configDirectory,
   chokesOn: [],
@@ -79,5 +81,10 @@ export const opencode: Host = {
       file: join(configDirectory(machine), 'plugins', 'belay.js'),
       content: pluginSource(machine, entry),
     },
+    mcpServer(
+      join(configDirectory(machine), 'opencode.json'),
+      { type: 'local', command: [entry.mcp.command, ...entry.mcp.args] },
+      'mcp',
+    ),
   ],
 }

@@ -10,6 +10,7 @@ export const memory: Builtin = {
     { event: 'prompt', effect: 'context', to: 'add memories to a prompt at once' },
     { event: 'pre-compact', effect: 'context', to: 'ask a summary to keep memory ids' },
   ],
+  tools: async () => (await import('./memory-tools.ts')).TOOLS,
   hooks: {
     'session-start'(event, context) {
       if (context.config.memory.recall) return { context: briefFor(event, context) }

@@ -6,7 +6,7 @@ import { LAUNCHER_MARK } from '../../core/wiring.ts'
 import { writeAtomically } from '../../system/files.ts'
 import type { Home } from '../../system/home.ts'
 import { builtFile } from '../../system/package.ts'
-import { quote, quotePowerShell } from '../../system/quote.ts'
+import { quote, quotePowerShell, unexpandable } from '../../system/quote.ts'
 import { VARIABLES } from '../request.ts'
 import fallBackScript from './fall-back.pl'
 import powerShellScript from './launch.ps1'
@@ -25,6 +25,13 @@ export function entryFor(home: Home, host: string, platform: string = process.pl
     command: (native) => `[ -r ${launcher} ] || exit 0; set -- ${host} ${native}; . ${launcher}`,
     powershell: (native) => `& ${powerShellBlock(home)} ${host} ${native}`,
     timeoutSeconds: LONGEST_TIMEOUT_SECONDS + 30,
+    mcp:
+      platform === 'win32'
+        ? {
+            command: 'powershell.exe',
+            args: ['-NoProfile', '-NonInteractive', '-Command', `& ${powerShellBlock(home)} mcp`],
+          }
+        : { command: '/bin/sh', args: ['-c', unexpandable(`set -- mcp; . ${launcher}`)] },
   }
 }
 

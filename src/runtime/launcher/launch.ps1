@@ -1,6 +1,6 @@
-# Written by `belay init`. A host's entry runs this with the host and its event.
+# Written by `belay init`. A host's entry runs this with the host and its event, or with `mcp`.
 param($agent, $native)
-if ($env:BELAY_OFF -eq 'all') { exit 0 }
+if ($env:BELAY_OFF -eq 'all' -and $agent -ne 'mcp') { exit 0 }
 $env:BELAY_HOME = @HOME@
 $env:NODE_OPTIONS = $null
 $env:NODE_EXTRA_CA_CERTS = $null
@@ -8,12 +8,17 @@ $env:NODE_EXTRA_CA_CERTS = $null
 $OutputEncoding = [Text.UTF8Encoding]::new($false)
 try { [Console]::OutputEncoding = $OutputEncoding } catch {}
 
+# A version manager may have removed the Node that Belay was set up with.
+$node = @NODE@
+if (-not (Test-Path -LiteralPath $node)) { $node = 'node' }
 $entry = @ENTRY@
+if ($agent -eq 'mcp') {
+  & $node $entry mcp
+  exit $LASTEXITCODE
+}
+
 $isInstalled = Test-Path -LiteralPath $entry
 if ($isInstalled) {
-  # A version manager may have removed the Node that Belay was set up with.
-  $node = @NODE@
-  if (-not (Test-Path -LiteralPath $node)) { $node = 'node' }
   $global:LASTEXITCODE = 1
   try {
     if ($MyInvocation.ExpectingInput) { $input | & $node $entry hook $agent $native }

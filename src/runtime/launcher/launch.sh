@@ -1,8 +1,9 @@
 # Written by `belay init`. A host's entry sources this with $1 the host and $2 its event.
 # The relay runs it again, with its request id in $3, when the server has not answered.
+# With `mcp` in $1 it becomes the MCP server.
 BELAY_HOME=@HOME@
 export BELAY_HOME
-[ "${BELAY_OFF-}" = all ] && exit 0
+[ "${BELAY_OFF-}" = all ] && [ "$1" != mcp ] && exit 0
 unset NODE_OPTIONS NODE_EXTRA_CA_CERTS PERL5OPT PERLIO PERL_UNICODE
 
 if [ $# -eq 2 ] && [ -S "$BELAY_HOME/run/server.sock" ] && [ -x @PERL@ ]; then
@@ -19,6 +20,11 @@ find_belay_node() {
     [ -x "$belay_node" ] && return
   done
 }
+
+if [ "$1" = mcp ]; then
+  find_belay_node
+  exec "$belay_node" @ENTRY@ mcp
+fi
 
 cd /
 belay_trouble=removed

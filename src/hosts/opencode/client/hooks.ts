@@ -38,9 +38,11 @@ function handlersFor(link: Link): Record<string, Handler> {
       output.system.push(...(session?.waiting ?? []))
     },
 
-    async 'tool.execute.before'(input: ToolCall, output: object) {
+    async 'tool.execute.before'(input: ToolCall, output: { args: object }) {
       const session = await link.open(input.sessionID)
-      const { verdict } = await link.ask(session, 'tool.execute.before', { input, output })
+      const directive = await link.ask(session, 'tool.execute.before', { input, output })
+      const { verdict } = directive
+      if (directive.input) Object.assign(output.args, directive.input)
       if (session.turn) session.turn.reply = undefined
       if (!verdict) session.running.add(input.callID)
       return verdict

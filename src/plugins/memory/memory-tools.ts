@@ -1,0 +1,169 @@
+import * as v from 'valibot'
+import { label } from '../../core/context.ts'
+import { UserError } from '../../core/errors.ts'
+import { branchOf } from '../../system/project.ts'
+import { type BuiltinTool, defineTool } from '../tool.ts'
+import { Memories } from './memories.ts'
+import { KINDS, LONGEST_TEXT, SEVERITIES } from './memory.ts'
+import { assertReplaceable, keepNote } from './notes.ts'
+import { citation, EVIDENCE, presentAll } from './present.ts'
+import { quoteAll } from './quote.ts'
+import { search } from './search/index.ts'
+
+const MOST_FOUND = 20
+const MOST_IDS = 10
+const MOST_SIMILAR = 3
+const PREVIEW_LENGTH = 360
+
+const ID = v.pipe(v.string(), v.nonEmpty(), v.maxLength(500))
+const IDS = v.pipe(v.array(ID), v.maxLength(MOST_IDS))
+const TEXT = v.pipe(v.string(), v.nonEmpty(), v.maxLength(LONGEST_TEXT))
+
+function optional<Schema extends v.GenericSchema>(
+  schema: Schema,
+  description: string,
+): v.OptionalSchema<v.GenericSchema<v.InferInput<Schema>, v.InferOutput<Schema>>, undefined> {
+  return v.optional(v.pipe(schema, v.description(description)))
+}
+
+const PIN = optional(v.boolean(), 'Show it at the start of every session. Use sparingly.')
+const LESSON = {
+  severity: optional(v.picklist(SEVERITIES), 'For a lesson: how bad the mistake is.'),
+  when: optional(
+    v.pipe(v.string(), v.maxLength(500)),
+    'For a lesson: the command or action that it is about.',
+  ),
+}
+
+/** Inside a label, which no stored text can close or imitate. */
+function framed(...lines: string[]): string {
+  return label({ source: 'memory', text: lines.join('\n') })
+}
+
+const searchMemories = defineTool({
+  name: 'search_memories',
+  description:
+    'Search what was learned in earlier sessions of any agent in this project. Use it before ' +
+    'repeating an investigation or a decision. Returns previews with ids, for fetch_memories.',
+  readOnly: true,
+  input: v.object({
+    query: v.pipe(TEXT, v.description('Words, identifiers, paths, error text or a date.')),
+    limit: optional(
+      v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(MOST_FOUND)),
+      'The default is 8.',
+    ),
+    kind: optional(v.picklist(KINDS), 'Only captured turns, saved notes or lessons.'),
+  }),
+  run({ query, limit = 8, kind }, { store, project }) {
+    const found = search(new Memories(store, project), query, { limit, kind }).map(
+      ({ memory }) => memory,
+    )
+    if (found.length === 0) return 'No memory matches.'
+    return framed(
+      `Best matches first. ${EVIDENCE}`,
+      ...presentAll(found, query, found.length * PREVIEW_LENGTH),
+    )
+  },
+})
+
+const fetchMemories = defineTool({
+  name: 'fetch_memories',
+  description: 'Read memories in full, by the ids that a search or a recall gave.',
+  readOnly: true,
+  input: v.object({
+    ids: v.pipe(IDS, v.nonEmpty()),
+    offset: optional(
+      v.pipe(v.number(), v.integer(), v.minValue(0)),
+      'Where to go on in a text that was cut.',
+    ),
+  }),
+  run({ ids, offset = 0 }, { store, project }) {
+    const memories = new Memories(store, project)
+    const found = [...new Set(ids)].flatMap((id) => memories.find(id) ?? [])
+    const unknown = ids.filter((id) => !memories.find(id))
+    const missing = `This project has no memory with these ids: ${JSON.stringify(unknown)}.`
+    if (found.length === 0) throw new UserError(missing)
+    return framed(EVIDENCE, ...quoteAll(found, offset), ...(unknown.length > 0 ? [missing] : []))
+  },
+})
+
+const saveMemory = defineTool({
+  name: 'save_memory',
+  description:
+    'Save one fact that a later session will need: a decision and its reason, a cause, a ' +
+    'preference, or a lesson from a mistake. Returns similar memories, so that you can retire ' +
+    'one that this makes out of date.',
+  input: v.object({
+    text: v.pipe(TEXT, v.description('A few sentences that make sense on their own.')),
+    kind: optional(v.picklist(['note', 'lesson']), 'A lesson is a mistake not to repeat.'),
+    ...LESSON,
+    supersedes: optional(IDS, 'The ids of memories that this one replaces.'),
+    pinned: PIN,
+    user_wide: optional(v.boolean(), 'It holds in every project, as a preference of the user may.'),
+  }),
+  async run({ supersedes, user_wide: userWide, ...note }, { store, project, caller }) {
+    const isAboutMistake = note.severity !== undefined || note.when !== undefined
+    if (isAboutMistake && note.kind === 'note') {
+      throw new UserError('Only a lesson has "severity" and "when". Set "kind" to "lesson".')
+    }
+    const memories = new Memories(store, project)
+    const draft = {
+      ...note,
+      ...(isAboutMistake && { kind: 'lesson' as const }),
+      session: caller?.session,
+      host: caller?.host,
+      agent: caller?.agent && (caller.agent.type ?? caller.agent.id),
+      branch: caller && branchOf(caller.worktree),
+    }
+    const { result, memory } = await keepNote(memories, draft, { userWide, supersedes })
+
+    const lines = [`${result === 'known' ? 'Already saved' : 'Saved'} as ${citation(memory)}.`]
+    if (result === 'added' && memory.text !== note.text)
+      lines.push('Secrets or private parts were left out.')
+    const options = { limit: MOST_SIMILAR, exceptIds: [memory.id] }
+    const similar = search(memories, memory.text, options).map((found) => found.memory)
+    if (similar.length === 0) return framed(...lines)
+    return framed(
+      ...lines,
+      'If it replaces one of these similar memories, set superseded_by on that one with update_memory.',
+      EVIDENCE,
+      ...presentAll(similar, memory.text, similar.length * PREVIEW_LENGTH),
+    )
+  },
+})
+
+const updateMemory = defineTool({
+  name: 'update_memory',
+  description: 'Correct, pin or unpin a memory, or retire it in favour of a newer one.',
+  input: v.object({
+    id: ID,
+    text: optional(TEXT, 'The whole new text.'),
+    pinned: PIN,
+    superseded_by: optional(ID, 'The memory that replaces it. It is then no longer found.'),
+    ...LESSON,
+  }),
+  async run({ id, superseded_by: supersededBy, ...rest }, { store, project }) {
+    const memories = new Memories(store, project)
+    const changes = { ...rest, supersededBy }
+    if (Object.values(changes).every((value) => value === undefined)) {
+      throw new UserError('Give something to change, such as "text", "pinned" or "superseded_by".')
+    }
+    if (supersededBy) {
+      const successor = memories.get(supersededBy)
+      if (supersededBy === id || successor.supersededBy) {
+        throw new UserError(
+          '"superseded_by" must name another memory, which is not itself superseded.',
+        )
+      }
+      assertReplaceable(memories.get(id), successor.project)
+    }
+    return framed(`Updated ${citation(await memories.update(id, changes))}.`)
+  },
+})
+
+export const TOOLS: readonly BuiltinTool[] = [
+  searchMemories,
+  fetchMemories,
+  saveMemory,
+  updateMemory,
+]
