@@ -82,10 +82,16 @@ async function answer(
     return withState(options, troubles, ({ session }) => work(session))
   }
   const tie = async (): Promise<Fields | undefined> => {
-    if (event.name !== 'pre-tool' || !(await isOwnCall(engine.home, host, event))) return undefined
-    return await inSession(event.id, () =>
-      tieCall(engine.store, host, event, { transcript, off }),
-    ).catch((error) => void troubles.push(`the caller could not be noted: ${messageOf(error)}`))
+    try {
+      if (event.name !== 'pre-tool' || !(await isOwnCall(engine.home, host, event)))
+        return undefined
+      return await inSession(event.id, () =>
+        tieCall(engine.store, host, event, { transcript, off }),
+      )
+    } catch (error) {
+      troubles.push(`the caller could not be noted: ${messageOf(error)}`)
+      return undefined
+    }
   }
   if (off.includes(ALL)) {
     // The MCP server may run in another folder, and learns only this way that Belay is off here.
