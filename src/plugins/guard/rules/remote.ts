@@ -1,0 +1,92 @@
+import type { Loss, Rule } from '../rule.ts'
+import { askGit, checkoutOf, settingsOf } from '../state/ask-git.ts'
+import { type GitCall, gitRule } from '../state/git-call.ts'
+import { branchAfter } from '../state/line.ts'
+import { listing } from '../state/listing.ts'
+import { wildcard } from '../state/wildcard.ts'
+
+const SHARED_NAMES =
+  /^(main|master|trunk|default|develop|development|dev|next|stable|staging|prod|production|releases?([/-]v?\d.*|\/.*)?)$/
+
+const FORCE = ['-f', '--force', '--force-with-lease']
+const CURRENT_BRANCH = /^(HEAD|@)?$|[$`]/
+
+export const REMOTE: Rule[] = [
+  gitRule({
+    id: 'remote.force-push',
+    instead: 'Pull and push again, undo with `git revert`, or push to a branch of your own.',
+    verbs: { push: (call) => (call.options.has('-n') ? undefined : forcing(call)) },
+  }),
+  gitRule({
+    id: 'remote.delete',
+    instead: 'Push the branches you mean by name, and leave shared ones to their owners.',
+    verbs: { push: (call) => (call.options.has('-n') ? undefined : deleting(call)) },
+  }),
+]
+
+async function forcing(call: GitCall): Promise<Loss> {
+  const { options, words } = call
+  const isForced = options.has(...FORCE)
+  const refspecs = words.slice(1)
+  if (isForced && options.has('--all', '--branches')) {
+    return 'This would overwrite every branch on the remote, with whatever others have pushed.'
+  }
+  const forced = refspecs.filter(
+    (refspec) => (isForced || refspec.startsWith('+')) && !/^:./.test(refspec),
+  )
+  const isImplied = isForced && refspecs.length === 0 && !options.has('--tags')
+  const branches = isImplied
+    ? await impliedBranches(call)
+    : forced.map((refspec) => destinationOf(refspec, call))
+  const shared = await sharedAmong(branches, call)
+  return (
+    shared && `This would overwrite the shared branch ${shared}, with whatever others have pushed.`
+  )
+}
+
+async function deleting(call: GitCall): Promise<Loss> {
+  const { options, words } = call
+  const refspecs = words.slice(1)
+  const isWholesale = options.has('--all') || refspecs.some((refspec) => refspec.includes('*'))
+  if (options.has('--mirror') || (options.has('--prune') && isWholesale)) {
+    return 'This would delete every branch on the remote that this clone does not have.'
+  }
+  const deleted = refspecs.filter(
+    (refspec) => options.has('-d', '--delete') || /^\+?:./.test(refspec),
+  )
+  const named = deleted.filter((refspec) => !CURRENT_BRANCH.test(refspec))
+  const shared = await sharedAmong(
+    named.map((refspec) => destinationOf(refspec, call)),
+    call,
+  )
+  return shared && `This would delete the shared branch ${shared} from the remote.`
+}
+
+function destinationOf(refspec: string, { before, top }: GitCall): string {
+  const name = refspec.replace(/^\+?(.*:)?((refs\/)?heads\/)?/, '')
+  return CURRENT_BRANCH.test(name) ? (branchAfter(before, top) ?? name) : name
+}
+
+/** Where a push that names no branch goes. */
+async function impliedBranches(call: GitCall): Promise<string[]> {
+  const current = destinationOf('HEAD', call)
+  if (SHARED_NAMES.test(current) || !checkoutOf(call.top)) return [current]
+  const settings = await settingsOf(call.scene, call.top)
+  const mode = settings.get('push.default')
+  if (mode === 'matching') return ['*']
+  const upstream = mode === 'upstream' && settings.get(`branch.${current}.merge`)
+  return [upstream ? destinationOf(upstream, call) : current]
+}
+
+async function sharedAmong(
+  branches: readonly string[],
+  { scene, top }: GitCall,
+): Promise<string | undefined> {
+  const patterns = [SHARED_NAMES, /^\*$/, ...scene.settings.protected_branches.map(wildcard)]
+  const named = branches.filter((branch) => patterns.some((pattern) => pattern.test(branch)))
+  if (named.length > 0) return listing(named)
+  if (branches.length === 0 || !checkoutOf(top)) return undefined
+  const heads = ['for-each-ref', '--format=%(symref:lstrip=3)', 'refs/remotes/*/HEAD']
+  const defaults = (await askGit(scene, top, heads)).split('\n').filter(Boolean)
+  return branches.find((branch) => defaults.includes(branch))
+}

@@ -1,0 +1,161 @@
+import { basename, dirname, relative } from 'node:path'
+import { isLitter, isWithin, statsOf } from './kinds.ts'
+import { wildcard } from './wildcard.ts'
+
+/** A `find` command line: where it starts, and which paths it acts on. */
+export interface Search {
+  roots: { value: string; position: number }[]
+  /** It names only caches and leftovers, so where it looks does not matter. */
+  isForLitter: boolean
+  /** Whether it acts on this path or a folder around it, from a root as resolved and as written. */
+  reaches(path: string, root: string, written: string): boolean
+}
+
+interface Visit {
+  path: string
+  shown: string
+  isActedOn?: boolean
+  isPruned?: boolean
+}
+
+/** Undefined where only find itself could tell, as for an age. */
+type Test = (visit: Visit) => boolean | undefined
+
+const EXECUTORS = ['-exec', '-execdir', '-ok', '-okdir']
+const WITH_VALUE =
+  /^-(m(ax|in)depth|[acm](time|min)|newer.*|size|user|group|perm|i?regex|regextype|links|inum|printf)$/
+const DELETERS = /(^|[\s/])(rm|unlink|shred|rimraf|truncate)(\s|$)/
+const MOST_WORDS = 500
+
+export function findDeletes(args: readonly string[]): boolean {
+  const start = args.findIndex((word) => EXECUTORS.includes(word))
+  return args.includes('-delete') || (start >= 0 && deletes(args.slice(start + 1)))
+}
+
+function deletes(words: readonly string[]): boolean {
+  return (
+    words[0] !== 'git' &&
+    words[0] !== 'grep' &&
+    words[0] !== 'echo' &&
+    DELETERS.test(words.join(' '))
+  )
+}
+
+export function readSearch(args: readonly string[]): Search {
+  const start = args.findIndex((word) => !/^-[HLPEx]$/.test(word))
+  const found = args.findIndex((word, position) => position >= start && /^[-(!]/.test(word))
+  const end = found < 0 ? args.length : found
+  const roots = args.slice(start, end).map((value, index) => ({ value, position: start + index }))
+  const words = args.slice(end, end + MOST_WORDS)
+  const valuesAfter = (name: RegExp): string[] =>
+    words.filter((_, index) => name.test(words[index - 1] ?? ''))
+  const [minDepth = 0] = valuesAfter(/^-mindepth$/).map(Number)
+  const [maxDepth = Number.POSITIVE_INFINITY] = valuesAfter(/^-maxdepth$/).map(Number)
+  const names = valuesAfter(/^-i?name$/)
+  const isNegated = words.some(
+    (word, index) => /^(!|-not)$/.test(word) && /name$/.test(words[index + 1] ?? ''),
+  )
+  const hasAction = findDeletes(words) || words.some((word) => word.startsWith('-print'))
+  const isDeletingOnly = words.includes('-delete')
+  const test = parse([...words], findDeletes(words))
+
+  return {
+    roots: roots.length > 0 ? roots : [{ value: '.', position: -1 }],
+    isForLitter:
+      words.includes('-empty') || (names.length > 0 && !isNegated && names.every(isLitter)),
+    reaches(path, root, written) {
+      const trail = [path]
+      for (let step = path; step !== root && isWithin(step, root); step = dirname(step))
+        trail.unshift(dirname(step))
+      for (const [depth, step] of trail.entries()) {
+        if (depth > maxDepth) return false
+        if (depth < minDepth) continue
+        const shown =
+          depth === 0 ? written : `${written.replace(/\/$/, '')}/${relative(root, step)}`
+        const visit: Visit = { path: step, shown }
+        const isMatch = test(visit) !== false
+        // `-delete` leaves a folder that still holds something.
+        const takesPath = step === path || !isDeletingOnly
+        if (takesPath && (hasAction ? visit.isActedOn : isMatch)) return true
+        if (visit.isPruned) return false
+      }
+      return false
+    },
+  }
+}
+
+/** Consumes `words`. The action that counts is deleting, or printing if nothing deletes. */
+function parse(words: string[], isDeleting: boolean): Test {
+  const marking =
+    (mark: 'isActedOn' | 'isPruned'): Test =>
+    (visit) => {
+      visit[mark] = true
+      return true
+    }
+
+  function either(): Test {
+    const left = both()
+    if (words[0] !== '-o' && words[0] !== '-or') return left
+    words.shift()
+    const right = either()
+    return (visit) => {
+      const first = left(visit)
+      if (first) return true
+      const second = right(visit)
+      return second === false ? first : second
+    }
+  }
+
+  function both(): Test {
+    const tests: Test[] = []
+    while (words.length > 0 && !['-o', '-or', ')'].includes(words[0] ?? '')) tests.push(single())
+    return (visit) => {
+      let result: boolean | undefined = true
+      for (const test of tests) {
+        const outcome = test(visit)
+        if (outcome === false) return false
+        if (outcome === undefined) result = undefined
+      }
+      return result
+    }
+  }
+
+  function single(): Test {
+    const word = words.shift() ?? ''
+    if (word === '(') {
+      const group = either()
+      words.shift()
+      return group
+    }
+    if (word === '!' || word === '-not') {
+      const test = single()
+      return (visit) => {
+        const outcome = test(visit)
+        return outcome === undefined ? undefined : !outcome
+      }
+    }
+    if (/^-i?(name|path|wholename)$/.test(word)) {
+      const pattern = new RegExp(wildcard(words.shift() ?? ''), word.startsWith('-i') ? 'is' : 's')
+      return ({ shown }) => pattern.test(/^-i?name$/.test(word) ? basename(shown) : shown)
+    }
+    if (word === '-type') {
+      const types = words.shift() ?? ''
+      return ({ path }) => types.includes(statsOf(path)?.isDirectory() ? 'd' : 'f')
+    }
+    if (EXECUTORS.includes(word)) {
+      const end = words.findIndex((next) => next === ';' || next === '+')
+      const run = words.splice(0, end < 0 ? words.length : end + 1)
+      return deletes(run) ? marking('isActedOn') : () => undefined
+    }
+    if (WITH_VALUE.test(word)) {
+      words.shift()
+      return () => word.endsWith('depth') || undefined
+    }
+    if (word === '-prune') return marking('isPruned')
+    if (word === '-delete' || (!isDeleting && word.startsWith('-print')))
+      return marking('isActedOn')
+    return () => word !== '-empty'
+  }
+
+  return either()
+}

@@ -1,0 +1,108 @@
+import { resolve } from 'node:path'
+import type { Command } from '../../../core/command.ts'
+import { type OptionSpec, type Options, parseOptions } from '../../../shell/options.ts'
+import { branchOf, canonical } from '../../../system/project.ts'
+import type { Scene } from '../rule.ts'
+import { checkoutOf } from './ask-git.ts'
+import { isWithin } from './kinds.ts'
+import type { Standing } from './status.ts'
+
+/** How far back a command's line is followed, which keeps a long script linear. */
+const MOST_EARLIER = 50
+
+const MAKERS = ['mkdir', 'touch', 'tee']
+const COPIERS = ['cp', 'mv', 'ln', 'git']
+const TRACKED: Standing[] = ['staged', 'unstaged']
+
+export function valuesOf({ operands }: Options): string[] {
+  return operands.map(({ value }) => value)
+}
+
+/** Where a command runs. If only run time knows, the session's folder is the best guess. */
+export function cwdOf(command: Command, scene: Scene): string {
+  return command.cwd ?? scene.cwd
+}
+
+export function earlierThan(command: Command, { commands }: Scene): Command[] {
+  const position = Math.max(0, commands.indexOf(command))
+  return commands.slice(Math.max(0, position - MOST_EARLIER), position)
+}
+
+/** The commands whose output this one takes, by a pipe or a substitution. */
+export function feeding(command: Command, scene: Scene): Command[] {
+  const position = scene.commands.indexOf(command)
+  return earlierThan(command, scene).filter(({ into }) => into === position)
+}
+
+/** Whether an earlier command makes this path, or a folder around it. */
+export function isMadeEarlier(path: string, command: Command, scene: Scene): boolean {
+  return earlierThan(command, scene).some((earlier) => {
+    const words = valuesOf(parseOptions(earlier.args))
+    const made = [
+      ...earlier.writes,
+      ...(MAKERS.includes(earlier.program) ? words : []),
+      ...(COPIERS.includes(earlier.program) ? words.slice(1).slice(-1) : []),
+    ]
+    return made.some((word) => isWithin(path, canonical(resolve(cwdOf(earlier, scene), word))))
+  })
+}
+
+export interface GitStep {
+  verb: string
+  options: Options
+  words: string[]
+}
+
+const STEP_OPTIONS: OptionSpec = ['-m', '--message', '-F', '-b', '-B', '-c', '-C']
+
+/** What git has been told to do in this checkout earlier on the line. */
+export function gitStepsBefore(command: Command, scene: Scene, top: string): GitStep[] {
+  return earlierThan(command, scene)
+    .filter((earlier) => earlier.program === 'git' && checkoutOf(cwdOf(earlier, scene)) === top)
+    .map(({ args: [verb = '', ...rest] }) => {
+      const options = parseOptions(rest, STEP_OPTIONS)
+      return { verb, options, words: valuesOf(options) }
+    })
+}
+
+export function isStashing({ verb, words: [action = 'push'] }: GitStep): boolean {
+  return verb === 'stash' && ['push', 'save'].includes(action)
+}
+
+export function isUnstashing({ verb, words: [action = ''] }: GitStep): boolean {
+  return verb === 'stash' && ['pop', 'apply'].includes(action)
+}
+
+/** The kinds of change that these steps put in a stash or a commit. */
+export function savedBy(steps: readonly GitStep[]): Set<Standing> {
+  let saved: Standing[] = []
+  const added: Standing[] = ['staged']
+  for (const step of steps) {
+    const { verb, options, words } = step
+    if (isUnstashing(step)) saved = []
+    if (isStashing(step) && (words.length < 2 || words[0] === 'save')) {
+      saved.push(...(options.has('--staged', '-S', '-p', '--patch') ? [] : TRACKED))
+      if (options.has('-u', '--include-untracked', '-a', '--all')) saved.push('untracked')
+      if (options.has('-a', '--all')) saved.push('ignored')
+    }
+    if (verb === 'add' && (words.length === 0 || words.includes('.'))) {
+      added.push('unstaged')
+      if (!options.has('-u', '--update')) added.push('untracked')
+    }
+    if (verb === 'commit' && words.length === 0) {
+      saved.push(...added, ...(options.has('-a', '--all') ? TRACKED : []))
+    }
+  }
+  return new Set(saved)
+}
+
+/** The branch that is checked out once these steps have run. */
+export function branchAfter(steps: readonly GitStep[], top: string): string | undefined {
+  const switches = steps.flatMap(({ verb, options, words }) => {
+    if (verb !== 'checkout' && verb !== 'switch') return []
+    const isBranch =
+      words.length === 1 && options.separator === undefined && !/^[.-]/.test(words[0] ?? '')
+    return options.value('-b', '-B', '-c', '-C') ?? (isBranch ? words : [])
+  })
+  return switches.at(-1) ?? branchOf(top)
+}
