@@ -1,0 +1,102 @@
+import type { Command } from '../../../core/command.ts'
+import { parseOptions } from '../../../shell/options.ts'
+import type { Scene } from '../rule.ts'
+import { entryOf } from './phrases.ts'
+import { SEARCHERS, type Search, searchOf } from './secret-search.ts'
+
+/** Programs that print what they read, in some form, with their options that take a value. */
+export const PRINTERS: Readonly<Record<string, string>> = {
+  awk: '-F -v -f',
+  base32: '-w',
+  base64: '-w -o',
+  bat: '-l -r',
+  batcat: '-l -r',
+  cat: '',
+  column: '-s',
+  comm: '',
+  cut: '-d -f -c -b --delimiter --fields',
+  diff: '-x',
+  fold: '-w',
+  gawk: '-F -v -f',
+  head: '-n -c',
+  hexdump: '-n',
+  jq: '--indent',
+  less: '',
+  more: '',
+  nl: '-b',
+  od: '-t',
+  paste: '-d',
+  rev: '',
+  sdiff: '',
+  sed: '-e -f --expression',
+  sort: '-k -t -o',
+  strings: '-n',
+  tac: '',
+  tail: '-n -c',
+  uniq: '',
+  xxd: '-l',
+  yq: '',
+  zcat: '',
+}
+
+const RELAYS = ['tee', 'tr', 'xargs', 'envsubst', ...SEARCHERS]
+const ECHOES = ['echo', 'printf']
+const SCREEN = /^\/dev\/(?:stdout|stderr|tty|fd\/[12])$/
+const CUTS_VALUE = /s(.)[^/|#]{0,60}[=:][^/|#]{0,6}\.[*+]\$?\1(?!.*&)(?!.*\\2)/
+
+/** The searches that the output passes on its way to the agent, or nothing if it never arrives. */
+export function wayToScreen(start: Command, { commands }: Scene): Search[] | undefined {
+  const searches: Search[] = []
+  let command = start
+  while (!hidesValues(command)) {
+    const search = searchOf(command)
+    if (search?.isQuiet) return undefined
+    if (search) searches.push(search)
+    if (command.output === 'terminal' || command.writes.some((path) => SCREEN.test(path)))
+      return searches
+    const next = command.into === undefined ? undefined : commands[command.into]
+    if (!next || !showsOutputOf(command, next)) return undefined
+    command = next
+  }
+  return undefined
+}
+
+function showsOutputOf({ output }: Command, { program, via }: Command): boolean {
+  if (ECHOES.includes(program)) return output === 'captured' || via.includes('xargs')
+  if (output === 'captured') return program === 'diff' || program === 'cat'
+  return output === 'pipe' && (RELAYS.includes(program) || Object.hasOwn(PRINTERS, program))
+}
+
+/** Whether the command keeps only the names, or writes to a file by an option of its own. */
+function hidesValues({ program, args }: Command): boolean {
+  const options = parseOptions(args, entryOf(PRINTERS, program)?.split(' '))
+  const script = options.operands[0]?.value ?? ''
+  switch (program) {
+    case 'cut':
+      return options.has('-d', '--delimiter') && options.value('-f', '--fields') === '1'
+    case 'awk':
+    case 'gawk':
+      return (
+        options.has('-F') &&
+        /\bprintf?\b/.test(script) &&
+        !/\$(?!1\b)\w|print\s*[;}]/.test(script.replace(/length\([^)]*\)/g, ''))
+      )
+    case 'sed':
+      return options.has('-i', '--in-place') || args.some((arg) => CUTS_VALUE.test(arg))
+    case 'jq':
+    case 'yq':
+      return (
+        options.has('-i') ||
+        /(?:^|\|)\s*(?:keys\w*(?:\[\])?|length|type|empty|has\(.*\))\s*$|^\.(?:project_id|client_email|version|serial)$/.test(
+          script,
+        )
+      )
+    case 'diff':
+      return options.has('-q', '--brief')
+    case 'sort':
+    case 'base64':
+      return options.has('-o')
+    default:
+      return false
+  }
+}

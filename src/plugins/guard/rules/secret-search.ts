@@ -1,0 +1,99 @@
+import type { Dirent } from 'node:fs'
+import { runInNewContext } from 'node:vm'
+import type { Command } from '../../../core/command.ts'
+import { type Operand, type Options, parseOptions } from '../../../shell/options.ts'
+import { isLike } from './phrases.ts'
+
+export const SEARCHERS = ['grep', 'egrep', 'fgrep', 'zgrep', 'rg', 'ag', 'ack']
+
+const LONGEST_MATCH_MS = 50
+const VALUED = '-e --regexp -f --file -m --max-count -A -B -C --include --exclude --exclude-dir'
+const RG_VALUED =
+  '-g --glob --iglob -t --type -T --type-not -r --replace -M -j -d --max-depth --color'
+
+/** A call of `grep` or one of its kin. */
+export interface Search {
+  patterns: string[]
+  files: Operand[]
+  options: Options
+  /** It prints only names, counts or nothing. */
+  isQuiet: boolean
+  /** It prints lines besides those that match. */
+  isWide: boolean
+  isRecursive: boolean
+  admits(entry: Dirent): boolean
+}
+
+export function searchOf({ program, args }: Command): Search | undefined {
+  if (!SEARCHERS.includes(program)) return undefined
+  const isGrep = program.endsWith('grep')
+  const options = parseOptions(args, (isGrep ? VALUED : `${VALUED} ${RG_VALUED}`).split(' '))
+  const given = (...names: string[]): string[] => options.values(...names).map(({ value }) => value)
+  const files = [...options.operands]
+  const explicit = given('-e', '--regexp')
+  const patterns = explicit.length > 0 ? explicit : [files.shift()?.value ?? '']
+
+  const globs = given('-g', '--glob', '--iglob').map((glob) =>
+    glob.replace(/\*\*\/|\/\*\*$|\/$/g, ''),
+  )
+  const only = [...given('--include'), ...globs.filter((glob) => !glob.startsWith('!'))]
+  const except = [
+    ...given('--exclude', '--exclude-dir'),
+    ...globs.flatMap((glob) => glob.match(/^!(.+)/)?.[1] ?? []),
+  ]
+  // The others leave out what git ignores, which is where secret files are.
+  const seesIgnored =
+    isGrep || only.length > 0 || options.has('-u', '--no-ignore', '--no-ignore-vcs')
+  const seesHidden = isGrep || only.length > 0 || options.has('--hidden', '-.', '-uu', '-uuu')
+
+  return {
+    patterns,
+    files,
+    options,
+    isQuiet:
+      options.has('-q', '-c', '-l', '--quiet', '--silent', '--count', '--files') ||
+      options.has('--files-with-matches', '--files-without-match', ...(isGrep ? ['-L'] : [])) ||
+      (options.has('-o', '--only-matching') && patterns.every(matchesOnlyNames)),
+    isWide: options.has('-v', '--invert-match', '-A', '-B', '-C', '--context', '-f'),
+    isRecursive: isGrep
+      ? options.has('-r', '-R', '--recursive')
+      : seesIgnored && !options.has('-t', '--type'),
+    admits(entry) {
+      const isNamed = (glob: string): boolean => isLike(glob, entry.name)
+      if (except.some(isNamed) || (!seesHidden && entry.name.startsWith('.'))) return false
+      return entry.isDirectory() || only.length === 0 || only.some(isNamed)
+    },
+  }
+}
+
+/** The lines that the search would print. A pattern that JavaScript cannot run is taken widely. */
+export function linesFound({ patterns, options, isWide }: Search, text: string): string[] {
+  const lines = text.split(/\r?\n/)
+  const isFixed = options.has('-F', '--fixed-strings')
+  const sources = patterns.map((pattern) =>
+    isFixed
+      ? pattern.replace(/\W/g, '\\$&')
+      : pattern.replaceAll('\\|', '|').replaceAll('[:space:]', '\\s'),
+  )
+  const source = sources.join('|')
+  const isInverted = options.has('-v', '--invert-match')
+  try {
+    const whole = options.has('-w') ? `\\b(?:${source})\\b` : source
+    const pattern = new RegExp(whole, options.has('-i', '--ignore-case') ? 'i' : '')
+    const find = (): string[] => lines.filter((line) => pattern.test(line) !== isInverted)
+    // The pattern is anybody's, and only a time limit ends one that backtracks without end.
+    const found: string[] = runInNewContext('find()', { find }, { timeout: LONGEST_MATCH_MS })
+    return isWide && !isInverted && found.length > 0 ? lines : found
+  } catch {
+    return source.includes('(') ? linesWith(patterns, lines) : lines
+  }
+}
+
+/** In a basic expression a lone bracket is text. */
+function linesWith(patterns: readonly string[], lines: readonly string[]): string[] {
+  return lines.filter((line) => patterns.some((pattern) => line.includes(pattern)))
+}
+
+function matchesOnlyNames(pattern: string): boolean {
+  return /^\^[^.=]*=?$|^[\w|]+=?$/.test(pattern.replace(/\[\^[#\s]*=[#\s]*\]/g, 'x'))
+}

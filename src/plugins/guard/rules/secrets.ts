@@ -1,0 +1,150 @@
+import { isAbsolute, relative } from 'node:path'
+import type { Command } from '../../../core/command.ts'
+import type { Loss, Rule, Scene } from '../rule.ts'
+import { inlineScript } from './named-paths.ts'
+import { isListed, isOption, type Phrases, spoken } from './phrases.ts'
+import { isFolder, leadsToSecret } from './secret-files.ts'
+import { isSecretName, seeksSecrets } from './secret-names.ts'
+import { wayToScreen } from './secret-output.ts'
+import { secretFilesShown } from './secret-reads.ts'
+
+/** Calls that print every variable. */
+const LISTINGS: Phrases = {
+  declare: ['$ !-f|-F'],
+  env: ['$ !-i'],
+  export: ['$'],
+  printenv: ['$'],
+  set: ['$ !-*'],
+  typeset: ['$ !-f|-F'],
+}
+
+/** Calls that print a stored credential. */
+const TOKENS: Phrases = {
+  aws: [
+    'configure get *secret*|*token*',
+    'configure export-credentials',
+    'secretsmanager get-secret-value|batch-get-secret-value',
+    'ssm get-parameter* --with-decryption',
+    'ecr get-login-password',
+    'sts get-session-token|assume-role',
+    'iam create-access-key',
+  ],
+  az: [
+    'account get-access-token',
+    'keyvault secret show',
+    'storage account keys list',
+    'acr credential show',
+  ],
+  'ansible-vault': ['view'],
+  bw: ['get password|item'],
+  doppler: ['secrets $ !--only-names', 'secrets get', 'secrets download --no-file'],
+  fly: ['auth token'],
+  gcloud: [
+    'auth ... print-access-token|print-identity-token',
+    'secrets versions access !--out-file',
+  ],
+  gh: ['auth token', 'auth status --show-token|-t'],
+  git: ['credential fill'],
+  gpg: ['--export-secret-key* !-o|--output'],
+  heroku: ['auth:token', 'config $', 'config:get *SECRET*|*TOKEN|*_KEY|*PASSWORD|DATABASE_URL'],
+  kubectl: [
+    'get secret|secrets|secret/* -o*|--output* !name|wide|-oname|-owide|--output=name|*.metadata.*',
+    'config view --raw',
+    'create token',
+  ],
+  npm: ['config get *_authToken'],
+  op: ['read !-o|--out-file', 'item get --reveal'],
+  pass: ['show !-c|--clip'],
+  pulumi: ['--show-secrets'],
+  rails: ['credentials:show'],
+  railway: ['variables $ !--set'],
+  'secret-tool': ['lookup'],
+  security: ['find-generic-password|find-internet-password -w|-g'],
+  sops: ['-d|--decrypt !-i|--in-place|--output', 'decrypt !-i|--in-place|--output'],
+  vault: ['kv get', 'read secret/*', 'print token'],
+}
+
+/** `$NAME` or `${NAME}`, and not its length, a few letters of it, or a word in its place. */
+const EXPANSION = /\$(\w+)|\$\{(\w+)(?!\w|:?\+|:\s?-?\d|: -)/g
+const PRINTED_VARIABLE =
+  /\b(?:log|print|puts|echo|write)[ (]\s*(?:(?:"[^"\n]{0,80}"|'[^'\n]{0,80}')\s*[,+]\s*)?(?:JSON\.stringify\(|dict\()?(?:process\.env|os\.environ(?:\.get)?|(?:os\.)?getenv|\$?ENV)(?:(?:\.|[[({]['"]?)(\w+)['"]?[\])}]?)?\s*(?:[),;]|$)/gm
+
+export const SECRETS: readonly Rule[] = [
+  {
+    id: 'secrets.file',
+    instead: 'Let the program load the file itself, or list only the names, as `cut -d= -f1` does.',
+    programs: 'all',
+    command: (command, scene) => exposure(secretFilesShown(command, scene), scene),
+    tool(scene) {
+      const { kind, paths } = scene.tool
+      if (kind !== 'read' && kind !== 'search') return undefined
+      return exposure(
+        paths.filter((path) => leadsToSecret(path, scene) && !isFolder(path)),
+        scene,
+      )
+    },
+  },
+  {
+    id: 'secrets.variable',
+    instead: 'Test it without printing it, as in `[ -n "$NAME" ] && echo set`.',
+    programs: 'all',
+    command: lossOfVariable,
+  },
+  {
+    id: 'secrets.token',
+    instead: 'Pipe it into the program that needs it, or capture it with `$(...)`.',
+    programs: 'all',
+    command: (command, scene) =>
+      isListed(TOKENS, command) && wayToScreen(command, scene)
+        ? `${spoken(command)} would print a credential into the conversation`
+        : undefined,
+  },
+]
+
+function exposure(paths: readonly string[], { cwd }: Scene): Loss {
+  if (paths.length === 0) return undefined
+  const names = paths.slice(0, 5).map((path) => (isAbsolute(path) ? relative(cwd, path) : path))
+  return `the secrets in ${names.join(', ')} would be printed into the conversation`
+}
+
+function lossOfVariable(command: Command, scene: Scene): Loss {
+  const names = variablesPrinted(command)
+  const secret = names.find(isSecretName)
+  if (!secret && !names.includes('*')) return undefined
+  const searches = wayToScreen(command, scene)
+  if (!searches) return undefined
+  if (secret) return `the value of ${secret} would be printed into the conversation`
+  const isNarrowed = searches.some(
+    ({ patterns, isWide }) => !isWide && !patterns.some(seeksSecrets),
+  )
+  return isNarrowed
+    ? undefined
+    : 'any keys and tokens in the environment would be printed into the conversation'
+}
+
+/** Their names, with `*` for all. */
+function variablesPrinted(command: Command): string[] {
+  const { program, args, unknown, input = '' } = command
+  if (isListed(LISTINGS, command)) return ['*']
+  if (program === 'printenv' || (program === 'declare' && args[0] === '-p'))
+    return args.filter((arg) => !isOption(arg))
+  if (program === 'echo' || (program === 'printf' && args[0] !== '-v')) {
+    const expansions = unknown.flatMap((at) => [
+      ...withoutSubstitutions(args[at] ?? '').matchAll(EXPANSION),
+    ])
+    return expansions.map(([, bare, braced]) => bare ?? braced ?? '')
+  }
+  if (program === 'cat') return input.match(/^\$\{?(\w+)\}?\n?$/)?.slice(1) ?? []
+  const script = inlineScript(command)
+  if (!script) return []
+  const printing = args.includes('-p') ? `print ${script}` : script
+  return [...printing.matchAll(PRINTED_VARIABLE)].map(([, name]) => name ?? '*')
+}
+
+/** What runs inside `$(...)` is judged as a command of its own. */
+function withoutSubstitutions(word: string): string {
+  const start = word.indexOf('$(')
+  return start < 0
+    ? word
+    : word.slice(0, start) + word.slice(Math.max(start, word.lastIndexOf(')')))
+}

@@ -1,0 +1,111 @@
+import { dirname, resolve } from 'node:path'
+import type { Command } from '../../../core/command.ts'
+import type { Loss, Rule, Scene } from '../rule.ts'
+import {
+  isListed,
+  isOption,
+  isRehearsal,
+  type Phrases,
+  phraseRule,
+  says,
+  spoken,
+} from './phrases.ts'
+
+const DISK = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|ada?\d|da\d)/
+const FORMATTER = /^(?:mkfs|newfs|mke2fs$|mkswap$|mkdosfs$|mkntfs$|blkdiscard$|shred$|tee$)/
+const SYSTEM_FOLDER =
+  /^\/(?:bin|boot|dev|etc|home|lib|lib64|opt|root|sbin|srv|usr(?:\/(?:s?bin|lib|share))?|var(?:\/lib)?|Applications|Library|System|Users)?$/
+
+const STORAGE: Phrases = {
+  btrfs: ['subvolume delete'],
+  cryptsetup: ['luksFormat|erase|luksErase /dev/*'],
+  diskutil: [
+    'erase*|zeroDisk|randomDisk|secureErase|partitionDisk|reformat',
+    'apfs delete*|erase*',
+  ],
+  fdisk: ['/dev/* !-l|--list'],
+  lvremove: ['* !-t|--test'],
+  mdadm: ['--zero-superblock|--create'],
+  nvme: ['format|sanitize'],
+  parted: ['/dev/* ... mklabel|mktable|rm'],
+  pvremove: ['* !-t|--test'],
+  sfdisk: ['/dev/* !-l|--list|-d|--dump|-J|--json|-n|--no-act'],
+  sgdisk: ['/dev/* -Z|-z|-o|-d|--zap*|--clear|--delete'],
+  vgremove: ['* !-t|--test'],
+  wipefs: ['/dev/* -a|--all|-o|--offset !-n|--no-act'],
+  zfs: ['destroy !-n'],
+  zpool: ['destroy'],
+}
+
+const SETTINGS: Phrases = {
+  crontab: ['-r'],
+  deluser: ['--remove-home|--remove-all-files'],
+  iptables: ['-F|--flush'],
+  nft: ['flush ruleset'],
+  security: ['delete-keychain'],
+  tmutil: ['delete'],
+  ufw: ['reset'],
+  userdel: ['-r|--remove'],
+  gpg: ['--delete-secret-key*|--delete-secret-and-public-key*'],
+}
+
+const POWER: Phrases = {
+  halt: ['$'],
+  init: ['0|6'],
+  killall5: ['$'],
+  poweroff: ['$'],
+  reboot: ['!-w'],
+  shutdown: ['!-c|-k|--show'],
+  systemctl: ['poweroff|reboot|halt'],
+}
+
+export const SYSTEM: readonly Rule[] = [
+  {
+    id: 'system.disk',
+    instead: 'Work on an image file, or let the user check the device and run it.',
+    programs: 'all',
+    command: lossOfDisk,
+  },
+  {
+    id: 'system.permissions',
+    instead: 'Change only the files that need it.',
+    programs: ['chmod', 'chown', 'chgrp', 'setfacl'],
+    command: lossOfPermissions,
+  },
+  phraseRule({
+    id: 'system.settings',
+    effect: 'erase schedules, keys, accounts or rules that have no other copy',
+    instead: 'Save a copy first, and remove only the entry that you mean.',
+    table: SETTINGS,
+  }),
+  phraseRule({
+    id: 'system.power',
+    effect: 'end every running program, with its unsaved work',
+    instead: 'Restart only the service or the process that needs it.',
+    table: POWER,
+  }),
+]
+
+function lossOfDisk(command: Command): Loss {
+  const disk = [...command.writes, ...overwritten(command)].find((path) => DISK.test(path))
+  if (disk) return isRehearsal(command.args) ? undefined : `all that is on ${disk} would be lost`
+  return isListed(STORAGE, command)
+    ? `${spoken(command)} would erase a disk or a volume`
+    : undefined
+}
+
+function overwritten({ program, args }: Command): string[] {
+  if (program === 'dd') return args.flatMap((arg) => arg.match(/^of=(.+)/)?.[1] ?? [])
+  if (program === 'cp') return args.slice(-1)
+  return FORMATTER.test(program) ? args : []
+}
+
+function lossOfPermissions({ args, cwd, isRemote }: Command, { userHome }: Scene): Loss {
+  if (isRemote || !says(args, '-R|--recursive')) return undefined
+  const folder = args
+    .filter((arg) => !isOption(arg))
+    .filter((arg) => cwd !== undefined || arg.startsWith('/'))
+    .map((arg) => resolve(cwd ?? '/', arg.replace(/(^|\/)\.?\*$/, '$1.')))
+    .find((path) => SYSTEM_FOLDER.test(path) || [userHome, dirname(userHome)].includes(path))
+  return folder && `the owners or permissions of everything under ${folder} would be lost`
+}
