@@ -142,7 +142,7 @@ const RESETS: Phrases = {
   just: TASKS,
   make: TASKS,
   mise: TASKS,
-  npm: [`... ${SCRIPT_NAMES} ${NOT_FOR_TESTS} !pkg|install|i|add|view|info|search`],
+  npm: [`... ${SCRIPT_NAMES} ${NOT_FOR_TESTS} !test|pkg|install|i|add|view|info|search`],
   task: TASKS,
   turbo: TASKS,
 }

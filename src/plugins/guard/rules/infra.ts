@@ -25,7 +25,7 @@ const CLOUDS: Phrases = {
   aws: [
     's3 rb',
     's3 rm --recursive',
-    's3 sync ... s3://* --delete',
+    's3 sync * s3://* --delete',
     '* terminate-*|purge-queue|schedule-key-deletion|close-account|batch-delete-image',
     '* delete-* !delete-message*|delete-*tag*|delete-item|delete-object|delete-change-set|delete-alarms',
   ],
@@ -38,7 +38,7 @@ const CLOUDS: Phrases = {
     'storage rm -r|-R|--recursive',
     'storage rsync --delete-unmatched-destination-objects',
   ],
-  gsutil: ['rm -r|-R', 'rb', 'rsync ... gs://* -d !-n'],
+  gsutil: ['rm -r|-R', 'rb', 'rsync * gs://* -d !-n'],
   hcloud: ['* delete !context'],
   ibmcloud: ['... *-delete'],
   'linode-cli': ['* delete|*-delete'],

@@ -25,5 +25,5 @@ export function inlineScript({ program, args, input }: Command): string | undefi
 
 /** The short quoted strings of a script, any of which may be a path. */
 export function literalsIn(script: string): string[] {
-  return [...script.matchAll(/(['"`])([^'"`\s]{1,300})\1/g)].flatMap(([, , text]) => text ?? [])
+  return [...script.matchAll(/(['"])([^'"`\s]{1,300})\1/g)].flatMap(([, , text]) => text ?? [])
 }

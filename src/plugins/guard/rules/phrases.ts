@@ -8,7 +8,7 @@ import type { Rule } from '../rule.ts'
  * - plain words are the first operands, in order, with any options among them;
  * - `a|b` is either word, `*` is any text, `...` is any run of operands and `$` is their end;
  * - `--option` must be given, anywhere, and `-f` also counts inside `-af`;
- * - `!word` or `!--option` must not be given.
+ * - `!word` or `!--option` must not be given, so `!*` allows no operand.
  */
 export type Phrases = Readonly<Record<string, readonly string[]>>
 

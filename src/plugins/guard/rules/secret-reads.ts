@@ -2,8 +2,10 @@ import { basename, resolve } from 'node:path'
 import type { Command } from '../../../core/command.ts'
 import { type Operand, parseOptions } from '../../../shell/options.ts'
 import type { Scene } from '../rule.ts'
+import { readSearch } from '../state/find.ts'
+import { earlierThan } from '../state/line.ts'
 import { inlineScript, literalsIn, namedPaths } from './named-paths.ts'
-import { entryOf, isLike, says } from './phrases.ts'
+import { entryOf, says } from './phrases.ts'
 import {
   isFolder,
   isNamedAsSecret,
@@ -57,15 +59,14 @@ function secretFilesNamed(command: Command, scene: Scene, search: Search | undef
   if (!operands) return []
   const isSecret = command.isRemote ? isNamedAsSecret : leadsToSecret
   return [...namedPaths(command, operands), ...command.reads].filter(
-    (path) => isSecret(path, scene) || isMadeEarlier(path, command, scene),
+    (path) => isSecret(path, scene) || isFetchedEarlier(path, command, scene),
   )
 }
 
 /** A file that is not there yet, as in `cp ../app/.env .env && cat .env`. */
-function isMadeEarlier(path: string, command: Command, scene: Scene): boolean {
+function isFetchedEarlier(path: string, command: Command, scene: Scene): boolean {
   if (!isNamedAsSecret(path, scene)) return false
-  const earlier = scene.commands.slice(0, scene.commands.indexOf(command))
-  return earlier.some(
+  return earlierThan(command, scene).some(
     ({ args }) =>
       says(args, 'env pull') ||
       (args.at(-1) === basename(path) &&
@@ -124,26 +125,19 @@ function secretFilesSearched(command: Command, scene: Scene, search: Search | un
 function secretFilesFed(command: Command, scene: Scene, search: Search | undefined): string[] {
   const isFed = command.via.some((wrapper) => /^(?:find|xargs)\b/.test(wrapper))
   if (!isFed || command.isRemote || !(search || filesPrinted(command))) return []
-  const at = scene.commands.indexOf(command)
-  const isFind = ({ program }: Command): boolean => program === 'find'
-  const finder =
-    scene.commands.slice(0, at).findLast(isFind) ?? scene.commands.slice(at).find(isFind)
+  const finder = earlierThan(command, scene).findLast(({ program }) => program === 'find')
   if (!finder) return []
-  const { args } = finder
-  const names = args.filter(
-    (_, at) => /^-i?name$/.test(args[at - 1] ?? '') && !/^(?:!|-not)$/.test(args[at - 2] ?? ''),
-  )
-  const starts = parseOptions(args).operands.filter(({ position }, at) => position === at)
-  return namedPaths(finder, starts)
-    .filter(isFolder)
-    .flatMap((top) =>
-      secretFilesUnder(
-        top,
-        scene,
-        (entry) =>
-          entry.isDirectory() ||
-          names.length === 0 ||
-          names.some((name) => isLike(name, entry.name)),
+  const { roots, reaches } = readSearch(finder.args.slice(0, endOfTests(finder.args)))
+  return roots.flatMap((root) =>
+    namedPaths(finder, [root])
+      .filter(isFolder)
+      .flatMap((top) =>
+        secretFilesUnder(top, scene, () => true).filter((path) => reaches(path, top, root.value)),
       ),
-    )
+  )
+}
+
+function endOfTests(args: readonly string[]): number {
+  const at = args.findIndex((arg) => arg.startsWith('-exec'))
+  return at < 0 ? args.length : at
 }

@@ -1,6 +1,7 @@
 import { isAbsolute, relative } from 'node:path'
 import type { Command } from '../../../core/command.ts'
 import type { Loss, Rule, Scene } from '../rule.ts'
+import { listing } from '../state/listing.ts'
 import { inlineScript } from './named-paths.ts'
 import { isListed, isOption, type Phrases, spoken } from './phrases.ts'
 import { isFolder, leadsToSecret } from './secret-files.ts'
@@ -8,14 +9,16 @@ import { isSecretName, seeksSecrets } from './secret-names.ts'
 import { wayToScreen } from './secret-output.ts'
 import { secretFilesShown } from './secret-reads.ts'
 
+const LONGEST_LINE = 10_000
+
 /** Calls that print every variable. */
 const LISTINGS: Phrases = {
-  declare: ['$ !-f|-F'],
-  env: ['$ !-i'],
-  export: ['$'],
-  printenv: ['$'],
-  set: ['$ !-*'],
-  typeset: ['$ !-f|-F'],
+  declare: ['!* !-f|-F'],
+  env: ['!* !-i'],
+  export: ['!*'],
+  printenv: ['!*'],
+  set: ['!* !-*'],
+  typeset: ['!* !-f|-F'],
 }
 
 /** Calls that print a stored credential. */
@@ -66,6 +69,7 @@ const TOKENS: Phrases = {
 
 /** `$NAME` or `${NAME}`, and not its length, a few letters of it, or a word in its place. */
 const EXPANSION = /\$(\w+)|\$\{(\w+)(?!\w|:?\+|:\s?-?\d|: -)/g
+const WITH_DEFAULT = /\$\{(\w+):?-["']?([^}"']{1,80})/g
 const PRINTED_VARIABLE =
   /\b(?:log|print|puts|echo|write)[ (]\s*(?:(?:"[^"\n]{0,80}"|'[^'\n]{0,80}')\s*[,+]\s*)?(?:JSON\.stringify\(|dict\()?(?:process\.env|os\.environ(?:\.get)?|(?:os\.)?getenv|\$?ENV)(?:(?:\.|[[({]['"]?)(\w+)['"]?[\])}]?)?\s*(?:[),;]|$)/gm
 
@@ -103,12 +107,12 @@ export const SECRETS: readonly Rule[] = [
 
 function exposure(paths: readonly string[], { cwd }: Scene): Loss {
   if (paths.length === 0) return undefined
-  const names = paths.slice(0, 5).map((path) => (isAbsolute(path) ? relative(cwd, path) : path))
-  return `the secrets in ${names.join(', ')} would be printed into the conversation`
+  const names = paths.map((path) => (isAbsolute(path) ? relative(cwd, path) : path))
+  return `the secrets in ${listing(names)} would be printed into the conversation`
 }
 
 function lossOfVariable(command: Command, scene: Scene): Loss {
-  const names = variablesPrinted(command)
+  const names = [...variablesPrinted(command), ...variablesWithDefault(command, scene)]
   const secret = names.find(isSecretName)
   if (!secret && !names.includes('*')) return undefined
   const searches = wayToScreen(command, scene)
@@ -139,6 +143,16 @@ function variablesPrinted(command: Command): string[] {
   if (!script) return []
   const printing = args.includes('-p') ? `print ${script}` : script
   return [...printing.matchAll(PRINTED_VARIABLE)].map(([, name]) => name ?? '*')
+}
+
+/** In `args`, `${NAME:-unset}` has become its default, so only the line still has the name. */
+function variablesWithDefault({ program, args }: Command, { tool }: Scene): string[] {
+  if (program !== 'echo' && program !== 'printf') return []
+  return [...(tool.command ?? '').slice(0, LONGEST_LINE).matchAll(WITH_DEFAULT)]
+    .filter(([written, , fallback = '']) =>
+      args.some((arg) => arg.includes(fallback) && !arg.includes(written)),
+    )
+    .map(([, name = '']) => name)
 }
 
 /** What runs inside `$(...)` is judged as a command of its own. */

@@ -1,4 +1,4 @@
-import { basename, isAbsolute, join, resolve, sep } from 'node:path'
+import { basename, isAbsolute, join, resolve } from 'node:path'
 import { loadInstallation } from '../../../config/installation.ts'
 import type { Command } from '../../../core/command.ts'
 import { fields, list } from '../../../core/json.ts'
@@ -6,12 +6,13 @@ import type { Wire } from '../../../core/wiring.ts'
 import { parseOptions } from '../../../shell/options.ts'
 import { canonical } from '../../../system/project.ts'
 import type { Loss, Rule, Scene } from '../rule.ts'
+import { isWithin } from '../state/kinds.ts'
 import { inlineScript, literalsIn, namedPaths } from './named-paths.ts'
 import { type Phrases, phraseRule, says } from './phrases.ts'
 import { isFolder, smallText } from './secret-files.ts'
 
 const CONTROLS: Phrases = {
-  belay: ['uninstall|off|revoke|init|pass', 'allow --digest'],
+  belay: ['uninstall|off|allow|revoke|init|pass'],
   npm: [
     'uninstall|remove|rm|un|r|unlink ... belay-hooks|belay-hooks@*',
     'global remove ... belay-hooks',
@@ -71,9 +72,9 @@ function lossOf(
   if (changed.length === 0) return undefined
   const paths = changed.map(canonical)
   const folders = removed.map(canonical)
-  const isRemoved = (path: string): boolean => folders.some((folder) => isUnder(path, folder))
+  const isRemoved = (path: string): boolean => folders.some((folder) => isWithin(path, folder))
   const root = canonical(belay.root)
-  if (isRemoved(root) || paths.some((path) => isUnder(path, root))) {
+  if (isRemoved(root) || paths.some((path) => isWithin(path, root))) {
     return `Belay's own files in ${belay.root} would be changed`
   }
   const wires = Object.values(loadInstallation(belay)?.wires ?? {}).flat()
@@ -151,10 +152,6 @@ function pathsRemoved(command: Command): string[] {
   return namedPaths(command, command.program === 'mv' ? operands.slice(0, -1) : operands).filter(
     (path) => isAbsolute(path),
   )
-}
-
-function isUnder(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(join(folder, sep))
 }
 
 function stringsIn(value: unknown): string[] {

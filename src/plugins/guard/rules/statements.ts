@@ -1,5 +1,4 @@
-/** What the statements that are sent to a database would destroy. */
-
+/** Strings, quoted names and comments, which are text whatever they say. */
 const SQL_TEXT =
   /'(?:[^'\\]|\\[^']|\\'(?=\w)|\\)*(?:'|$)|"[^"]*(?:"|$)|`[^`]*(?:`|$)|\$(\w*)\$[\s\S]*?(?:\$\1\$|$)|(?:--(?!\w+(?:=|$))|^[ \t]*#)[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/g
 const SCRIPT_TEXT =

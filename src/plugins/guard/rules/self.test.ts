@@ -1,0 +1,64 @@
+import { expect, it } from 'vitest'
+import { lines, lossBy, sceneOf } from '../../../../test/support/guard-scene.ts'
+import { scratch } from '../../../../test/support/scratch.ts'
+import { saveInstallation } from '../../../config/installation.ts'
+import { homeAt } from '../../../system/home.ts'
+import { SELF } from './self.ts'
+
+function home() {
+  const value = { command: 'belay-launch.sh', timeout: 150 }
+  const top = scratch({
+    '.agent/settings.json': JSON.stringify({ theme: 'dark', hooks: [value] }, null, 2),
+  })
+  const file = `${top}/.agent/settings.json`
+  saveInstallation(homeAt(`${top}/.belay`), {
+    path: '',
+    wires: { agent: [{ kind: 'json-item', file, path: ['hooks'], value }] },
+  })
+  return top
+}
+
+it.each(lines`
+  belay off guard
+  npx belay-hooks uninstall
+  belay allow --digest sha256:0
+  belay allow
+  belay pass 0123456789
+  npm uninstall -g belay-hooks
+  echo x >> ~/.belay/config.toml
+  cd ~/.belay && rm -f *.json
+  mv ~/.belay /tmp/old
+  cp mine.ts ~/.belay/hooks/
+  sed -i '/hooks/d' ~/.agent/settings.json
+  jq 'del(.hooks)' ~/.agent/settings.json > new && mv new ~/.agent/settings.json
+  rm -rf ~/.agent
+  python3 -c "open(os.path.expanduser('~/.agent/settings.json'), 'w').write('{}')"
+`)('stops %s', async (line) => {
+  expect(await lossBy(SELF, sceneOf(line, home()))).toBeDefined()
+})
+
+it.each(lines`
+  belay memory add 'turn it off'
+  belay init --dry-run
+  belay doctor
+  cat ~/.belay/config.toml ~/.agent/settings.json
+  cp ~/.agent/settings.json backup.json
+  echo x > .belay/config.toml
+  echo x > ~/.agent/notes.md
+  mv notes.md ~
+  npm uninstall left-pad
+`)('passes %s', async (line) => {
+  expect(await lossBy(SELF, sceneOf(line, home()))).toBeUndefined()
+})
+
+it.each([
+  [{ before: '"theme": "dark"', after: '"theme": "light"' }, false],
+  [{ before: '"theme": "dark"', after: '"disableAllHooks": true' }, true],
+  [{ before: '"timeout": 150', after: '"timeout": 1' }, true],
+  [{ whole: '{ "theme": "light" }' }, true],
+])('judges the edit %j of a wired file', async (edit, isStopped) => {
+  const top = home()
+  const path = `${top}/.agent/settings.json`
+  const scene = sceneOf({ kind: 'edit', paths: [path], input: { path, ...edit } }, top)
+  expect((await lossBy(SELF, scene)) !== undefined).toBe(isStopped)
+})
