@@ -1,6 +1,8 @@
 // `npm run bench [-- SUITE...]`: measures the build in dist/, and fails if a target is missed.
 import { cpus } from 'node:os'
+import { audit } from './audit.ts'
 import { backfill, bulkImport } from './bulk.ts'
+import { guard } from './guard.ts'
 import { large, oneShot, transcript, warm } from './hooks.ts'
 import { latency, silence } from './recall-prompts.ts'
 import { ranking } from './recall-ranking.ts'
@@ -12,12 +14,17 @@ const SUITES: Record<string, () => Promise<void>> = {
   large,
   transcript,
   resident,
+  guard,
+  audit,
   ranking,
   silence,
   'prompt-latency': latency,
   import: bulkImport,
   backfill,
 }
+
+// The suites that call the store in this process need what a CommonJS bundle would have.
+Object.assign(globalThis, { __filename: import.meta.filename })
 
 const named = process.argv.slice(2)
 console.log(`Node ${process.versions.node}, ${cpus().length} x ${cpus()[0]?.model}`)

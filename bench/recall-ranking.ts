@@ -19,9 +19,6 @@ import {
 } from './recall-data.ts'
 import { heading, report, skipped } from './report.ts'
 
-// The store finds its driver from the bundle's own path, which an ES module does not have.
-Object.assign(globalThis, { __filename: import.meta.filename })
-
 const TUNED_ON = 3
 const BATCH = 500
 const ENGINES = { Belay: belay, 'plain FTS5': plainFts5 }

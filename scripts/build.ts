@@ -40,6 +40,29 @@ const splitLazyImports: Plugin = {
   },
 }
 
+/** Loads Node's slower modules at the first call into them. Only their functions are offered. */
+const deferSlowModules: Plugin = {
+  name: 'defer-slow-modules',
+  setup(bundler) {
+    const filter = /^node:(crypto|child_process|net|timers\/promises|fs\/promises)$/
+    bundler.onResolve({ filter }, ({ path, importer, namespace }) => {
+      const isOurs = namespace === 'file' && !importer.includes('node_modules')
+      return isOurs ? { path, namespace: 'deferred' } : undefined
+    })
+    bundler.onLoad({ filter, namespace: 'deferred' }, async ({ path }) => {
+      const exported = Object.entries(await import(path))
+      const names = exported
+        .filter(([, value]) => typeof value === 'function')
+        .map(([name]) => name)
+      const wrappers = names.map(
+        (name) => `export const ${name} = (...args) => load().${name}(...args)`,
+      )
+      const loader = `let loaded\nconst load = () => (loaded ??= require('${path}'))`
+      return { contents: [loader, ...wrappers].join('\n') }
+    })
+  },
+}
+
 const [dist = 'dist'] = process.argv.slice(2)
 rmSync(dist, { recursive: true, force: true })
 const inputs = new Set<string>()
@@ -51,7 +74,7 @@ for (const [name, entry] of PROGRAMS) {
     format: 'cjs',
     // Only users' hooks are real modules. Elsewhere `import()` becomes the cheaper `require`.
     supported: { 'dynamic-import': name === 'hook-process' },
-    plugins: [splitLazyImports],
+    plugins: [splitLazyImports, deferSlowModules],
   })
   for (const input of Object.keys(metafile?.inputs ?? {})) inputs.add(input)
 }

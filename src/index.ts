@@ -1,4 +1,5 @@
 export type { Answer, AnswerTo } from './core/answers.ts'
+export type { Command } from './core/command.ts'
 export type { EventName, HookEvent, Tool, ToolKind } from './core/events.ts'
 export type { Outcome } from './core/outcome.ts'
 export type { Handler, HookContext, Plugin, State } from './core/plugin.ts'

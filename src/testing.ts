@@ -6,6 +6,7 @@ import { manifestOf } from './core/manifest.ts'
 import { describeReport, type Part, type Verdict } from './core/outcome.ts'
 import { type HookContext, hookOf, type Plugin, type State } from './core/plugin.ts'
 import { type Sketch, sampleEvent } from './core/sample.ts'
+import { withParsedTool } from './shell/tool.ts'
 
 export type { Sketch }
 
@@ -31,7 +32,7 @@ export function testAgent(plugin: Plugin, defaults: Sketch = {}): TestAgent {
   const values = new Map<string, Json>()
   return {
     async fire(name, sketch) {
-      const event = sampleEvent(name, { ...defaults, ...sketch })
+      const event = withParsedTool(sampleEvent(name, { ...defaults, ...sketch }))
       const context: HookContext = {
         state: { session: stateIn(values, [event.session]), user: stateIn(values, []) },
       }

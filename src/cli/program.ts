@@ -3,17 +3,37 @@ import { description, version } from '../../package.json'
 import { codeOf, messageOf } from '../core/errors.ts'
 import { demo } from './commands/demo.ts'
 import { doctor } from './commands/doctor.ts'
+import { explain } from './commands/explain.ts'
 import { fire } from './commands/fire.ts'
 import { hook } from './commands/hook.ts'
 import { init } from './commands/init.ts'
+import { lesson } from './commands/lesson.ts'
+import { log } from './commands/log.ts'
 import { mcp } from './commands/mcp.ts'
 import { memory } from './commands/memory/index.ts'
+import { pass } from './commands/pass.ts'
 import { server } from './commands/server.ts'
 import { off, on } from './commands/switch.ts'
 import { uninstall } from './commands/uninstall.ts'
 import { warn } from './output.ts'
 
-const COMMANDS = [init, doctor, demo, fire, memory, mcp, on, off, server, uninstall, hook]
+const COMMANDS = [
+  init,
+  doctor,
+  demo,
+  lesson,
+  log,
+  explain,
+  pass,
+  fire,
+  memory,
+  mcp,
+  on,
+  off,
+  server,
+  uninstall,
+  hook,
+]
 
 export async function main(): Promise<void> {
   const program = new Command('belay').description(description).version(version)

@@ -17,6 +17,9 @@ function table<Entries extends v.ObjectEntries>(entries: Entries) {
 const name = v.pipe(v.string('must be a name'), v.regex(/^[\w.:-]{1,100}$/, 'must be a name'))
 const names = v.pipe(v.array(name, 'must be a list of names'), v.nonEmpty('must not be empty'))
 
+const TEXTS = 'must be a list of strings'
+const texts = v.optional(v.array(v.pipe(v.string(TEXTS), v.trim(), v.nonEmpty(TEXTS)), TEXTS), [])
+
 const MEMORY_SERVER = v.strictObject(
   {
     preset: v.exactOptional(v.picklist(['ditto', 'gitmem'], 'must be "ditto" or "gitmem"')),
@@ -33,6 +36,17 @@ export const USER_CONFIG = v.strictObject({
     // Off until `belay init` has the user's consent and writes it down.
     capture: flag(false),
     recall: flag(true),
+  }),
+  shell: table({ wrappers: texts }),
+  guard: table({
+    off: texts,
+    protected_branches: texts,
+    secret_files: texts,
+  }),
+  lessons: table({ commands: texts, paths: texts, skip: texts }),
+  audit: table({
+    keep_days: amount(90, 1, 36_500),
+    keep_entries: amount(2_000_000, 1000, 100_000_000),
   }),
   reminders: table({
     strict: flag(false),
@@ -52,9 +66,24 @@ const onlyOff = v.optional(v.literal(false, 'can only be switched off by a repos
 /** A repository's settings. The schema has no way to say anything that would loosen. */
 export const PROJECT_CONFIG = v.strictObject({
   memory: table({ capture: onlyOff, recall: onlyOff }),
+  guard: table({ protected_branches: texts, secret_files: texts }),
+  lessons: table({ commands: texts, paths: texts }),
 })
 export type ProjectConfig = v.InferOutput<typeof PROJECT_CONFIG>
 
 export function tighten(config: Config, project: ProjectConfig): Config {
-  return { ...config, memory: { ...config.memory, ...project.memory } }
+  return {
+    ...config,
+    memory: { ...config.memory, ...project.memory },
+    guard: extended(config.guard, project.guard),
+    lessons: extended(config.lessons, project.lessons),
+  }
+}
+
+function extended<Lists extends Record<string, string[]>>(
+  lists: Lists,
+  more: Partial<Lists>,
+): Lists {
+  const entries = Object.entries(lists).map(([key, list]) => [key, [...list, ...(more[key] ?? [])]])
+  return Object.fromEntries(entries)
 }

@@ -1,3 +1,5 @@
+import type { Command } from './command.ts'
+
 export const EVENT_NAMES = [
   'pre-env',
   'session-start',
@@ -42,6 +44,8 @@ export interface Tool {
   id?: string
   /** The command line, for a shell tool. */
   command?: string
+  /** What that line would run. Empty for any other tool. */
+  commands: Command[]
   /** The absolute paths that the call reads, searches or changes. */
   paths: string[]
   mcp?: { server: string; tool: string }

@@ -147,8 +147,6 @@ export interface Host {
   /** An event without an entry never fires on this host. */
   capabilities: Partial<Record<EventName, Capability>>
   contextCap: ContextCap
-  /** The host turns an `ask` into a denial when nobody is there, so it is always safe to ask. */
-  deniesUnattended?: boolean
   /** The variables that `decode` and `encode` read. The relay passes on no others. */
   variables: readonly string[]
   /** Nothing for an event that plugins should not see. Throws if the payload is not usable. */
@@ -165,6 +163,8 @@ export interface Host {
   /** The payload that this host would send, for trying the registered command without it. */
   rehearse: (event: HookEvent) => Fields
   transcript?: TranscriptFormat
+  /** Variables that are set in the agent's shell, and not in a terminal of the user's. */
+  shellMarks: readonly string[]
   /** The program's name on PATH. */
   program: string
   configDirectory: (machine: Machine) => string

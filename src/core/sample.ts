@@ -66,8 +66,22 @@ function occurrenceOf(name: EventName, sketch: Sketch): Occurrence {
 
 function toolOf({ command, paths = [], mcp, kind, input = {} }: Sketch): Tool {
   if (command !== undefined) {
-    return { kind: kind ?? 'execute', name: 'shell', input: { command }, command, paths }
+    return {
+      kind: kind ?? 'execute',
+      name: 'shell',
+      input: { command },
+      command,
+      commands: [],
+      paths,
+    }
   }
   const fallback = paths.length > 0 ? 'edit' : 'other'
-  return { kind: kind ?? fallback, name: mcp?.tool ?? kind ?? fallback, input, paths, mcp }
+  return {
+    kind: kind ?? fallback,
+    name: mcp?.tool ?? kind ?? fallback,
+    input,
+    commands: [],
+    paths,
+    mcp,
+  }
 }

@@ -14,6 +14,10 @@ export function rehearse(
     cwd: event.cwd,
     ...('prompt' in event && { prompt: event.prompt }),
     ...('reply' in event && { last_assistant_message: event.reply }),
-    ...('tool' in event && { tool_name: shell, tool_input: { command: event.tool.command } }),
+    ...('tool' in event && {
+      tool_use_id: event.id,
+      tool_name: shell,
+      tool_input: { command: event.tool.command },
+    }),
   }
 }

@@ -28,7 +28,16 @@ export function describeTool(table: ToolTable, { name, input, cwd = '/', id, mcp
   const command = argumentOf(input, shape.command)
   if (shape.command && typeof command !== 'string') throw new Error('its command is not a string')
   const paths = new Set(pathsNamed(shape, input).map((path) => resolve(cwd, path)))
-  return { kind: shape.kind, name, input, id, command: text(command), paths: [...paths], mcp }
+  return {
+    kind: shape.kind,
+    name,
+    input,
+    id,
+    command: text(command),
+    commands: [],
+    paths: [...paths],
+    mcp,
+  }
 }
 
 /** The files that a call would change, as it names them. */

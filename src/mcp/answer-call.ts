@@ -5,11 +5,12 @@ import { ALL, isOff, switchedOff } from '../config/switches.ts'
 import { messageOf, UserError } from '../core/errors.ts'
 import { MCP_SERVER } from '../core/host.ts'
 import { fields } from '../core/json.ts'
+import { append } from '../plugins/audit/trail.ts'
 import type { BuiltinTool } from '../plugins/tool.ts'
+import { inContext } from '../runtime/builtins.ts'
 import { type Call, redeem } from '../runtime/calls.ts'
 import { tidyReport } from '../runtime/directive.ts'
 import { offeredTools } from '../runtime/tools.ts'
-import { withState } from '../runtime/with-state.ts'
 import { log } from '../store/log.ts'
 import type { Store } from '../store/store.ts'
 import type { Home } from '../system/home.ts'
@@ -62,23 +63,25 @@ async function run({ home, store, place, session }: Site, call: Call): Promise<s
 
   // An id of its own, or the state would take the tool's writes for a replay of the event's.
   const event = { host: MCP_SERVER, session, ...caller, id: randomUUID() }
-  const troubles: string[] = []
-  const report = (trouble: string): void => void troubles.push(trouble)
-  const services = { home, store, config, off, effects: [], isTrial: false, report }
+  const services = { home, store, config, off, effects: [], isTrial: false }
+  const { answer, troubles, happenings } = await inContext(plugin, event, services, (context) =>
+    tool.run(input, { ...context, project, caller }),
+  )
   try {
-    return await withState({ store, event, plugin }, troubles, (state) =>
-      tool.run(input, { ...services, state, project, caller }),
-    )
-  } finally {
-    for (const text of troubles) {
-      log(home, {
-        kind: 'notice',
-        text: `${plugin}: ${text}`,
-        host: caller?.host,
-        session: caller?.session,
-      })
-    }
+    const named = happenings.map((each) => ({ tool: `${MCP_SERVER}/${tool.name}`, ...each }))
+    if (!isOff(off, 'audit')) append(store, { ...event, name: 'mcp', project }, named, config.audit)
+  } catch (error) {
+    troubles.push(`its audit entry could not be written: ${messageOf(error)}`)
   }
+  for (const trouble of troubles) {
+    log(home, {
+      kind: 'failure',
+      text: `${plugin}: ${trouble}`,
+      host: event.host,
+      session: event.session,
+    })
+  }
+  return String(answer)
 }
 
 /** Keys outside the schema, such as the stamp, are dropped. */

@@ -14,6 +14,7 @@ import type { BuiltinTool } from '../plugins/tool.ts'
 import { offeredTools } from '../runtime/tools.ts'
 import { Store } from '../store/store.ts'
 import type { Home } from '../system/home.ts'
+import { announceMcp } from '../system/presence.ts'
 import type { Place } from '../system/project.ts'
 import { answerCall } from './answer-call.ts'
 
@@ -32,6 +33,7 @@ export async function serve(home: Home, place: Place): Promise<void> {
     return { content: [{ type: 'text', text }], isError }
   })
 
+  announceMcp(home, place.project)
   // Each answer that waits for a slow reader adds a listener.
   process.stdout.setMaxListeners(0)
   await server.connect(new StdioServerTransport())

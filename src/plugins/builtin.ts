@@ -4,6 +4,7 @@ import type { EventName } from '../core/events.ts'
 import type { HookContext, Plugin } from '../core/plugin.ts'
 import type { Store } from '../store/store.ts'
 import type { Home } from '../system/home.ts'
+import type { Happening } from './audit/entry.ts'
 import type { BuiltinTool } from './tool.ts'
 
 /** What holds for one event, as plain data that can cross to another thread. */
@@ -22,6 +23,10 @@ export interface BuiltinContext extends HookContext, Circumstances {
   store: Store
   /** Tells the user of a fault that does not spoil the answer. */
   report: (trouble: string) => void
+  /** Adds to the audit trail what only this plugin knows. */
+  record: (happening: Happening) => void
+  /** For `observe`: what the plugins recorded during this event. */
+  happenings?: readonly Happening[]
 }
 
 /** A plugin like any other, which is also handed the settings and the store. */

@@ -1,6 +1,7 @@
 import type { HookEvent } from '../core/events.ts'
 import type { Outcome } from '../core/outcome.ts'
 import { hookOf } from '../core/plugin.ts'
+import type { Happening } from '../plugins/audit/entry.ts'
 import type { Builtin, BuiltinContext } from '../plugins/builtin.ts'
 import { BUILTINS } from '../plugins/index.ts'
 import { withState } from './with-state.ts'
@@ -9,9 +10,10 @@ export interface Ran {
   answer: unknown
   /** What went wrong on the side, without spoiling the answer. */
   troubles: string[]
+  happenings: Happening[]
 }
 
-export type Services = Omit<BuiltinContext, 'state' | 'report'>
+export type Services = Omit<BuiltinContext, 'state' | 'report' | 'record'>
 
 export function runBuiltin(name: string, event: HookEvent, services: Services): Promise<Ran> {
   const plugin = BUILTINS.find((each) => each.name === name)
@@ -28,16 +30,22 @@ export function observeWith(
   return inContext(name, event, services, (context) => observe?.(event, outcome, context))
 }
 
-async function inContext(
+/** Runs a built-in's code for an event or an MCP call, and gathers what it reports and records. */
+export async function inContext(
   plugin: string,
-  event: HookEvent,
+  event: Pick<HookEvent, 'id' | 'host' | 'session'>,
   services: Services,
   work: (context: BuiltinContext) => unknown,
 ): Promise<Ran> {
   const { store, isTrial } = services
-  const troubles: string[] = []
-  const answer = await withState({ store, event, plugin, isTrial }, troubles, (state) =>
-    work({ ...services, state, report: (trouble) => troubles.push(trouble) }),
-  )
-  return { answer, troubles }
+  const ran: Ran = { answer: undefined, troubles: [], happenings: [] }
+  const report = (trouble: string): void => void ran.troubles.push(trouble)
+  const record = (happening: Happening): void =>
+    void ran.happenings.push({ by: plugin, ...happening })
+  ran.answer = await withState({ store, event, plugin, isTrial }, ran.troubles, (state) => {
+    // The work starts over if it meets a lock.
+    ran.happenings = []
+    return work({ ...services, state, report, record })
+  })
+  return ran
 }

@@ -5,10 +5,12 @@ import { dispatch, type Step } from '../core/dispatch.ts'
 import { messageOf } from '../core/errors.ts'
 import { type HookEvent, matches } from '../core/events.ts'
 import type { Host } from '../core/host.ts'
-import { notice, type Outcome, type Report } from '../core/outcome.ts'
+import { notice, type Outcome } from '../core/outcome.ts'
 import { hookOf } from '../core/plugin.ts'
+import type { Happening } from '../plugins/audit/entry.ts'
 import type { Builtin, Circumstances } from '../plugins/builtin.ts'
 import { BUILTINS } from '../plugins/index.ts'
+import { withParsedTool } from '../shell/tool.ts'
 import type { Store } from '../store/store.ts'
 import type { Home } from '../system/home.ts'
 import { observeWith, type Ran, runBuiltin } from './builtins.ts'
@@ -47,28 +49,43 @@ export class Engine {
     this.userHooks = new UserHooks(home, copies)
   }
 
-  async run(host: Host, event: HookEvent, options: RunOptions): Promise<Outcome> {
+  async run(host: Host, bare: HookEvent, options: RunOptions): Promise<Outcome> {
     const { off, isTrial = false, isTimed = isTrial, isMarked = false } = options
-    const { value: config, problems } = loadConfig(this.home, event.worktree)
-    const effects = host.capabilities[event.name]?.effects ?? []
+    const { value: config, problems } = loadConfig(this.home, bare.worktree)
+    const effects = host.capabilities[bare.name]?.effects ?? []
     const circumstances = { config, effects, off, isTrial }
     const reports = problems.map((problem) => notice('settings', problem))
 
+    const happenings: Happening[] = []
+    const gather = (source: string, ran: Ran): void => {
+      for (const trouble of ran.troubles) reports.push(notice(source, trouble))
+      happenings.push(...ran.happenings)
+    }
+
+    const { wrappers } = config.shell
+    const users = await this.userHooks.visit(bare, {
+      off,
+      isTrial,
+      isTimed,
+      isMarked,
+      reports,
+      wrappers,
+    })
+    const event = withParsedTool(bare, wrappers)
     const builtins = BUILTINS.filter(({ name }) => !isOff(off, name))
-    const users = await this.userHooks.visit(event, { off, isTrial, isTimed, isMarked, reports })
     const steps = [
-      ...builtins.flatMap((plugin) => this.#stepOf(plugin, event, circumstances, reports) ?? []),
+      ...builtins.flatMap((plugin) => this.#stepOf(plugin, event, circumstances, gather) ?? []),
       ...users.steps,
     ]
     let outcome: Outcome | undefined
     try {
       outcome = await dispatch(event.name, steps, {
-        applies: applicable(host, event, effects),
+        applies: applicable(event, effects),
         now,
       })
       await users.observe(outcome)
       outcome.reports.push(...reports)
-      await this.#observe(builtins, event, outcome, circumstances)
+      await this.#observe(builtins, event, outcome, { ...circumstances, happenings })
       return outcome
     } finally {
       users.leave(outcome)
@@ -83,7 +100,7 @@ export class Engine {
     plugin: Builtin,
     event: HookEvent,
     circumstances: Circumstances,
-    reports: Report[],
+    gather: (source: string, ran: Ran) => void,
   ): Step | undefined {
     const hook = hookOf(plugin, event.name)
     if (!hook || !matches(hook.match, event)) return undefined
@@ -94,9 +111,9 @@ export class Engine {
         ? runBuiltin(source, event, { ...circumstances, home: this.home, store: this.store })
         : this.jobs.runBuiltin(source, event, circumstances)
     const run = async (): Promise<unknown> => {
-      const { answer, troubles } = await start()
-      reports.push(...troubles.map((trouble) => notice(source, trouble)))
-      return answer
+      const ran = await start()
+      gather(source, ran)
+      return ran.answer
     }
     return { source, may: EFFECTS[event.name], timeout: hook.timeout, run }
   }
@@ -105,7 +122,7 @@ export class Engine {
     builtins: readonly Builtin[],
     event: HookEvent,
     outcome: Outcome,
-    circumstances: Circumstances,
+    circumstances: Circumstances & { happenings: Happening[] },
   ): Promise<void> {
     const services = { ...circumstances, home: this.home, store: this.store }
     for (const plugin of builtins.filter(({ observe }) => observe)) {
@@ -118,7 +135,6 @@ export class Engine {
 }
 
 /** Context always applies, since it waits for an event that can carry it. */
-function applicable(host: Host, event: HookEvent, effects: readonly Effect[]): Effect[] {
-  const mayAsk = event.attended || host.deniesUnattended
-  return ['context', ...effects.filter((effect) => effect !== 'ask' || mayAsk)]
+function applicable(event: HookEvent, effects: readonly Effect[]): Effect[] {
+  return ['context', ...effects.filter((effect) => effect !== 'ask' || event.attended)]
 }

@@ -7,6 +7,7 @@ import { placeOfSession } from '../system/project.ts'
 import type { Jobs } from './jobs.ts'
 import type { Request } from './request.ts'
 
+const SMALL_PAYLOAD = 4096
 const MOST_TURNS = 500
 const attendanceByTurn = new Map<string, boolean>()
 
@@ -42,7 +43,18 @@ export async function buildEvent(
 /** Two requests are one event if they bear the host's mark and are the same to the byte. */
 function identify({ mark }: Decoded, { id, native, payload }: Request): string {
   if (!mark) return id
-  return createHash('sha1').update(native).update(payload).digest('base64url')
+  const digest =
+    payload.length > SMALL_PAYLOAD
+      ? createHash('sha1').update(payload).digest('hex')
+      : checksum(payload)
+  return `${native} ${mark.slice(-40)} ${digest}`
+}
+
+/** FNV-1a, for the usual payload: loading Node's crypto would take a tenth of a one-shot event. */
+function checksum(bytes: Uint8Array): string {
+  let hash = 0x811c9dc5
+  for (const byte of bytes) hash = Math.imul(hash ^ byte, 0x01000193)
+  return (hash >>> 0).toString(36)
 }
 
 async function attendanceOf(host: Host, decoded: Decoded, jobs: Jobs): Promise<boolean> {

@@ -1,35 +1,48 @@
-import { writeSync } from 'node:fs'
+import { readSync, writeFileSync } from 'node:fs'
 import { messageOf } from '../core/errors.ts'
 import { hostById } from '../hosts/index.ts'
 import { Store } from '../store/store.ts'
 import { currentHome } from '../system/home.ts'
 import { Engine } from './engine.ts'
 import { handle } from './handle.ts'
-import { readPayload } from './payload.ts'
+import { isWholeAndSmall, readPayload } from './payload.ts'
 import { pickVariables } from './request.ts'
-import { startServer } from './server/start.ts'
+import { seemsToRun, startServer } from './server/start.ts'
 
-const STDERR = 2
+// Descriptors, because the streams around them take longer to load than a verdict takes.
+const [STDIN, STDOUT, STDERR] = [0, 1, 2]
 
 /** `belay hook HOST EVENT`: answers one event in this process, and starts the server for the next. */
-export async function answerOnce(host: string, native: string, id = newId()): Promise<never> {
+export async function answerOnce(host: string, native: string, requestId?: string): Promise<never> {
   try {
     hostById(host)
     const home = currentHome()
     const engine = new Engine(home, new Store(home.root))
-    const payload = await readPayload(process.stdin)
+    const payload = await readStdin()
     const env = pickVariables(process.env)
-    const reply = await handle(engine, { id, host, native, env, payload })
+    const reply = await handle(engine, { id: requestId ?? newId(), host, native, env, payload })
     engine.close()
-    if (reply.stdout) await new Promise((done) => process.stdout.write(reply.stdout, done))
-    if (reply.stderr) await new Promise((done) => process.stderr.write(reply.stderr, done))
-    startServer(home)
+    if (reply.stdout) writeFileSync(STDOUT, reply.stdout)
+    if (reply.stderr) writeFileSync(STDERR, reply.stderr)
+    // With a request id, the relay has just found the server wanting.
+    if (requestId || !seemsToRun(home)) startServer(home)
     // Leaving at once also skips closing the databases, which would checkpoint and sync them.
     process.exit(reply.exitCode)
   } catch (error) {
-    writeSync(STDERR, `belay: ${messageOf(error)}\n`)
+    writeFileSync(STDERR, `belay: ${messageOf(error)}\n`)
     process.exit(1)
   }
+}
+
+function readStdin(): Promise<Buffer> | Buffer {
+  let start = Buffer.allocUnsafe(16 * 1024)
+  try {
+    start = start.subarray(0, readSync(STDIN, start))
+  } catch {
+    // A descriptor that does not block has nothing to give yet.
+    start = Buffer.alloc(0)
+  }
+  return isWholeAndSmall(start) ? start : readPayload(process.stdin, start)
 }
 
 function newId(): string {

@@ -11,7 +11,7 @@ const PAUSE_MS = 25
  * A large payload is tried only when the stream pauses, which keeps the work linear.
  */
 export function readPayload(stream: Readable, start: Buffer = Buffer.alloc(0)): Promise<Buffer> {
-  if (start.length <= SMALL_PAYLOAD && isWhole([start])) return Promise.resolve(start)
+  if (isWholeAndSmall(start)) return Promise.resolve(start)
 
   return new Promise((resolve) => {
     const chunks = [start]
@@ -33,6 +33,10 @@ export function readPayload(stream: Readable, start: Buffer = Buffer.alloc(0)): 
     }
     stream.on('data', take).once('end', finish).once('error', finish)
   })
+}
+
+export function isWholeAndSmall(bytes: Buffer): boolean {
+  return bytes.length <= SMALL_PAYLOAD && isWhole([bytes])
 }
 
 function isWhole(chunks: readonly Buffer[]): boolean {

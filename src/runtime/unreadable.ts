@@ -1,6 +1,11 @@
+import { randomUUID } from 'node:crypto'
+import { loadConfig } from '../config/index.ts'
+import { isOff } from '../config/switches.ts'
 import { REFUSALS } from '../core/answers.ts'
+import { messageOf } from '../core/errors.ts'
 import type { EventName } from '../core/events.ts'
 import type { Directive, Host } from '../core/host.ts'
+import { append } from '../plugins/audit/trail.ts'
 import { log } from '../store/log.ts'
 import type { Engine } from './engine.ts'
 
@@ -16,7 +21,26 @@ export async function answerUnreadable(
   log(engine.home, { kind: 'failure', text: report, host: host.id })
   const refuser = (await engine.userHooks.refusers(off)).get(name)
   const reason = refuser && `${refuser} must check this first, but ${report}`
-  return { directive: unansweredDirective(host, name, report, reason), report }
+  const directive = unansweredDirective(host, name, report, reason)
+  if (!isOff(off, 'audit')) noteInTrail(engine, host, name, cause, directive.verdict && refuser)
+  return { directive, report }
+}
+
+function noteInTrail(
+  { home, store }: Engine,
+  host: Host,
+  name: EventName,
+  cause: string,
+  deniedBy?: string,
+): void {
+  const setting = { id: randomUUID(), name, host: host.id, session: 'unknown', project: '' }
+  const failure = { type: 'FAILED', by: 'belay', status: 'payload', reason: cause } as const
+  const denial = deniedBy ? [{ type: 'DENIED', by: deniedBy } as const] : []
+  try {
+    append(store, setting, [failure, ...denial], loadConfig(home).value.audit)
+  } catch (error) {
+    log(home, { kind: 'failure', text: `an audit entry could not be written: ${messageOf(error)}` })
+  }
 }
 
 /** Tells the user, and refuses if there is a reason to and the host can. */

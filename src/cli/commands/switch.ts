@@ -2,6 +2,7 @@ import { ALL, EVERYWHERE, loadSwitches, saveSwitches, switchedOff } from '../../
 import { UserError } from '../../core/errors.ts'
 import { didYouMean } from '../../core/suggest.ts'
 import { plain } from '../../core/text.ts'
+import { RULES, switchesOf } from '../../plugins/guard/rules/index.ts'
 import { BUILTINS } from '../../plugins/index.ts'
 import { loadRoster } from '../../runtime/user-hooks/index.ts'
 import { currentHome, type Home } from '../../system/home.ts'
@@ -17,6 +18,7 @@ export const off = command(
   'Switch Belay, or some of its plugins, off until `belay on`',
   'off --project',
   'off memory',
+  'off guard.database',
 )
   .option('--project', 'only in the project of the current folder')
   .action(async (plugins: string[], options: Options) => {
@@ -67,9 +69,10 @@ async function checkNames(home: Home, names: string[]): Promise<void> {
     ...BUILTINS.map(({ name }) => name),
     ...plugins.map((each) => each.manifest.name),
   ]
-  const unknown = names.find((name) => !known.includes(name))
+  const rules = RULES.flatMap(switchesOf)
+  const unknown = names.find((name) => ![...known, ...rules].includes(name))
   if (unknown === undefined) return
   throw new UserError(
-    `No plugin is named '${unknown}'. There are: ${known.join(', ')}.${didYouMean(unknown, known)}`,
+    `No plugin is named '${unknown}'. There are: ${known.join(', ')}.${didYouMean(unknown, [...known, ...rules])}`,
   )
 }

@@ -1,5 +1,5 @@
 import type { Host } from '../../core/host.ts'
-import { paint, print } from '../output.ts'
+import { indented, paint, print } from '../output.ts'
 import type { Stage } from './stage.ts'
 
 export interface Scene {
@@ -35,6 +35,25 @@ export const SCENES: Scene[] = [
     },
   },
   {
+    title: 'The guard knows what would be lost',
+    async play(stage, first, second) {
+      stage.write('shop/.gitignore', 'dist\n')
+      stage.write('shop/dist/app.js', '// built\n')
+      stage.write('shop/src/checkout.ts', "// a day's work, not yet committed\n")
+      await stage.play(first, 'shop', 'pre-tool', { command: 'rm -rf dist' })
+      await stage.play(second, 'shop', 'pre-tool', { command: 'rm -rf dist src' })
+    },
+  },
+  {
+    title: 'A lesson comes back at the moment it matters',
+    async play(stage, first) {
+      const lesson = 'Run the migration check first; a skipped one broke staging.'
+      print(`  You run: belay lesson add '${lesson}' --when 'git push'`, '')
+      stage.belay('shop', 'lesson', 'add', lesson, '--when', 'git push')
+      await stage.play(first, 'shop', 'pre-tool', { command: 'npm test && git push' })
+    },
+  },
+  {
     title: 'A hook written once runs on every agent',
     async play(stage, first, second) {
       stage.write('.belay/hooks/house-rules.ts', HOUSE_RULES)
@@ -42,6 +61,12 @@ export const SCENES: Scene[] = [
       await stage.play(first, 'shop', 'pre-tool', { command: './deploy --prod' })
       await stage.play(second, 'shop', 'pre-tool', { command: './deploy --prod' })
       await stage.play(second, 'shop', 'pre-tool', { command: 'npm test' })
+    },
+  },
+  {
+    title: 'One trail for all of them',
+    async play(stage) {
+      print('  You run: belay log', '', indented(stage.belay('shop', 'log').trimEnd(), '  '))
     },
   },
 ]

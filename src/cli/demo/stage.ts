@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
@@ -40,7 +41,12 @@ export class Stage {
     sketch: Sketch,
   ): Promise<string | undefined> {
     const cwd = join(this.#root, folder)
-    const event = sampleEvent(name, { session: `${host.id}-${folder}`, cwd, ...sketch })
+    const event = sampleEvent(name, {
+      id: randomUUID(),
+      session: `${folder}-${host.id}`,
+      cwd,
+      ...sketch,
+    })
     return wordsIn(await rehearse(this.#home, host, event, this.#env))
   }
 

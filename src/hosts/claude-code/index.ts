@@ -33,6 +33,7 @@ function stateFile({ home, env }: Machine): string {
 export const claudeCode: Host = {
   id: 'claude-code',
   title: 'Claude Code',
+  shellMarks: ['CLAUDECODE', 'CLAUDE_CODE_SESSION_ID'],
   program: 'claude',
   capabilities,
   contextCap: { size: 10_000, unit: 'characters' },

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { type Host, type Machine, MCP_SERVER } from '../../core/host.ts'
-import { quote } from '../../system/quote.ts'
+import { inAccountShell } from '../account-shell.ts'
 import { groupedHooks } from '../grouped-hooks.ts'
 import { rehearse } from '../rehearse.ts'
 import { decode } from './decode.ts'
@@ -42,14 +42,10 @@ function configDirectory({ home, env }: Machine): string {
   return env.CODEX_HOME || join(home, '.codex')
 }
 
-/** Codex runs hooks in the account's shell, which may be fish or another that is not POSIX. */
-function inAccountShell(command: string, { shell = '' }: Machine): string {
-  return /\/(fish|nu|t?csh|elvish|xonsh)$/.test(shell) ? `/bin/sh -c ${quote(command)}` : command
-}
-
 export const codex: Host = {
   id: 'codex',
   title: 'Codex',
+  shellMarks: ['CODEX_SESSION_ID', 'CODEX_THREAD_ID', 'CODEX_SANDBOX'],
   program: 'codex',
   capabilities,
   contextCap: { size: 10_000, unit: 'bytes' },

@@ -3,7 +3,7 @@ import type { HookEvent } from '../../core/events.ts'
 import { type Entry, type Host, type Machine, nativeEvents } from '../../core/host.ts'
 import { type Fields, text } from '../../core/json.ts'
 import type { Wire } from '../../core/wiring.ts'
-import { quote } from '../../system/quote.ts'
+import { inAccountShell } from '../account-shell.ts'
 import { mcpServer } from '../mcp-server.ts'
 import { rehearse } from '../rehearse.ts'
 import { decode } from './decode.ts'
@@ -45,9 +45,9 @@ function configDirectory({ home }: Machine): string {
 }
 
 /** Cursor may pipe the payload into the command's text, so that must be a single command. */
-function commandFor(native: string, { platform }: Machine, entry: Entry): string {
-  if (platform === 'win32') return entry.powershell(native)
-  return `/bin/sh -c ${quote(entry.command(native))}`
+function commandFor(native: string, machine: Machine, entry: Entry): string {
+  if (machine.platform === 'win32') return entry.powershell(native)
+  return inAccountShell(`{ ${entry.command(native)}; }`, machine)
 }
 
 function wires(machine: Machine, entry: Entry): Wire[] {
@@ -84,6 +84,7 @@ function payloadFor(event: HookEvent): Fields {
 export const cursor: Host = {
   id: 'cursor',
   title: 'Cursor',
+  shellMarks: ['CURSOR_AGENT'],
   program: 'cursor-agent',
   isFromDocs: true,
   capabilities,

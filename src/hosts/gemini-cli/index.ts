@@ -44,6 +44,7 @@ function commandFor(native: string, entry: Entry, { platform }: Machine): string
 export const geminiCli: Host = {
   id: 'gemini-cli',
   title: 'Gemini CLI',
+  shellMarks: ['GEMINI_CLI'],
   program: 'gemini',
   capabilities,
   contextCap: { size: 60_000, unit: 'bytes' },

@@ -45,6 +45,7 @@ function rehearse(event: HookEvent): Fields {
 export const grok: Host = {
   id: 'grok',
   title: 'Grok',
+  shellMarks: [],
   program: 'grok',
   isFromDocs: true,
   guestOf: ['claude-code', 'cursor'],

@@ -38,6 +38,7 @@ const capabilities: Host['capabilities'] = {
 
 const SH = { program: '/bin/sh', flags: ['-c'] }
 const POWERSHELL = {
+  shellMarks: ['OPENCODE', 'OPENCODE_PID'],
   program: 'powershell.exe',
   flags: ['-NoProfile', '-NonInteractive', '-Command'],
 }
@@ -62,6 +63,7 @@ function pluginSource({ platform }: Machine, entry: Entry): string {
 export const opencode: Host = {
   id: 'opencode',
   title: 'OpenCode',
+  shellMarks: ['OPENCODE', 'OPENCODE_PID'],
   program: 'opencode',
   capabilities,
   // OpenCode has no cap of its own. This one gives a plugin the room it has elsewhere.

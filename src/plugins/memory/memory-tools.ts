@@ -54,10 +54,11 @@ const searchMemories = defineTool({
     ),
     kind: optional(v.picklist(KINDS), 'Only captured turns, saved notes or lessons.'),
   }),
-  run({ query, limit = 8, kind }, { store, project }) {
+  run({ query, limit = 8, kind }, { store, project, record }) {
     const found = search(new Memories(store, project), query, { limit, kind }).map(
       ({ memory }) => memory,
     )
+    record({ type: 'LOOKED', memories: found.map(({ id }) => id) })
     if (found.length === 0) return 'No memory matches.'
     return framed(
       `Best matches first. ${EVIDENCE}`,
@@ -77,12 +78,13 @@ const fetchMemories = defineTool({
       'Where to go on in a text that was cut.',
     ),
   }),
-  run({ ids, offset = 0 }, { store, project }) {
+  run({ ids, offset = 0 }, { store, project, record }) {
     const memories = new Memories(store, project)
     const found = [...new Set(ids)].flatMap((id) => memories.find(id) ?? [])
     const unknown = ids.filter((id) => !memories.find(id))
     const missing = `This project has no memory with these ids: ${JSON.stringify(unknown)}.`
     if (found.length === 0) throw new UserError(missing)
+    record({ type: 'LOOKED', memories: found.map(({ id }) => id) })
     return framed(EVIDENCE, ...quoteAll(found, offset), ...(unknown.length > 0 ? [missing] : []))
   },
 })
@@ -101,7 +103,7 @@ const saveMemory = defineTool({
     pinned: PIN,
     user_wide: optional(v.boolean(), 'It holds in every project, as a preference of the user may.'),
   }),
-  async run({ supersedes, user_wide: userWide, ...note }, { store, project, caller }) {
+  async run({ supersedes, user_wide: userWide, ...note }, { store, project, caller, record }) {
     const isAboutMistake = note.severity !== undefined || note.when !== undefined
     if (isAboutMistake && note.kind === 'note') {
       throw new UserError('Only a lesson has "severity" and "when". Set "kind" to "lesson".')
@@ -116,6 +118,7 @@ const saveMemory = defineTool({
       branch: caller && branchOf(caller.worktree),
     }
     const { result, memory } = await keepNote(memories, draft, { userWide, supersedes })
+    record({ type: 'ACTION', memories: [memory.id] })
 
     const lines = [`${result === 'known' ? 'Already saved' : 'Saved'} as ${citation(memory)}.`]
     if (result === 'added' && memory.text !== note.text)
@@ -142,7 +145,7 @@ const updateMemory = defineTool({
     superseded_by: optional(ID, 'The memory that replaces it. It is then no longer found.'),
     ...LESSON,
   }),
-  async run({ id, superseded_by: supersededBy, ...rest }, { store, project }) {
+  async run({ id, superseded_by: supersededBy, ...rest }, { store, project, record }) {
     const memories = new Memories(store, project)
     const changes = { ...rest, supersededBy }
     if (Object.values(changes).every((value) => value === undefined)) {
@@ -157,7 +160,9 @@ const updateMemory = defineTool({
       }
       assertReplaceable(memories.get(id), successor.project)
     }
-    return framed(`Updated ${citation(await memories.update(id, changes))}.`)
+    const updated = await memories.update(id, changes)
+    record({ type: 'ACTION', memories: [id] })
+    return framed(`Updated ${citation(updated)}.`)
   },
 })
 

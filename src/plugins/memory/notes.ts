@@ -1,8 +1,6 @@
-import { createHash } from 'node:crypto'
 import { UserError } from '../../core/errors.ts'
 import type { Memories, Saved } from './memories.ts'
 import { type Draft, type Memory, USER_WIDE } from './memory.ts'
-import { scrub } from './scrub.ts'
 
 type Note = Omit<Draft, 'project'>
 
@@ -21,7 +19,7 @@ export async function keepNote(
   for (const old of outdated) assertReplaceable(old, userWide ? USER_WIDE : memories.project)
   const pinned = note.pinned ?? outdated.find((old) => old.pinned)?.pinned
 
-  const saved = await saveAsCurrent(memories, { ...note, pinned }, userWide)
+  const saved = await memories.save({ ...note, pinned }, { userWide })
   const { id } = saved.memory
   if (saved.result === 'known') {
     const { kind, severity, when } = note
@@ -36,19 +34,4 @@ export function assertReplaceable(old: Memory, successorsProject: string): void 
   throw new UserError(
     `${JSON.stringify(old.id)} holds in every project, so only a user-wide memory can replace it.`,
   )
-}
-
-/** The text's own id may be taken by a memory that has since been superseded or reworded. */
-async function saveAsCurrent(memories: Memories, note: Note, userWide: boolean): Promise<Saved> {
-  const saved = await memories.save(note, { userWide })
-  if (saved.result === 'added') return saved
-  if (saved.result === 'known' && (await stillSays(saved.memory, note))) return saved
-  const id = createHash('sha256').update(saved.memory.id).digest('hex').slice(0, 12)
-  return await saveAsCurrent(memories, { ...note, id }, userWide)
-}
-
-async function stillSays(memory: Memory, { text }: Note): Promise<boolean> {
-  if (memory.supersededBy) return false
-  const [kept, given] = await Promise.all([scrub(memory), scrub({ ...memory, text })])
-  return kept.fingerprint === given.fingerprint
 }

@@ -98,7 +98,8 @@ function brief(store: Memories, context: BuiltinContext, second: Section): strin
     : undefined
 }
 
-function markShown({ state }: BuiltinContext, memories: Memory[]): void {
+function markShown({ state, record }: BuiltinContext, memories: Memory[]): void {
+  record({ type: 'LOOKED', memories: memories.map(({ id }) => id) })
   state.session.update<string[]>('shown', (ids = []) =>
     [...ids, ...memories.map(({ id }) => id)].slice(-MOST_REMEMBERED_IDS),
   )

@@ -1,10 +1,10 @@
 import * as v from 'valibot'
 import { isOff } from '../../config/switches.ts'
 import { Memories } from '../memory/memories.ts'
-import type { BuiltinTool } from '../tool.ts'
+import { defineTool } from '../tool.ts'
 import { decline } from './refusal.ts'
 
-const closeSession: BuiltinTool = {
+const closeSession = defineTool({
   name: 'close_session',
   description:
     'Close this session in memory, with one short note of what was done, what was learned and ' +
@@ -15,7 +15,7 @@ const closeSession: BuiltinTool = {
       v.pipe(v.boolean(), v.description('The user said not to save notes; stop asking for them')),
     ),
   }),
-  async run({ summary, declined }, { store, state, project, caller, off }) {
+  async run({ summary, declined }, { store, state, project, caller, off, record }) {
     if (declined) {
       decline(state, project)
       return 'Closed. Nothing was saved, and a note will not be asked for again in this project.'
@@ -27,8 +27,9 @@ const closeSession: BuiltinTool = {
       host: caller?.host,
       agent: caller?.agent?.type,
     })
+    record({ type: 'ACTION', memories: [memory.id] })
     return `Closed. The summary is saved as ${memory.id}.`
   },
-}
+})
 
 export const TOOLS = [closeSession]

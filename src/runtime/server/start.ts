@@ -5,8 +5,9 @@ import { baseEnvironment } from '../../config/installation.ts'
 import { makePrivateDirectory, PRIVATE_FILE } from '../../system/files.ts'
 import type { Home } from '../../system/home.ts'
 import { builtFile } from '../../system/package.ts'
+import { isAlive } from '../../system/presence.ts'
 import { RESIDENT_FLAGS } from '../../system/resident.ts'
-import { serverFiles } from './address.ts'
+import { serverFiles, serverPid } from './address.ts'
 
 const LONGEST_START_MS = 10_000
 
@@ -25,6 +26,11 @@ export function startServer(home: Home): void {
   } catch {
     // Another event is starting it, or the disk is read-only. Either way it is only a cache.
   }
+}
+
+export function seemsToRun(home: Home): boolean {
+  const pid = existsSync(serverFiles(home).socket) && serverPid(home)
+  return Boolean(pid && isAlive(pid))
 }
 
 /** Throws if a start is under way, so that fifty first events do not start fifty servers. */

@@ -5,6 +5,7 @@ import { checkAnswer, EFFECTS } from '../../core/answers.ts'
 import { messageOf } from '../../core/errors.ts'
 import { manifestOf } from '../../core/manifest.ts'
 import { hookOf, type Plugin } from '../../core/plugin.ts'
+import { withParsedTool } from '../../shell/tool.ts'
 import { stateFor } from '../../store/state.ts'
 import { Store } from '../../store/store.ts'
 import { currentHome } from '../../system/home.ts'
@@ -35,7 +36,10 @@ post({})
 async function carryOut(order: SentOrder): Promise<void> {
   for (const module of order.modules) known.set(module.key, module)
   const modules = order.keys.split(',').flatMap((key) => known.get(key) ?? [])
-  if (order.task !== 'describe') enter(order.event.cwd)
+  if (order.task !== 'describe') {
+    enter(order.event.cwd)
+    order.event = Object.freeze(withParsedTool(frozen(order.event), order.wrappers))
+  }
   store.dropReplaced()
   for (const module of modules) {
     const result: Result = {}
@@ -83,8 +87,8 @@ async function perform(order: Order, module: Module, result: Result): Promise<un
   const context = {
     state: stateFor({ store, event, isTrial, plugin: module.name ?? plugin.name, onTrouble }),
   }
-  if (order.task === 'run') return hookOf(plugin, event.name)?.run(frozen(event), context)
-  await plugin.observe?.(frozen(event), frozen(order.outcome), context)
+  if (order.task === 'run') return hookOf(plugin, event.name)?.run(event, context)
+  await plugin.observe?.(event, frozen(order.outcome), context)
   return undefined
 }
 

@@ -22,6 +22,7 @@ interface VisitOptions {
   off: readonly string[]
   isTrial: boolean
   isTimed: boolean
+  wrappers: readonly string[]
   /** The event bears a host's mark, by which a second copy of it is known. */
   isMarked: boolean
   /** Collects what goes wrong beside the answers. */
@@ -75,7 +76,7 @@ export class UserHooks {
   }
 
   #firstVisit(active: Described[], event: HookEvent, options: VisitOptions): Visit {
-    const { isTrial, isTimed, reports } = options
+    const { isTrial, isTimed, reports, wrappers } = options
     const hooked = active.filter(({ manifest }) => {
       const hook = manifest.hooks[event.name]
       return hook && matches(hook.match, event)
@@ -89,6 +90,7 @@ export class UserHooks {
       event,
       isTrial,
       isTimed,
+      wrappers,
     }))
 
     const steps = [...runnable, ...hooked.slice(blocker, blocker + 1)].map((file): Step => {
@@ -133,9 +135,9 @@ export class UserHooks {
     observers: Described[],
     event: HookEvent,
     outcome: Outcome,
-    { isTrial, reports }: VisitOptions,
+    { isTrial, reports, wrappers }: VisitOptions,
   ): Promise<void> {
-    const order = { task: 'observe', event, isTrial, outcome } as const
+    const order = { task: 'observe', event, isTrial, outcome, wrappers } as const
     const chain = new Chain(this.#pool, observers, (modules) => ({ ...order, modules }))
     for (const file of observers) {
       const source = file.manifest.name

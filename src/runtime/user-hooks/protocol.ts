@@ -10,11 +10,19 @@ export interface Module {
   name?: string
 }
 
+/** An event, before its command line is analysed. */
+export interface Occasion {
+  event: HookEvent
+  wrappers: readonly string[]
+  isTrial: boolean
+}
+
 /** Asks the hook process to go through the modules in order, with one `Result` for each. */
-export type Order =
-  | { task: 'describe'; modules: Module[] }
-  | { task: 'run'; modules: Module[]; event: HookEvent; isTrial: boolean; isTimed: boolean }
-  | { task: 'observe'; modules: Module[]; event: HookEvent; isTrial: boolean; outcome: Outcome }
+export type Order = { modules: Module[] } & (
+  | { task: 'describe' }
+  | ({ task: 'run'; isTimed: boolean } & Occasion)
+  | ({ task: 'observe'; outcome: Outcome } & Occasion)
+)
 
 /** On the wire, `modules` holds only those that are new to the process, and `keys` names all. */
 export type SentOrder = Order & { keys: string }

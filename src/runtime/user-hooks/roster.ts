@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto'
 import { basename } from 'node:path'
 import { EVENT_NAMES, type EventName } from '../../core/events.ts'
 import type { Manifest } from '../../core/manifest.ts'
@@ -17,9 +16,7 @@ export interface Roster {
 }
 
 export function rosterOf(files: readonly HookFile[]): Roster {
-  const version = createHash('sha1')
-    .update(files.map(({ key }) => key).join())
-    .digest('hex')
+  const version = files.map(({ key }) => key).join('')
   const roster: Roster = { plugins: [], problems: [], version }
   const taken = new Set(['belay', 'all', ...BUILTINS.map(({ name }) => name)])
   for (const file of files) {

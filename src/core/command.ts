@@ -1,0 +1,34 @@
+/** One simple command that a command line would run, with its wrappers taken off. */
+export interface Command {
+  /** Without its folder: `rm` for `sudo /bin/rm`. */
+  program: string
+  /**
+   * Unquoted, with `~`, braces and known variables expanded. Globs and unknown parts stay as
+   * written. Git's own options before its subcommand are taken off, and `-C` goes into `cwd`.
+   */
+  args: string[]
+  /** The positions in `args` of those that the shell would match against file names. */
+  globs: number[]
+  /** The positions of those with a part that is known only at run time, such as `$X` or `$(pwd)`. */
+  unknown: number[]
+  /** Where it runs. Absent if that is known only at run time. */
+  cwd?: string
+  /** The wrappers that it runs under, outermost first, such as `sudo`, `xargs` or `docker exec`. */
+  via: string[]
+  /** It runs in a container or on another machine, so its paths are not this machine's. */
+  isRemote: boolean
+  /** The variables set for it, on its own line or earlier. */
+  env: Record<string, string>
+  /** The absolute paths that it reads with `<`. */
+  reads: string[]
+  /** The absolute paths that it writes with `>` or `>>`. */
+  writes: string[]
+  /** Those of `writes` that are emptied first. */
+  truncates: string[]
+  /** Its standard input, where the line spells it out: a heredoc, a here-string or an `echo`. */
+  input?: string
+  /** Where its standard output goes. `captured` is into a substitution. */
+  output: 'terminal' | 'file' | 'pipe' | 'captured'
+  /** The position, in the list of commands, of the one that takes its piped or captured output. */
+  into?: number
+}

@@ -1,0 +1,51 @@
+import type { Command } from '../../core/command.ts'
+import { messageOf } from '../../core/errors.ts'
+import type { Rule, Scene } from './rule.ts'
+import { RULES, switchesOf } from './rules/index.ts'
+
+export interface Finding {
+  rule: Rule
+  loss: string
+  /** Absent when the call is not a shell's. */
+  command?: Command
+}
+
+export interface JudgeOptions {
+  off?: readonly string[]
+  /** Told of a rule that fails, so that the others still have their say. */
+  report?: (trouble: string) => void
+}
+
+const MOST_PROGRAMS = 1000
+const FOR_TOOLS = RULES.filter(({ tool }) => tool)
+const byProgram = new Map<string, Rule[]>()
+
+/** The first loss that a rule finds in this call. */
+export async function judge(
+  scene: Scene,
+  { off = [], report }: JudgeOptions = {},
+): Promise<Finding | undefined> {
+  const isShell = scene.tool.command !== undefined
+  for (const command of isShell ? scene.commands : [undefined]) {
+    for (const rule of command ? rulesFor(command.program) : FOR_TOOLS) {
+      if (off.length > 0 && switchesOf(rule).some((name) => off.includes(name))) continue
+      try {
+        const found = command ? rule.command?.(command, scene) : rule.tool?.(scene)
+        const loss = found && (await found)
+        if (loss) return { rule, loss, command }
+      } catch (error) {
+        if (!report) throw error
+        report(`its rule ${rule.id} failed: ${messageOf(error)}`)
+      }
+    }
+  }
+  return undefined
+}
+
+function rulesFor(program: string): Rule[] {
+  const known = byProgram.get(program)
+  if (known) return known
+  const rules = RULES.filter(({ programs }) => programs === 'all' || programs?.includes(program))
+  if (byProgram.size < MOST_PROGRAMS) byProgram.set(program, rules)
+  return rules
+}

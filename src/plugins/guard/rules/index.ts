@@ -1,0 +1,26 @@
+import type { Rule } from '../rule.ts'
+import { DATABASE } from './database.ts'
+import { FILES } from './files.ts'
+import { GIT } from './git.ts'
+import { INFRA } from './infra.ts'
+import { REMOTE } from './remote.ts'
+import { SECRETS } from './secrets.ts'
+import { SELF } from './self.ts'
+import { SYSTEM } from './system.ts'
+
+/** The first that finds a loss gives the reason. */
+export const RULES: readonly Rule[] = [
+  SELF,
+  GIT,
+  REMOTE,
+  FILES,
+  DATABASE,
+  INFRA,
+  SYSTEM,
+  SECRETS,
+].flat()
+
+/** The names by which `belay off` knows a rule: its family's and its own. */
+export function switchesOf({ id }: Rule): string[] {
+  return [`guard.${id.split('.')[0]}`, `guard.${id}`]
+}
