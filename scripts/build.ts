@@ -1,7 +1,7 @@
 // Bundles the package into dist/, or the folder named.
 // Programs are CommonJS, which Node starts faster than a module.
 import { execFileSync } from 'node:child_process'
-import { chmodSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import { type BuildOptions, build, type Plugin } from 'esbuild'
 import { noticesFor } from './notices.ts'
@@ -63,6 +63,12 @@ const deferSlowModules: Plugin = {
   },
 }
 
+/** One other character in a pattern would make V8 keep the whole source at two bytes a letter. */
+function makeAscii(file: string): void {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, escaped))
+}
+
 const [dist = 'dist'] = process.argv.slice(2)
 rmSync(dist, { recursive: true, force: true })
 const inputs = new Set<string>()
@@ -72,10 +78,15 @@ for (const [name, entry] of PROGRAMS) {
     entryPoints: [entry],
     outfile: `${dist}/${name}.cjs`,
     format: 'cjs',
+    // Less to read at each start. Names stay, and lines stay short, for the sake of stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
     // Only users' hooks are real modules. Elsewhere `import()` becomes the cheaper `require`.
     supported: { 'dynamic-import': name === 'hook-process' },
     plugins: [splitLazyImports, deferSlowModules],
   })
+  makeAscii(`${dist}/${name}.cjs`)
   for (const input of Object.keys(metafile?.inputs ?? {})) inputs.add(input)
 }
 chmodSync(`${dist}/belay.cjs`, 0o755)

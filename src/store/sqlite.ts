@@ -1,11 +1,13 @@
+import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { dirname } from 'node:path'
+import { join } from 'node:path'
 import type { DatabaseSync } from 'node:sqlite'
 import loadAddon from 'node-gyp-build'
 import { fields } from '../core/json.ts'
 
 type Driver = { DatabaseSync: typeof DatabaseSync }
 
+const PACKAGE = '@photostructure/sqlite'
 const SQLITE_BUSY = 5
 
 let driver: Driver | undefined
@@ -20,7 +22,11 @@ function loadDriver(): Driver {
   const require = createRequire(__filename)
   if (Number.parseInt(process.versions.node, 10) >= 24) return require('node:sqlite')
   // The addon alone: the package's JavaScript adds nothing that is used here, and 5 ms of loading.
-  return loadAddon(dirname(require.resolve('@photostructure/sqlite/package.json'))) as Driver
+  // Its folder is looked for by hand for the same reason: `resolve` would load the ESM resolver.
+  const folders = require.resolve.paths(PACKAGE)?.map((modules) => join(modules, PACKAGE))
+  const folder = folders?.find((each) => existsSync(each))
+  if (!folder) throw new Error(`${PACKAGE} is not installed; install belay-hooks again`)
+  return loadAddon(folder) as Driver
 }
 
 /** Whether another connection holds the lock, so that trying again may succeed. */

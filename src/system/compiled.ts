@@ -16,7 +16,7 @@ export function loadCompiled<Exports>(bundle: string, purpose: string): Exports 
   // V8 checks only the length of the source, so the cache starts with the stamp of the file.
   const stamp = Buffer.from(`${stampOf(path)}\n`)
   const cachedData = readCache(cache, stamp)
-  const source = `(function (module, require, __filename, __dirname) {${readFileSync(path, 'utf8')}\n})`
+  const source = `(function (module, require, __filename, __dirname) {${readFileSync(path).toString('latin1')}\n})`
   const script = new Script(source, { filename: path, cachedData })
   if (!cachedData || script.cachedDataRejected) {
     process.once('exit', () => writeCache(cache, Buffer.concat([stamp, script.createCachedData()])))

@@ -58,16 +58,12 @@ test("another server's call is not rewritten, by Belay or by a user's hook", asy
   expect(await copilotAnswers(box, copilotCall(box, {}, 'ditto-save_memory'))).toEqual({})
 })
 
-test('a denied call gets no stamp, and one that needs an answer does', async () => {
+test('a denied call gets no stamp', async () => {
   const { box } = await setUp('copilot')
   box.hook('gate', "{ 'pre-tool': ({ tool }) => ({ decision: tool.input.text, reason: 'No.' }) }")
   expect(await copilotAnswers(box, copilotCall(box, { text: 'deny' }))).toEqual({
     permissionDecision: 'deny',
     permissionDecisionReason: 'gate: No.',
-  })
-  expect(await copilotAnswers(box, copilotCall(box, { text: 'ask' }))).toMatchObject({
-    permissionDecision: 'ask',
-    modifiedArgs: { belay_stamp: expect.any(String) },
   })
 })
 

@@ -111,9 +111,9 @@ const SCENARIOS = {
   async 'an observer sees each verdict and cannot change it'(box, open) {
     box.hook('rules', NO_DEPLOYS)
     box.write(
-      '.belay/hooks/audit.ts',
+      '.belay/hooks/watcher.ts',
       `export default {
-      name: 'audit',
+      name: 'watcher',
       hooks: { prompt: (_, { state }) => ({ message: state.user.get('seen') }) },
       observe(event, outcome, { state }) {
         if (!outcome.verdict) return
@@ -124,7 +124,7 @@ const SCENARIOS = {
     )
     for (const host of HOSTS) expect(await open(host).shell('./deploy')).toEqual(DENIED)
     expect(await open('codex').prompt('Hi')).toEqual({
-      message: 'audit: claude-code rules;codex rules;',
+      message: 'watcher: claude-code rules;codex rules;',
     })
   },
 
