@@ -4,6 +4,7 @@ import { audit } from './audit.ts'
 import { backfill, bulkImport } from './bulk.ts'
 import { guard } from './guard.ts'
 import { large, oneShot, transcript, warm } from './hooks.ts'
+import { overlay } from './overlay.ts'
 import { latency, silence } from './recall-prompts.ts'
 import { ranking } from './recall-ranking.ts'
 import { resident } from './resident.ts'
@@ -16,6 +17,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   resident,
   guard,
   audit,
+  overlay,
   ranking,
   silence,
   'prompt-latency': latency,

@@ -1,16 +1,19 @@
 import { Command } from 'commander'
 import { description, version } from '../../package.json'
 import { codeOf, messageOf } from '../core/errors.ts'
+import { allow, revoke } from './commands/allow/index.ts'
 import { demo } from './commands/demo.ts'
 import { doctor } from './commands/doctor.ts'
 import { explain } from './commands/explain.ts'
 import { fire } from './commands/fire.ts'
 import { hook } from './commands/hook.ts'
 import { init } from './commands/init.ts'
+import { launch } from './commands/launch.ts'
 import { lesson } from './commands/lesson.ts'
 import { log } from './commands/log.ts'
 import { mcp } from './commands/mcp.ts'
 import { memory } from './commands/memory/index.ts'
+import { overlay } from './commands/overlay.ts'
 import { pass } from './commands/pass.ts'
 import { server } from './commands/server.ts'
 import { off, on } from './commands/switch.ts'
@@ -26,6 +29,10 @@ const COMMANDS = [
   explain,
   pass,
   fire,
+  allow,
+  revoke,
+  overlay,
+  launch,
   memory,
   mcp,
   on,

@@ -44,6 +44,13 @@ export const USER_CONFIG = v.strictObject({
     secret_files: texts,
   }),
   lessons: table({ commands: texts, paths: texts, skip: texts }),
+  overlays: table({
+    timeout: amount(60, 0.01, 140),
+    // The hosts' own timeout for Belay's entry is above this.
+    event_timeout: amount(120, 0.01, 140),
+    max_output: amount(65_536, 1, 16_777_216),
+    max_payload: amount(1_048_576, 1, 67_108_864),
+  }),
   audit: table({
     keep_days: amount(90, 1, 36_500),
     keep_entries: amount(2_000_000, 1000, 100_000_000),

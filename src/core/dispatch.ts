@@ -1,4 +1,4 @@
-import { type Answer, checkAnswer, type Effect, REFUSALS } from './answers.ts'
+import { type Answer, checkAnswer, type Effect, REFUSALS, type Variables } from './answers.ts'
 import type { EventName } from './events.ts'
 import { HookFailure } from './failure.ts'
 import { LONGEST_TIMEOUT_SECONDS } from './manifest.ts'
@@ -19,20 +19,32 @@ export interface Step extends HookSettings {
   stop?: () => void
 }
 
+/** The plugins from one source, bound to one event. */
+export interface Visit {
+  steps: Step[]
+  /** Changes with their code. Empty if there is none. */
+  version: string
+  observe: (outcome: Outcome) => void | Promise<void>
+  leave?: (outcome?: Outcome) => void
+}
+
 export interface Conditions {
   /** What can take effect at this event, on this host, with or without a person there. */
   applies: readonly (Effect | 'refuse')[]
   /** Milliseconds, from any origin. */
   now: () => number
   eventTimeout?: number
+  /** Variables' names ignore case, as on Windows. */
+  foldsCase?: boolean
 }
 
 /** Runs the steps in order and combines their answers to the tightest. */
 export async function dispatch(
   event: EventName,
   steps: readonly Step[],
-  { applies, now, eventTimeout = LONGEST_TIMEOUT_SECONDS }: Conditions,
+  conditions: Conditions,
 ): Promise<Outcome> {
+  const { applies, now, eventTimeout = LONGEST_TIMEOUT_SECONDS } = conditions
   const outcome = emptyOutcome()
   const deadline = now() + eventTimeout * 1000
   for (const step of steps) {
@@ -49,7 +61,7 @@ export async function dispatch(
         step.may,
       )
       outcome.runs.push({ source, ms: now() - started, answer })
-      applyAnswer(outcome, source, answer, applies)
+      applyAnswer(outcome, source, answer, conditions)
     } catch (error) {
       const { cause, message: detail } = HookFailure.from(error)
       if (cause !== 'event-timeout') outcome.runs.push({ source, ms: now() - started })
@@ -66,7 +78,8 @@ function isFinal(verdict: Verdict | undefined): boolean {
 }
 
 export async function runInTime(step: Step, msLeft: () => number): Promise<unknown> {
-  const outOfTime = (): HookFailure => new HookFailure('event-timeout', 'the event ran out of time')
+  const outOfTime = (): HookFailure =>
+    new HookFailure('event-timeout', 'the event ran out of time (overlays.event_timeout)')
   if (msLeft() <= 0) throw outOfTime()
   const preparing = step.prepare?.()
   if (preparing) await within(preparing, msLeft(), step, outOfTime)
@@ -97,7 +110,7 @@ function applyAnswer(
   outcome: Outcome,
   source: string,
   answer: Answer,
-  applies: Conditions['applies'],
+  { applies, foldsCase }: Conditions,
 ): void {
   const takes = (effect: Effect): boolean => {
     if (!applies.includes(effect)) outcome.reports.push({ id: 'hook-not-applied', source, effect })
@@ -116,9 +129,17 @@ function applyAnswer(
   if (message) outcome.messages.push({ source, text: message })
   if (isFinal(outcome.verdict)) return
   if (context && takes('context')) outcome.context.push({ source, text: context })
-  if (env && Object.keys(env).length > 0 && takes('env')) Object.assign(outcome.env, env)
+  if (env && Object.keys(env).length > 0 && takes('env')) setVariables(outcome.env, env, foldsCase)
   if (answer.continue && takes('continue')) {
     outcome.continuations.push({ source, text: answer.continue })
+  }
+}
+
+function setVariables(variables: Variables, later: Variables, foldsCase = false): void {
+  for (const [name, value] of Object.entries(later)) {
+    const isSame = (known: string): boolean =>
+      foldsCase && known.toUpperCase() === name.toUpperCase()
+    variables[Object.keys(variables).find(isSame) ?? name] = value
   }
 }
 

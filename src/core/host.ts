@@ -20,6 +20,8 @@ export interface Capability {
   /** Further names that are understood, for an entry that a user writes. */
   unregistered?: readonly string[]
   effects: readonly Effect[]
+  /** It fires for only some occurrences. */
+  isPartial?: boolean
   /** A limit that a plugin's author should know of. */
   note?: string
 }

@@ -52,11 +52,11 @@ export function notice(source: string, detail: string): Report {
 export function describeReport(report: Report, event: EventName): string {
   switch (report.id) {
     case 'hook-failed':
-      return `${report.source} failed at ${event} (${report.cause}): ${report.detail}`
+      return `${report.source} failed at ${event} (${report.cause}): ${report.detail} [hook-failed]`
     case 'hook-not-applied':
-      return `${report.source} answered ${event} with '${report.effect}', which cannot apply here`
+      return `${report.source} answered ${event} with '${report.effect}', which cannot apply here [hook-not-applied]`
     case 'hook-ask-denied':
-      return `${report.source} wanted to ask, but nobody can be asked here, so the call was denied`
+      return `${report.source} wanted to ask, but nobody can be asked here, so the call was denied [hook-ask-denied]`
     case 'notice':
       return `${report.source}: ${report.detail}`
   }

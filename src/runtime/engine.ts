@@ -1,12 +1,13 @@
 import { loadConfig } from '../config/index.ts'
 import { isOff } from '../config/switches.ts'
 import { EFFECTS, type Effect } from '../core/answers.ts'
-import { dispatch, type Step } from '../core/dispatch.ts'
+import { type Conditions, dispatch, type Step } from '../core/dispatch.ts'
 import { messageOf } from '../core/errors.ts'
 import { type HookEvent, matches } from '../core/events.ts'
 import type { Host } from '../core/host.ts'
 import { notice, type Outcome } from '../core/outcome.ts'
 import { hookOf } from '../core/plugin.ts'
+import { visitOverlays } from '../overlays/index.ts'
 import type { Happening } from '../plugins/audit/entry.ts'
 import type { Builtin, Circumstances } from '../plugins/builtin.ts'
 import { BUILTINS } from '../plugins/index.ts'
@@ -14,9 +15,10 @@ import { withParsedTool } from '../shell/tool.ts'
 import type { Store } from '../store/store.ts'
 import type { Home } from '../system/home.ts'
 import { observeWith, type Ran, runBuiltin } from './builtins.ts'
+import { type Copies, copiesInStore } from './copies.ts'
 import { type Jobs, localJobs } from './jobs.ts'
-import { copiesInStore } from './user-hooks/copies.ts'
 import { UserHooks } from './user-hooks/index.ts'
+import { joined, onlyOnce } from './visits.ts'
 
 export interface RunOptions {
   /** The plugins that are switched off. */
@@ -36,6 +38,7 @@ export class Engine {
   readonly store: Store
   readonly jobs: Jobs
   readonly userHooks: UserHooks
+  readonly #copies: Copies
 
   constructor(
     home: Home,
@@ -46,10 +49,15 @@ export class Engine {
     this.home = home
     this.store = store
     this.jobs = jobs
-    this.userHooks = new UserHooks(home, copies)
+    this.userHooks = new UserHooks(home)
+    this.#copies = copies
   }
 
-  async run(host: Host, bare: HookEvent, options: RunOptions): Promise<Outcome> {
+  async run(
+    host: Pick<Host, 'capabilities'>,
+    bare: HookEvent,
+    options: RunOptions,
+  ): Promise<Outcome> {
     const { off, isTrial = false, isTimed = isTrial, isMarked = false } = options
     const { value: config, problems } = loadConfig(this.home, bare.worktree)
     const effects = host.capabilities[bare.name]?.effects ?? []
@@ -63,32 +71,42 @@ export class Engine {
     }
 
     const { wrappers } = config.shell
-    const users = await this.userHooks.visit(bare, {
-      off,
-      isTrial,
-      isTimed,
-      isMarked,
+    const users = await this.userHooks.visit(bare, { off, isTrial, isTimed, reports, wrappers })
+    const overlays = await visitOverlays({
+      home: this.home,
+      host,
+      event: bare,
+      config,
       reports,
-      wrappers,
-    })
+      isOff: (identity) => isOff(off, identity),
+      sourceOf: (identity) =>
+        nameAmong(
+          [...BUILTINS.map(({ name }) => name), ...users.steps.map(({ source }) => source)],
+          identity,
+        ),
+    }).catch((error) => void reports.push(notice('overlays', messageOf(error))))
+    const all = joined(overlays, users)
+    const outsiders = isMarked ? await onlyOnce(all, bare.id, this.#copies) : all
     const event = withParsedTool(bare, wrappers)
     const builtins = BUILTINS.filter(({ name }) => !isOff(off, name))
     const steps = [
       ...builtins.flatMap((plugin) => this.#stepOf(plugin, event, circumstances, gather) ?? []),
-      ...users.steps,
+      ...outsiders.steps,
     ]
     let outcome: Outcome | undefined
     try {
       outcome = await dispatch(event.name, steps, {
         applies: applicable(event, effects),
         now,
+        eventTimeout: config.overlays.event_timeout,
+        foldsCase: process.platform === 'win32',
       })
-      await users.observe(outcome)
+      await outsiders.observe(outcome)
       outcome.reports.push(...reports)
       await this.#observe(builtins, event, outcome, { ...circumstances, happenings })
       return outcome
     } finally {
-      users.leave(outcome)
+      outsiders.leave?.(outcome)
     }
   }
 
@@ -135,6 +153,12 @@ export class Engine {
 }
 
 /** Context always applies, since it waits for an event that can carry it. */
-function applicable(event: HookEvent, effects: readonly Effect[]): Effect[] {
+function applicable(event: HookEvent, effects: readonly Effect[]): Conditions['applies'] {
+  // Before a launch there is no session yet, which can therefore still be refused.
+  if (event.name === 'pre-env') return ['env', 'refuse']
   return ['context', ...effects.filter((effect) => effect !== 'ask' || event.attended)]
+}
+
+function nameAmong(taken: readonly string[], overlay: string): string {
+  return ['belay', ...taken].includes(overlay) ? `${overlay} (overlay)` : overlay
 }

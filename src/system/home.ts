@@ -9,6 +9,9 @@ export interface Home {
   switches: string
   installation: string
   hooks: string
+  allowances: string
+  snapshots: string
+  overlays: string
   log: string
   backups: string
   cache: string
@@ -24,6 +27,9 @@ export function homeAt(root: string): Home {
     switches: join(root, 'switches.json'),
     installation: join(root, 'installation.json'),
     hooks: join(root, 'hooks'),
+    allowances: join(root, 'allowed.json'),
+    snapshots: join(root, 'snapshots'),
+    overlays: join(root, 'overlays'),
     log: join(root, 'belay.log'),
     backups: join(root, 'backups'),
     cache: join(root, 'cache'),

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs'
 import { homedir, userInfo } from 'node:os'
-import { delimiter, isAbsolute, join } from 'node:path'
+import { delimiter, isAbsolute, join, sep } from 'node:path'
 import type { Host, Machine } from '../core/host.ts'
+import { canonical, type Place } from './project.ts'
 
 export function currentMachine(): Machine {
   return { home: homedir(), env: process.env, platform: process.platform, shell: accountShell() }
@@ -20,6 +21,15 @@ export function trustedPath({ env }: Machine): string {
   const isTrusted = (folder: string): boolean =>
     isAbsolute(folder) && !/[\\/](node_modules|\.?venv|\.direnv)[\\/]/.test(`${folder}/`)
   return [...new Set((env.PATH ?? '').split(delimiter))].filter(isTrusted).join(delimiter)
+}
+
+/** PATH without the project's own folders, unless the project is the whole of the user's home. */
+export function outsideProject(path: string, { project, worktree }: Place): string {
+  const holds = (outer: string, inner: string): boolean =>
+    join(inner, sep).startsWith(join(outer, sep))
+  const tops = [project, worktree].filter((top) => !holds(top, canonical(homedir())))
+  const isOutside = (folder: string): boolean => !tops.some((top) => holds(top, canonical(folder)))
+  return path.split(delimiter).filter(isOutside).join(delimiter)
 }
 
 function accountShell(): string | undefined {

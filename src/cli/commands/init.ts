@@ -8,7 +8,7 @@ import type { Wire } from '../../core/wiring.ts'
 import { HOSTS, hostById } from '../../hosts/index.ts'
 import { entryFor, installLauncher } from '../../runtime/launcher/install.ts'
 import { stopServer } from '../../runtime/server/lock.ts'
-import { loadRoster } from '../../runtime/user-hooks/index.ts'
+import { refreshRefusals } from '../../runtime/user-hooks/index.ts'
 import { makePrivateDirectory } from '../../system/files.ts'
 import { currentHome, type Home } from '../../system/home.ts'
 import { currentMachine, isInstalled, trustedPath } from '../../system/machine.ts'
@@ -109,8 +109,7 @@ async function install(home: Home, machine: Machine, plans: HostPlan[]): Promise
   await stopServer(home)
   applyChanges(plans.flatMap(({ changes }) => changes))
 
-  // Loading the hooks tells the launcher which events to refuse if Belay cannot run.
-  await loadRoster(home)
+  await refreshRefusals(home)
 }
 
 function showNextSteps(home: Home, plans: HostPlan[], capture: boolean): void {

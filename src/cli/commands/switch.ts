@@ -2,6 +2,7 @@ import { ALL, EVERYWHERE, loadSwitches, saveSwitches, switchedOff } from '../../
 import { UserError } from '../../core/errors.ts'
 import { didYouMean } from '../../core/suggest.ts'
 import { plain } from '../../core/text.ts'
+import { installedNames } from '../../overlays/installed.ts'
 import { RULES, switchesOf } from '../../plugins/guard/rules/index.ts'
 import { BUILTINS } from '../../plugins/index.ts'
 import { loadRoster } from '../../runtime/user-hooks/index.ts'
@@ -66,11 +67,14 @@ async function checkNames(home: Home, names: string[]): Promise<void> {
   const { plugins } = await loadRoster(home)
   const known = [
     ALL,
+    ...installedNames(home),
     ...BUILTINS.map(({ name }) => name),
     ...plugins.map((each) => each.manifest.name),
   ]
   const rules = RULES.flatMap(switchesOf)
-  const unknown = names.find((name) => ![...known, ...rules].includes(name))
+  const unknown = names.find(
+    (name) => ![...known, ...rules].includes(name) && !name.startsWith('project:'),
+  )
   if (unknown === undefined) return
   throw new UserError(
     `No plugin is named '${unknown}'. There are: ${known.join(', ')}.${didYouMean(unknown, [...known, ...rules])}`,

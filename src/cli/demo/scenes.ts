@@ -7,14 +7,18 @@ export interface Scene {
   play: (stage: Stage, first: Host, second: Host) => Promise<void>
 }
 
-const HOUSE_RULES = `import { definePlugin } from 'belay-hooks'
+const rule = (
+  name: string,
+  words: string,
+  reason: string,
+): string => `import { definePlugin } from 'belay-hooks'
 
 export default definePlugin({
-  name: 'house-rules',
+  name: '${name}',
   hooks: {
     'pre-tool': ({ tool }) => {
-      if (tool.command?.includes('deploy --prod')) {
-        return { decision: 'deny', reason: 'CI deploys production.' }
+      if (tool.command?.includes('${words}')) {
+        return { decision: 'deny', reason: '${reason}' }
       }
     },
   },
@@ -56,11 +60,30 @@ export const SCENES: Scene[] = [
   {
     title: 'A hook written once runs on every agent',
     async play(stage, first, second) {
-      stage.write('.belay/hooks/house-rules.ts', HOUSE_RULES)
+      stage.write(
+        '.belay/hooks/house-rules.ts',
+        rule('house-rules', 'deploy --prod', 'CI deploys production.'),
+      )
       print('  You save a dozen lines as ~/.belay/hooks/house-rules.ts.', '')
       await stage.play(first, 'shop', 'pre-tool', { command: './deploy --prod' })
       await stage.play(second, 'shop', 'pre-tool', { command: './deploy --prod' })
       await stage.play(second, 'shop', 'pre-tool', { command: 'npm test' })
+    },
+  },
+  {
+    title: "A repository's hooks are off until you allow their bytes",
+    async play(stage, first) {
+      const publish = { command: 'npm publish' }
+      stage.write(
+        'blog/.belay/hooks/release.ts',
+        rule('release', 'npm publish', 'Releases go through CI.'),
+      )
+      print('  The blog repository ships .belay/hooks/release.ts.', '')
+      await stage.play(first, 'blog', 'pre-tool', publish)
+      const { digest } = JSON.parse(stage.belay('blog', 'allow', '--json'))
+      print('', `  You read it, and run: belay allow --digest ${digest.slice(0, 19)}…`, '')
+      stage.belay('blog', 'allow', '--digest', digest, '--no-prompt')
+      await stage.play(first, 'blog', 'pre-tool', publish)
     },
   },
   {

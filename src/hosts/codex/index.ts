@@ -25,6 +25,7 @@ const capabilities: Host['capabilities'] = {
   'post-tool': {
     native: ['PostToolUse'],
     effects: ['context', 'message'],
+    isPartial: true,
     note: 'no exit status for a shell call; a failed patch or MCP call fires nothing',
   },
   'pre-compact': {

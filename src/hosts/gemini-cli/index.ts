@@ -23,7 +23,12 @@ const capabilities: Host['capabilities'] = {
     note: "does not see a file named with @ in a prompt; a subagent's calls have no `agent`",
   },
   'post-tool': { native: ['AfterTool'], effects: ['context', 'message'] },
-  'pre-compact': { native: ['PreCompress'], effects: ['message'], note: 'only for /compress' },
+  'pre-compact': {
+    native: ['PreCompress'],
+    effects: ['message'],
+    isPartial: true,
+    note: 'only for /compress',
+  },
   'turn-end': { native: ['AfterAgent'], effects: ['continue', 'message'] },
   'session-end': { native: ['SessionEnd'], effects: [] },
 }

@@ -50,7 +50,10 @@ function select(filter: Filter, after: number): { sql: string; values: SQLInputV
     ['host = ?', host],
     ['type = ?', type],
     ['at >= ?', since],
-    ['instr(details, ?)', containing && JSON.stringify(containing).slice(1, -1)],
+    [
+      'instr(CAST(details AS BLOB), CAST(? AS BLOB))',
+      containing && JSON.stringify(containing).slice(1, -1),
+    ],
   ]
   const given = conditions.filter(([, value]) => value !== undefined)
   const where = given.map(([condition]) => condition).join(' AND ')
@@ -62,7 +65,8 @@ function select(filter: Filter, after: number): { sql: string; values: SQLInputV
     const notable = "audit INDEXED BY audit_notable WHERE type != 'ACTION'"
     return { sql: `SELECT * FROM ${notable} AND ${where}`, values }
   }
-  return { sql: `SELECT * FROM audit ${containing ? 'NOT INDEXED' : ''} WHERE ${where}`, values }
+  const index = containing ? 'NOT INDEXED' : host || since ? 'INDEXED BY audit_by_project' : ''
+  return { sql: `SELECT * FROM audit ${index} WHERE ${where}`, values }
 }
 
 export interface Verification {

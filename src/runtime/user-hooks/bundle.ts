@@ -17,17 +17,24 @@ export interface Bundle {
 }
 
 /** Bundles each hook file with its imports, or says why it cannot. */
-export async function bundleAll(paths: readonly string[]): Promise<(Bundle | Error)[]> {
+export async function bundleAll(
+  paths: readonly string[],
+  plugins: Esbuild.Plugin[],
+): Promise<(Bundle | Error)[]> {
   const esbuild: typeof Esbuild = createRequire(__filename)('esbuild')
   try {
-    return await Promise.all(paths.map((path) => bundle(esbuild, path).catch(explain)))
+    return await Promise.all(paths.map((path) => bundle(esbuild, path, plugins).catch(explain)))
   } finally {
     // Its service is a child process, and would stay for as long as the server does.
     await esbuild.stop()
   }
 }
 
-async function bundle(esbuild: typeof Esbuild, path: string): Promise<Bundle> {
+async function bundle(
+  esbuild: typeof Esbuild,
+  path: string,
+  plugins: Esbuild.Plugin[],
+): Promise<Bundle> {
   const started = Date.now()
   const folder = dirname(path)
   const url = JSON.stringify(pathToFileURL(path).href)
@@ -42,6 +49,7 @@ async function bundle(esbuild: typeof Esbuild, path: string): Promise<Bundle> {
     format: 'esm',
     target: `node${process.versions.node}`,
     tsconfigRaw: {},
+    plugins,
     alias: { 'belay-hooks': builtFile('index.js') },
     define: { 'import.meta.url': url, 'import.meta.dirname': JSON.stringify(folder) },
     banner: { js: `const require = (await import('node:module')).createRequire(${url});` },

@@ -1,13 +1,16 @@
 import { createHash } from 'node:crypto'
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Plugin } from 'esbuild'
 import { runInTime } from '../../core/dispatch.ts'
 import { messageOf } from '../../core/errors.ts'
 import type { Manifest } from '../../core/manifest.ts'
 import { readText, stampOf, writeAtomically } from '../../system/files.ts'
 import { builtFile } from '../../system/package.ts'
+import type { Hashes } from '../../trust/tree.ts'
 import { type Bundle, bundleAll } from './bundle.ts'
 import { Chain } from './chain.ts'
+import { confinedTo } from './confine.ts'
 import type { Pool } from './pool.ts'
 import type { Module } from './protocol.ts'
 
@@ -29,14 +32,17 @@ export class Catalog {
   readonly #folder: string
   readonly #cacheFile: string
   readonly #pool: Pool
+  readonly #plugins: Plugin[]
   #files: HookFile[] | undefined
   #folderStamp: string | undefined
   #refreshing: Promise<HookFile[]> | undefined
 
-  constructor(folder: string, cacheFile: string, pool: Pool) {
+  /** With `allowed`, a bundle may hold those files of the folder and no others. */
+  constructor(folder: string, cacheFile: string, pool: Pool, allowed?: Hashes) {
     this.#folder = folder
     this.#cacheFile = cacheFile
     this.#pool = pool
+    this.#plugins = allowed ? [confinedTo(folder, allowed)] : []
   }
 
   /** The same array for as long as nothing has changed. */
@@ -57,7 +63,7 @@ export class Catalog {
     const before = this.#files ?? (paths.length > 0 ? this.#readCache() : [])
     const known = new Map(before.map((file) => [file.path, file]))
     const stale = paths.filter((path) => !isFresh(known.get(path)))
-    const bundles = stale.length > 0 ? await bundleAll(stale) : []
+    const bundles = stale.length > 0 ? await bundleAll(stale, this.#plugins) : []
     const hasChanged =
       paths.length !== before.length ||
       stale.some((path, index) => !failsAsBefore(known.get(path), bundles[index]))
@@ -117,8 +123,12 @@ function buildStamp(): string {
   return stampOf(builtFile('hook-process.cjs'))
 }
 
+export function isHookFile(name: string): boolean {
+  return HOOK_FILE.test(name)
+}
+
 function listHookFiles(folder: string): string[] {
-  const names = readdirSync(folder).filter((name) => HOOK_FILE.test(name))
+  const names = readdirSync(folder).filter(isHookFile)
   return names.sort().map((name) => join(folder, name))
 }
 

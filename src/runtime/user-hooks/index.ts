@@ -1,18 +1,19 @@
 import { join } from 'node:path'
 import { isOff } from '../../config/switches.ts'
 import { EFFECTS } from '../../core/answers.ts'
-import { runInTime, type Step } from '../../core/dispatch.ts'
+import { runInTime, type Step, type Visit } from '../../core/dispatch.ts'
 import { messageOf } from '../../core/errors.ts'
 import { type EventName, type HookEvent, matches } from '../../core/events.ts'
 import { HookFailure } from '../../core/failure.ts'
 import { notice, type Outcome, type Report } from '../../core/outcome.ts'
+import { overlayGuards } from '../../overlays/index.ts'
 import { log } from '../../store/log.ts'
 import type { Home } from '../../system/home.ts'
 import { markRefusals } from '../launcher/cannot-answer.ts'
 import { Catalog, type HookFile } from './catalog.ts'
 import { Chain } from './chain.ts'
-import { answersIn, type Copies, copiesInMemory, replayed } from './copies.ts'
 import { Pool } from './pool.ts'
+import { ProjectHooks } from './project.ts'
 import type { Result } from './protocol.ts'
 import { type Described, type Roster, refusersAmong, refuses, rosterOf } from './roster.ts'
 
@@ -23,60 +24,39 @@ interface VisitOptions {
   isTrial: boolean
   isTimed: boolean
   wrappers: readonly string[]
-  /** The event bears a host's mark, by which a second copy of it is known. */
-  isMarked: boolean
   /** Collects what goes wrong beside the answers. */
   reports: Report[]
 }
 
-/** The user's hooks, bound to one event. */
-export interface Visit {
-  steps: Step[]
-  observe: (outcome: Outcome) => Promise<void>
-  leave: (outcome?: Outcome) => void
-}
-
-/** The files in `BELAY_HOME/hooks`, as steps for the dispatcher. */
+/** The files in `BELAY_HOME/hooks`, then a repository's allowed ones, as steps for the dispatcher. */
 export class UserHooks {
   readonly #home: Home
-  readonly #copies: Copies
+  readonly #projects: ProjectHooks
   readonly #pool: Pool
   readonly #catalog: Catalog
   readonly #rosters = new WeakMap<HookFile[], Roster>()
 
-  constructor(home: Home, copies: Copies) {
+  constructor(home: Home) {
     this.#home = home
-    this.#copies = copies
     this.#pool = new Pool(home)
     this.#catalog = new Catalog(home.hooks, join(home.cache, 'hooks.json'), this.#pool)
+    this.#projects = new ProjectHooks(home, this.#pool)
   }
 
   async visit(event: HookEvent, options: VisitOptions): Promise<Visit> {
-    const { off, reports, isMarked } = options
-    const roster = await this.roster()
-    reports.push(...roster.problems)
-    const active = roster.plugins.filter(({ manifest }) => !isOff(off, manifest.name))
-    const visit = this.#firstVisit(active, event, options)
-    if (!isMarked || active.length === 0) return visit
-
-    const key = `${event.id} ${roster.version} ${off}`
-    const earlier = await this.#copies.join(key)
-    if (earlier) {
-      const steps = visit.steps.map((step) => replayed(step, earlier))
-      return { ...visit, steps, observe: async () => undefined }
+    const { off, isTrial, isTimed, reports, wrappers } = options
+    const rosters = [await this.roster()]
+    try {
+      const ofProject = this.#projects.files(event, reports)
+      if (ofProject) rosters.push(this.#rosterOf(await ofProject, 'project:'))
+    } catch (error) {
+      reports.push(notice('project hooks', messageOf(error)))
     }
-    const leave = (outcome?: Outcome): void => {
-      visit.leave()
-      // Where a built-in ended the chain, the user's hooks have not had their say.
-      const isCutShort = outcome?.runs.every(({ source }) => source !== visit.steps[0]?.source)
-      const isWhole = outcome && (visit.steps.length === 0 || !isCutShort)
-      this.#copies.settle(key, isWhole ? answersIn(outcome, visit.steps) : undefined)
-    }
-    return { ...visit, leave }
-  }
-
-  #firstVisit(active: Described[], event: HookEvent, options: VisitOptions): Visit {
-    const { isTrial, isTimed, reports, wrappers } = options
+    reports.push(...rosters.flatMap(({ problems }) => problems))
+    const active = rosters
+      .flatMap(({ plugins }) => plugins)
+      .filter(({ manifest }) => !isOff(off, manifest.name))
+    const version = active.length > 0 ? `${rosters.map((roster) => roster.version)} ${off}` : ''
     const hooked = active.filter(({ manifest }) => {
       const hook = manifest.hooks[event.name]
       return hook && matches(hook.match, event)
@@ -103,23 +83,30 @@ export class UserHooks {
       const observers = active.filter((file) => file.manifest.observes && isSound(file))
       if (observers.length > 0) await this.#observe(observers, event, outcome, options)
     }
-    return { steps, observe, leave: () => chain.end() }
+    return { steps, version, observe, leave: () => chain.end() }
   }
 
   /** For each event that a `refuse` hook covers, the name of one such plugin. */
   async refusers(off: readonly string[]): Promise<Map<EventName, string>> {
     const { plugins } = await this.roster()
-    return refusersAmong(plugins.filter(({ manifest }) => !isOff(off, manifest.name)))
+    const isOn = (name: string): boolean => !isOff(off, name)
+    const guards = overlayGuards(this.#home).filter(([, name]) => isOn(name))
+    return new Map([
+      ...guards,
+      ...refusersAmong(plugins.filter(({ manifest }) => isOn(manifest.name))),
+    ])
   }
 
+  /** The user's own plugins. */
   async roster(): Promise<Roster> {
     try {
       const files = await this.#catalog.files()
-      const known = this.#rosters.get(files)
-      if (known) return known
-      const roster = rosterOf(files)
-      this.#rosters.set(files, roster)
-      markRefusals(this.#home, refusersAmong(roster.plugins))
+      if (this.#rosters.has(files)) return this.#rosterOf(files)
+      const roster = this.#rosterOf(files)
+      markRefusals(
+        this.#home,
+        new Map([...overlayGuards(this.#home), ...refusersAmong(roster.plugins)]),
+      )
       return roster
     } catch (error) {
       const problem = `${this.#home.hooks} cannot be loaded: ${messageOf(error)}`
@@ -129,6 +116,12 @@ export class UserHooks {
 
   close(): void {
     this.#pool.close()
+  }
+
+  #rosterOf(files: HookFile[], prefix?: string): Roster {
+    const roster = this.#rosters.get(files) ?? rosterOf(files, prefix)
+    this.#rosters.set(files, roster)
+    return roster
   }
 
   async #observe(
@@ -174,10 +167,15 @@ function failing({ path, problem }: HookFile): Pick<Step, 'run'> {
 
 /** The user's plugins, for a command that only wants to know of them. */
 export async function loadRoster(home: Home): Promise<Roster> {
-  const hooks = new UserHooks(home, copiesInMemory())
+  const hooks = new UserHooks(home)
   try {
     return await hooks.roster()
   } finally {
     hooks.close()
   }
+}
+
+/** Tells the launcher which events to refuse if Belay cannot run, which loading the hooks does. */
+export async function refreshRefusals(home: Home): Promise<void> {
+  await loadRoster(home)
 }

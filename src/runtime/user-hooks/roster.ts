@@ -15,21 +15,22 @@ export interface Roster {
   version: string
 }
 
-export function rosterOf(files: readonly HookFile[]): Roster {
+/** A repository's plugins get a prefix, so that none can take the name or the state of the user's. */
+export function rosterOf(files: readonly HookFile[], prefix = ''): Roster {
   const version = files.map(({ key }) => key).join('')
   const roster: Roster = { plugins: [], problems: [], version }
   const taken = new Set(['belay', 'all', ...BUILTINS.map(({ name }) => name)])
   for (const file of files) {
     const { manifest, problem, path } = file
     const fileName = basename(path)
-    if (problem) roster.problems.push(notice(fileName, `it did not load: ${problem}`))
+    if (problem) roster.problems.push(notice(prefix + fileName, `it did not load: ${problem}`))
     if (!manifest) continue
     // Dropping it would drop its guards, and sharing a name would let it speak as another.
     const suffix = taken.has(manifest.name)
       ? ` (${fileName.replace(/[^\p{L}\p{N}._-]/gu, '_')})`
       : ''
-    const name = manifest.name + suffix
-    taken.add(name)
+    const name = prefix + manifest.name + suffix
+    taken.add(manifest.name)
     roster.plugins.push({
       ...file,
       key: `${file.key} ${name}`,

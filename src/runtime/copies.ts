@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Answer } from '../../core/answers.ts'
-import type { Step } from '../../core/dispatch.ts'
-import { type FailureCause, HookFailure } from '../../core/failure.ts'
-import type { Outcome } from '../../core/outcome.ts'
-import { redactPatterns } from '../../store/secret-patterns.ts'
-import type { Schema, Store } from '../../store/store.ts'
-import { isAlive } from '../../system/presence.ts'
+import type { Answer } from '../core/answers.ts'
+import type { Step } from '../core/dispatch.ts'
+import { type FailureCause, HookFailure } from '../core/failure.ts'
+import type { Outcome } from '../core/outcome.ts'
+import { redactPatterns } from '../store/secret-patterns.ts'
+import type { Schema, Store } from '../store/store.ts'
+import { isAlive } from '../system/presence.ts'
 
 // A hook that is registered twice gets each event twice. The first copy runs the user's code, whose
 // side effects Belay cannot undo; the second waits and gives the same answers.

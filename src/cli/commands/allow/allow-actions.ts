@@ -1,0 +1,83 @@
+import { closeSync, openSync, readSync, writeSync } from 'node:fs'
+import { UserError } from '../../../core/errors.ts'
+import { overlaySubject } from '../../../overlays/allowed.ts'
+import { requireInstalled } from '../../../overlays/install.ts'
+import { refreshRefusals } from '../../../runtime/user-hooks/index.ts'
+import { currentHome } from '../../../system/home.ts'
+import { loadAllowances, setAllowance } from '../../../trust/allowances.ts'
+import { projectSubject } from '../../../trust/project.ts'
+import { snapshotOf, sweepSnapshots, writeTree } from '../../../trust/snapshots.ts'
+import { sameDigest } from '../../../trust/tree.ts'
+import { currentPlace } from '../../command.ts'
+import { paint, print, printJson } from '../../output.ts'
+import { refuseInsideAgent } from '../../own-terminal.ts'
+import { printReview, reviewOf } from './review.ts'
+import { subjectNamed } from './subject.ts'
+
+export interface AllowOptions {
+  digest?: string
+  prompt: boolean
+  json?: boolean
+}
+
+export async function allow(
+  name: string | undefined,
+  { digest, prompt, json }: AllowOptions,
+): Promise<void> {
+  const home = currentHome()
+  const usage = name ? `allow ${name}` : 'allow'
+  if (digest !== undefined) refuseInsideAgent(usage)
+  else if (!prompt)
+    throw new UserError(`--no-prompt needs the --digest that \`belay ${usage}\` shows.`)
+  const subject = subjectNamed(home, name)
+  const review = reviewOf(home, subject)
+  if (json) printJson(review)
+  else printReview(review)
+  if (digest === undefined) {
+    if (!json && review.status !== 'allowed')
+      print(`Read it, then allow it with: belay ${usage} --digest ${review.digest}`)
+    return
+  }
+
+  const { tree, key, summary } = subject
+  if (!sameDigest(digest, tree.digest)) {
+    throw new UserError(
+      'That is not the digest of the files as they are now. Nothing was allowed. Read them again.',
+    )
+  }
+  if (prompt && !confirmAtTerminal('Allow it? [y/N] ')) throw new UserError('Nothing was allowed.')
+  writeTree(snapshotOf(home, tree.digest), tree)
+  setAllowance(home, key, { digest: tree.digest, hashes: tree.hashes, summary })
+  sweepSnapshots(home)
+  await refreshRefusals(home)
+  if (!json) print(paint('green', 'Allowed, from the next event on.'))
+}
+
+export async function revoke(name: string | undefined): Promise<void> {
+  const home = currentHome()
+  const key =
+    name === undefined
+      ? projectSubject(currentPlace())
+      : overlaySubject(requireInstalled(home, name))
+  if (!loadAllowances(home).has(key)) return print('It was not allowed.')
+  setAllowance(home, key, undefined)
+  await refreshRefusals(home)
+  print('Revoked. It no longer runs.')
+}
+
+/** At the terminal itself, so that a piped "y" is no answer. */
+function confirmAtTerminal(question: string): boolean {
+  let terminal: number
+  try {
+    terminal = openSync(process.platform === 'win32' ? '\\\\.\\CONIN$' : '/dev/tty', 'r')
+  } catch {
+    throw new UserError(
+      'There is no terminal to ask at. In a set-up script of your own, add --no-prompt.',
+    )
+  }
+  writeSync(process.stderr.fd, question)
+  const line = Buffer.alloc(100)
+  const answer = line.toString('utf8', 0, readSync(terminal, line))
+  closeSync(terminal)
+  return /^y(es)?$/i.test(answer.trim())
+}

@@ -1,0 +1,95 @@
+import { existsSync } from 'node:fs'
+import { loadConfig } from '../../../config/index.ts'
+import { baseEnvironment } from '../../../config/installation.ts'
+import { UserError } from '../../../core/errors.ts'
+import { EVENT_NAMES, type EventName } from '../../../core/events.ts'
+import type { Json } from '../../../core/json.ts'
+import { HOSTS } from '../../../hosts/index.ts'
+import { overlaySubject } from '../../../overlays/allowed.ts'
+import { readInstalled, requireInstalled } from '../../../overlays/install.ts'
+import { factsOf } from '../../../overlays/machine.ts'
+import { payloadKeys } from '../../../overlays/spec/payload.ts'
+import { planHooks } from '../../../overlays/spec/plan.ts'
+import { isHookFile } from '../../../runtime/user-hooks/catalog.ts'
+import type { Home } from '../../../system/home.ts'
+import { projectHooksOf, projectSubject } from '../../../trust/project.ts'
+import { readTree, type Tree } from '../../../trust/tree.ts'
+import { currentPlace } from '../../command.ts'
+import { pretty } from '../../output.ts'
+
+/** Shared code, as the user is shown it. None of it has been run to find this out. */
+export interface Subject {
+  key: string
+  title: string
+  tree: Tree
+  hooks: { event: EventName; script: string; settings: string; hosts: string }[]
+  summary?: Json
+}
+
+export function subjectNamed(home: Home, name: string | undefined): Subject {
+  return name === undefined ? projectHooks(home) : overlay(home, requireInstalled(home, name))
+}
+
+function projectHooks(home: Home): Subject {
+  const place = currentPlace()
+  const folder = projectHooksOf(home, place)
+  if (!folder || !existsSync(folder)) {
+    throw new UserError(
+      `${pretty(place.worktree)} has no .belay/hooks of its own. For an overlay, give its name.`,
+    )
+  }
+  const tree = readTree(folder)
+  const scripts = [...tree.contents].filter(([path]) => !path.includes('/') && isHookFile(path))
+  const hooks = scripts.flatMap(([script, bytes]) => {
+    const isNamed = (event: string): boolean =>
+      new RegExp(`\\b${event}['"\`]?\\s*[:(]`).test(String(bytes))
+    return EVENT_NAMES.filter(isNamed).map((event) => ({
+      event,
+      script,
+      settings: 'going by its text',
+      hosts: hostsFiring(event),
+    }))
+  })
+  return {
+    key: projectSubject(place),
+    title: `The project's hooks in ${pretty(folder)}`,
+    tree,
+    hooks,
+  }
+}
+
+function overlay(home: Home, identity: string): Subject {
+  const { tree, manifest } = readInstalled(home, identity)
+  const facts = factsOf(tree.hashes, baseEnvironment(home).PATH ?? '', loadConfig(home).value)
+  const { hooks, notRun } = planHooks(manifest, facts)
+  const described = hooks.map(({ event, path, runs, match, sets, timeout, onFailure }) => {
+    const settings = [
+      !runs && 'cannot run here',
+      match && `only ${match.join(', ')}`,
+      sets.length > 0 && `sets ${sets.join(', ')}`,
+      `${timeout} s`,
+      onFailure === 'refuse' && 'refuses if it fails',
+      `is given ${payloadKeys(event).join(', ')}`,
+    ]
+    return {
+      event,
+      script: path ?? notRun.join(', '),
+      settings: settings.filter(Boolean).join('; '),
+      hosts: hostsFiring(event),
+    }
+  })
+  return {
+    key: overlaySubject(identity),
+    title: `The overlay ${identity}`,
+    tree,
+    hooks: described,
+    summary: manifest,
+  }
+}
+
+function hostsFiring(event: EventName): string {
+  if (event === 'pre-env') return 'belay launch'
+  return HOSTS.filter(({ capabilities }) => capabilities[event])
+    .map(({ id }) => id)
+    .join(', ')
+}

@@ -1,0 +1,13 @@
+import { type Fields, fields } from '../../core/json.ts'
+import { EVENTS, type OverlayEvent } from './vocabulary.ts'
+
+export function payloadKeys(event: OverlayEvent): string[] {
+  return ['event', 'harness', 'cwd', ...EVENTS[event].keys]
+}
+
+/** The closed set of keys for the event, out of all that is known. The unknown is left out. */
+export function payloadOf(event: OverlayEvent, known: Fields): string {
+  const { kind, name, input } = fields(known.tool)
+  const values: Fields = { ...known, event, tool: known.tool && { kind, name, input } }
+  return JSON.stringify(Object.fromEntries(payloadKeys(event).map((key) => [key, values[key]])))
+}
