@@ -15,6 +15,7 @@ import { mcp } from './commands/mcp.ts'
 import { memory } from './commands/memory/index.ts'
 import { overlay } from './commands/overlay.ts'
 import { pass } from './commands/pass.ts'
+import { plugin } from './commands/plugin.ts'
 import { server } from './commands/server.ts'
 import { off, on } from './commands/switch.ts'
 import { uninstall } from './commands/uninstall.ts'
@@ -33,6 +34,7 @@ const COMMANDS = [
   revoke,
   overlay,
   launch,
+  plugin,
   memory,
   mcp,
   on,

@@ -1,0 +1,65 @@
+/** Where hosts look inside a plugin package. Every path is in lower case. */
+
+/** From a plugin's folder. When several declare hooks, the earliest is the one that may. */
+export const MANIFEST_PATHS = [
+  '.claude-plugin/plugin.json',
+  '.codex-plugin/plugin.json',
+  '.cursor-plugin/plugin.json',
+  '.factory-plugin/plugin.json',
+  '.grok-plugin/plugin.json',
+  '.kimi-plugin/plugin.json',
+  '.github/plugin/plugin.json',
+  '.plugin/plugin.json',
+  'gemini-extension.json',
+  'qwen-extension.json',
+  'kimi.plugin.json',
+  'plugin.json',
+]
+
+/** From a marketplace's folder. */
+export const MARKETPLACE_PATHS = [
+  '.claude-plugin/marketplace.json',
+  '.codex-plugin/marketplace.json',
+  '.cursor-plugin/marketplace.json',
+  '.factory-plugin/marketplace.json',
+  '.grok-plugin/marketplace.json',
+  '.agents/plugins/marketplace.json',
+  '.github/plugin/marketplace.json',
+  '.plugin/marketplace.json',
+  'marketplace.json',
+]
+
+export const HOOKS_FOLDER = 'hooks'
+
+/** Files that load although no manifest names them, and the hosts that load each. */
+export const DEFAULT_HOOK_FILES = new Map([
+  ['hooks/hooks.json', 'Claude Code, Codex, Copilot, Cursor, Droid, Gemini CLI, Grok and VS Code'],
+  ['hooks.json', 'Antigravity and Copilot'],
+])
+
+/** Folders whose Markdown files may declare hooks in their front matter. */
+export const FRONT_MATTER_FOLDERS = ['agents', 'commands', 'skills']
+
+/** Fields of a manifest or a marketplace entry that hold paths into the plugin, beside `hooks`. */
+export const PATH_FIELDS = [
+  'agents',
+  'apps',
+  'commands',
+  'contextFileName',
+  'lspServers',
+  'mcpServers',
+  'outputStyles',
+  'rules',
+  'skills',
+]
+
+/** What a hook's command calls the plugin's folder. */
+export const ROOT_VARIABLES = [
+  'CLAUDE_PLUGIN_ROOT',
+  'PLUGIN_ROOT',
+  'CURSOR_PLUGIN_ROOT',
+  'DROID_PLUGIN_ROOT',
+  'GROK_PLUGIN_ROOT',
+  'KIMI_PLUGIN_ROOT',
+  'extensionPath',
+]

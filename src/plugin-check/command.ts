@@ -1,0 +1,25 @@
+import { ROOT_PREFIX } from './manifests.ts'
+
+const SHELLS = ['sh', 'bash', '/bin/sh', '/bin/bash']
+const PLAIN_WORD = /^[\w.,:=@+/-]+$/
+const PLAIN_PATH = /^[\p{L}\p{N}_ .@+/-]+$/u
+const QUOTED_OR_BARE = /(?:"[^"]*"|[^ "])+|"/g
+
+/**
+ * The script that a command runs, as written from its root variable. Undefined if it might do more.
+ * This admits one form and parses no other, so nothing rests on agreeing with a host's shell.
+ */
+export function scriptOf(command: string): string | undefined {
+  const [shell = '', word = '', ...rest] = command.match(QUOTED_OR_BARE) ?? []
+  const script = word.replaceAll('"', '')
+  // A quote inside the variable's name would make it another variable.
+  const startsAtRoot = ROOT_PREFIX.test(word.replace(/^"/, '').replace('"/', '/'))
+  const isPlain = (argument: string): boolean =>
+    PLAIN_WORD.test(argument.replace(/^(["'])(.*)\1$/, '$2'))
+  const runsOnlyScript =
+    SHELLS.includes(shell) &&
+    startsAtRoot &&
+    PLAIN_PATH.test(script.replace(ROOT_PREFIX, '')) &&
+    rest.every(isPlain)
+  return runsOnlyScript ? script : undefined
+}

@@ -1,0 +1,86 @@
+import { printParseErrorCode, visit } from 'jsonc-parser'
+import { finding, quoted, type Spot } from './finding.ts'
+import { type Checking, type Folder, readBytes } from './folder.ts'
+
+const MOST_DEPTH = 64
+
+/** A JSON value that knows where it stands. An object has `members`, a list has `items`. */
+export interface Value extends Spot {
+  members?: Map<string, Value>
+  items?: Value[]
+  literal?: unknown
+}
+
+export function member(value: Value | undefined, key: string): Value | undefined {
+  return value?.members?.get(key)
+}
+
+export function stringOf(value: Value | undefined): string | undefined {
+  return typeof value?.literal === 'string' ? value.literal : undefined
+}
+
+/** For a field that takes one value or a list of them. */
+export function oneOrMany(value: Value | undefined): Value[] {
+  return value ? (value.items ?? [value]) : []
+}
+
+export function* readDocument(
+  folder: Pick<Folder, 'read'>,
+  file: string,
+): Checking<Value | undefined> {
+  const bytes = yield* readBytes(folder, file)
+  if (!bytes) return undefined
+  try {
+    const root = parse(file, new TextDecoder().decode(bytes))
+    if (root?.members) return root
+    yield finding('malformed', { file }, 'It must hold one JSON object.')
+  } catch (error) {
+    if (!(error instanceof Malformed)) throw error
+    yield finding('malformed', { file, line: error.line }, error.message)
+  }
+  return undefined
+}
+
+class Malformed extends Error {
+  readonly line: number
+
+  constructor(lineIndex: number, message: string) {
+    super(message)
+    this.line = lineIndex + 1
+  }
+}
+
+function parse(file: string, text: string): Value | undefined {
+  const roots: Value[] = []
+  const open: Value[] = [{ file, items: roots }]
+  let key = ''
+
+  function add(lineIndex: number, content: Omit<Value, keyof Spot>): void {
+    const value = { file, line: lineIndex + 1, ...content }
+    open.at(-1)?.members?.set(key, value)
+    open.at(-1)?.items?.push(value)
+    if (value.members || value.items) open.push(value)
+    if (open.length > MOST_DEPTH) throw new Malformed(lineIndex, 'It is nested too deeply.')
+  }
+
+  visit(
+    text,
+    {
+      onObjectBegin: (_offset, _length, line) => add(line, { members: new Map() }),
+      onArrayBegin: (_offset, _length, line) => add(line, { items: [] }),
+      onLiteralValue: (literal, _offset, _length, line) => add(line, { literal }),
+      onObjectEnd: () => open.pop(),
+      onArrayEnd: () => open.pop(),
+      onObjectProperty(name, _offset, _length, line) {
+        // Parsers differ on which of the two counts, so one could hide the other.
+        if (member(open.at(-1), name)) throw new Malformed(line, `${quoted(name)} is given twice.`)
+        key = name
+      },
+      onError(code, _offset, _length, line) {
+        throw new Malformed(line, `It is not valid JSON (${printParseErrorCode(code)}).`)
+      },
+    },
+    { disallowComments: true },
+  )
+  return roots[0]
+}

@@ -1,0 +1,80 @@
+import { DEFAULT_HOOK_FILES, HOOKS_FOLDER } from '../hosts/plugin-layouts.ts'
+import { sha256 } from '../trust/tree.ts'
+import { member, readDocument } from './document.ts'
+import { finding, type Spot } from './finding.ts'
+import { type Checking, type Folder, readBytes } from './folder.ts'
+import { checkFrontMatter } from './front-matter.ts'
+import { checkEvents, checkHookFile, type Wiring } from './handlers.ts'
+import { checkPaths, checkVersions, findDeclared, findFile } from './manifests.ts'
+import { findPlugins, hookFields, type Plugin } from './plugins.ts'
+import { checkPrograms } from './programs.ts'
+
+/** The part of a plugin that is held against its pins. */
+export interface Surface {
+  root: string
+  /** Where manifests declare hooks. */
+  declarations: Spot[]
+  triggers: Wiring['triggers']
+  hashes: Map<string, string>
+}
+
+/** Applies every rule that no pin can lift. It never sees the pins, so none can. */
+export function* survey(folder: Folder): Checking<Surface[]> {
+  const surfaces: Surface[] = []
+  for (const plugin of yield* findPlugins(folder)) {
+    yield* checkVersions(plugin)
+    yield* checkPaths(plugin)
+    yield* checkModes(folder, plugin)
+    yield* checkFrontMatter(folder, plugin)
+    surfaces.push(yield* surveyHooks(folder, plugin))
+  }
+  return surfaces
+}
+
+function* checkModes(folder: Folder, plugin: Plugin): Checking {
+  for (const file of plugin.files.keys()) {
+    if (folder.files.get(file)?.isExecutable) {
+      yield finding('executable', { file }, 'It has an executable bit.')
+    }
+  }
+}
+
+function* surveyHooks(folder: Folder, plugin: Plugin): Checking<Surface> {
+  const { named, inline } = yield* findDeclared(folder, plugin)
+  const loaded = new Set([...named, ...(yield* findDefaults(plugin))])
+  const wiring: Wiring = { triggers: [], scripts: [] }
+  for (const hooks of inline) yield* checkEvents(member(hooks, 'hooks') ?? hooks, wiring)
+  for (const file of loaded) {
+    const document = yield* readDocument(folder, file)
+    if (document) yield* checkHookFile(document, wiring)
+  }
+
+  const hookFiles = new Set(loaded)
+  for (const [file, path] of plugin.files) {
+    if (path.toLowerCase().startsWith(`${HOOKS_FOLDER}/`)) hookFiles.add(file)
+  }
+  for (const { path, spot } of wiring.scripts) {
+    const file = yield* findFile(folder, plugin.root, path, spot)
+    if (file) hookFiles.add(file)
+  }
+
+  const hashes = new Map<string, string>()
+  for (const file of hookFiles) {
+    const bytes = yield* readBytes(folder, file)
+    if (!bytes) continue
+    hashes.set(file, sha256(bytes))
+    yield* checkPrograms(file, new TextDecoder().decode(bytes))
+  }
+  return { root: plugin.root, declarations: hookFields(plugin), triggers: wiring.triggers, hashes }
+}
+
+function* findDefaults(plugin: Plugin): Checking<string[]> {
+  const defaults: string[] = []
+  for (const [file, path] of plugin.files) {
+    const hosts = DEFAULT_HOOK_FILES.get(path.toLowerCase())
+    if (!hosts) continue
+    yield finding('default-hook-file', { file }, `${hosts} load this path unasked.`)
+    defaults.push(file)
+  }
+  return defaults
+}
