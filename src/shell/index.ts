@@ -1,0 +1,43 @@
+import type { Command } from '../core/command.ts'
+import { type Analysis, stream } from './frame.ts'
+import { Scope } from './scope.ts'
+import { callFunction, runCode } from './walk.ts'
+import { wrappersWith } from './wrappers.ts'
+
+export interface Surroundings {
+  cwd: string
+  home: string
+  /** Programs that run the rest of their line, beside those known here. */
+  wrappers?: readonly string[]
+}
+
+/** Loops, calls and expansions may come to this many characters, and some more for a long line. */
+const BASE_BUDGET = 500_000
+const BUDGET_PER_CHARACTER = 6
+
+/** The simple commands that a line would run, in order. Nothing is executed, and it never throws. */
+export function analyse(line: string, { cwd, home, wrappers = [] }: Surroundings): Command[] {
+  const analysis: Analysis = {
+    commands: [],
+    wrappers: wrappersWith(wrappers),
+    functions: new Map(),
+    skimmed: new Set(),
+    budget: BASE_BUDGET + BUDGET_PER_CHARACTER * line.length,
+    runCode,
+    callFunction,
+  }
+  runCode(line, {
+    analysis,
+    scope: new Scope(cwd, home),
+    stdin: undefined,
+    stdout: stream('terminal'),
+    via: [],
+    isRemote: false,
+    reads: [],
+    writes: [],
+    truncates: [],
+    placeholders: [],
+    depth: 0,
+  })
+  return analysis.commands
+}

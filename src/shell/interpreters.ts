@@ -1,0 +1,74 @@
+import { type Frame, subshell } from './frame.ts'
+import { parseOptions } from './options.ts'
+import { inputOf, record } from './record.ts'
+import { leadingOptions } from './unwrap.ts'
+import { join, textsOf, type Value } from './value.ts'
+
+export const SHELLS = ['bash', 'sh', 'zsh', 'dash', 'ksh', 'ash', 'fish', '$SHELL']
+const SHELL_OPTIONS = ['-o', '-O', '--rcfile', '--init-file']
+const SU_OPTIONS = ['-c', '--command', '-s', '--shell', '-g', '--group', '-G']
+const STDIN_PATHS = ['-', '/dev/stdin']
+
+/** Records a command that runs text as shell code, and that code. False for any other command. */
+export function interpret(program: string, args: Value[], frame: Frame): boolean {
+  const inner = (): Frame => ({ ...frame, via: [...frame.via, program] })
+  if (SHELLS.includes(program)) {
+    runShell(program, args, frame, inner())
+  } else if (program === 'eval' && args.length > 0) {
+    runCode(join(args[0]?.text === '--' ? args.slice(1) : args), inner())
+  } else if (program === 'trap') {
+    record(program, args, frame)
+    const [action, signal] = args.filter(({ text }) => !text.startsWith('-'))
+    if (action && signal && args[0]?.text !== '-') runCode(action, subshell(inner()))
+  } else if (program === 'su') {
+    const [code] = parseOptions(textsOf(args), SU_OPTIONS).values('-c', '--command')
+    if (code) {
+      runInShell({ ...args[code.position], text: code.value }, [], inner())
+    } else {
+      record(program, args, frame)
+      runInput([], inner())
+    }
+  } else if (['source', '.'].includes(program) && args[0]?.text === '/dev/stdin') {
+    record(program, args, frame)
+    runInput([], inner())
+  } else {
+    return false
+  }
+  return true
+}
+
+/** Runs code in a new shell. `positional` starts with `$0`. */
+export function runInShell(code: Value, positional: Value[], frame: Frame): void {
+  const scope = frame.scope.spawn()
+  if (positional.length > 0) scope.positional = positional
+  // What xargs adds is one unknown word that stands for many.
+  if (positional.at(-1)?.isUnknown && positional.length === 1) scope.positional = undefined
+  runCode(code, { ...frame, scope })
+}
+
+/** Runs the standard input as a script, where the line spells it out. */
+export function runInput(positional: Value[], frame: Frame): void {
+  const code = inputOf(frame)
+  if (code) runInShell(code, positional, { ...frame, stdin: undefined })
+}
+
+function runShell(program: string, args: Value[], frame: Frame, inner: Frame): void {
+  const flags = args.map((arg) => ({ text: arg.text.replace(/^\+(?=[a-zA-Z])/, '-') }))
+  const { options, end } = leadingOptions(flags, 0, SHELL_OPTIONS)
+  const [first, ...rest] = args.slice(end)
+  const onlyChecks = options.has('-n')
+  if (first && options.has('-c') && !onlyChecks) {
+    runInShell(first, rest, inner)
+    return
+  }
+  record(program, args, frame)
+  if (onlyChecks) return
+  if (!first || STDIN_PATHS.includes(first.text)) runInput([], inner)
+  else if (options.has('-s')) runInput([{ text: program }, first, ...rest], inner)
+}
+
+function runCode(code: Value, frame: Frame): void {
+  // An unknown part is still written with its `$`, and stays unknown inside the code's quotes.
+  const placeholders = code.isUnknown ? [...frame.placeholders, '$'] : frame.placeholders
+  frame.analysis.runCode(code.text, { ...frame, placeholders })
+}

@@ -1,0 +1,60 @@
+import type { Command } from '../core/command.ts'
+import { isBuiltin } from './builtins.ts'
+import { afford, connect, type Frame } from './frame.ts'
+import { printed } from './printed.ts'
+import { join, textsOf, type Value } from './value.ts'
+
+/** Adds a command to the result, and joins it to the streams around it. */
+export function record(program: string, words: Value[], frame: Frame): void {
+  const { analysis, scope, stdin, stdout, via, isRemote, reads, writes, truncates } = frame
+  const args = words.map((word) => markPlaceholder(word, frame))
+  const command: Command = {
+    program,
+    args: textsOf(args),
+    globs: positions(args, 'isGlob'),
+    unknown: positions(args, 'isUnknown'),
+    via,
+    isRemote,
+    env: scope.env,
+    reads,
+    writes,
+    truncates,
+    output: stdout.kind,
+  }
+  if (scope.cwd !== undefined) command.cwd = scope.cwd
+
+  const usesStreams = !isBuiltin(program) || program === 'read'
+  const input = usesStreams ? inputOf(frame) : undefined
+  if (input) command.input = input.text
+  if (stdin && usesStreams) connect(stdin, analysis.commands.length)
+  if (stdout.kind === 'pipe' || stdout.kind === 'captured') {
+    stdout.writers.push(command)
+    if (usesStreams) stdout.chunks.push(printed(program, args, input, scope))
+  }
+  analysis.commands.push(command)
+}
+
+/** As much of the standard input as the line spells out. */
+export function inputOf(frame: Frame): Value | undefined {
+  const { stdin } = frame
+  if (!stdin) return undefined
+  if (stdin.chunks.length > 1) {
+    const known = stdin.chunks.filter((chunk) => chunk !== undefined)
+    const size = known.reduce((sum, { text }) => sum + text.length, 0)
+    const isWhole = known.length === stdin.chunks.length
+    // Joined once, as every command of a group reads the same stream.
+    const whole = known.length > 0 && afford(frame, size) ? join(known, '') : known[0]
+    stdin.chunks = [whole && { ...whole, isUnknown: whole.isUnknown || !isWhole }]
+  }
+  return stdin.chunks[0]
+}
+
+function markPlaceholder(word: Value, { placeholders }: Frame): Value {
+  return placeholders.some((mark) => word.text.includes(mark)) ? { ...word, isUnknown: true } : word
+}
+
+function positions(args: Value[], quality: 'isGlob' | 'isUnknown'): number[] {
+  const found: number[] = []
+  for (const [position, arg] of args.entries()) if (arg[quality]) found.push(position)
+  return found
+}

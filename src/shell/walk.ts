@@ -1,0 +1,186 @@
+import {
+  type AndOr,
+  type CompoundList,
+  type Function as Definition,
+  type For,
+  type If,
+  type ParsedScript,
+  type Pipeline,
+  parse,
+  type Redirected,
+  type Select,
+  type SyntaxNode,
+} from 'unbash'
+import { afford, connect, type Frame, MAX_DEPTH, stream, subshell } from './frame.ts'
+import { record } from './record.ts'
+import { redirect } from './redirects.ts'
+import { Scope } from './scope.ts'
+import { runSimple } from './simple.ts'
+import { skim } from './skim.ts'
+import { unknown, type Value } from './value.ts'
+import { expandWord, runSubstitutions } from './words.ts'
+
+/** What each repeat costs beside its length, so that short ones are bounded too. */
+const REPEAT_COST = 32
+
+/** Records the commands of a script. Past a bound, here or in the parser, it is skimmed. */
+export function runCode(code: string, frame: Frame, parsed?: ParsedScript): void {
+  if (frame.depth >= MAX_DEPTH || (!parsed && !afford(frame, code.length + REPEAT_COST))) {
+    skim(code, frame)
+    return
+  }
+  try {
+    const script = parsed ?? parse(code)
+    walk(script, { ...frame, depth: frame.depth + 1 })
+    if (script.errors?.some(({ message }) => message.includes('depth exceeded'))) skim(code, frame)
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error
+    skim(code, frame)
+  }
+}
+
+/** Past a bound, a function's body is read one last time, with nothing known. */
+export function callFunction(definition: Definition, words: Value[], frame: Frame): void {
+  const { scope, analysis } = frame
+  const inner = { ...frame, depth: frame.depth + 1 }
+  if (inner.depth < MAX_DEPTH / 2 && affordRepeat(definition, frame)) {
+    const { positional } = scope
+    scope.positional = words
+    walk(definition.body, inner)
+    scope.positional = positional
+  } else if (!analysis.skimmed.has(definition)) {
+    analysis.skimmed.add(definition)
+    walk(definition.body, { ...inner, scope: new Scope(undefined, scope.home) })
+  }
+}
+
+function walk(node: SyntaxNode, frame: Frame): void {
+  switch (node.type) {
+    case 'Script':
+    case 'CompoundList':
+      for (const { command, background } of node.commands) {
+        walk(command, background ? subshell(frame) : frame)
+      }
+      break
+    case 'Command':
+      runSimple(node, frame)
+      break
+    case 'AndOr':
+      walkChain(node, frame)
+      break
+    case 'Pipeline':
+      walkPipeline(node, frame)
+      break
+    case 'Redirected':
+      walkRedirected(node, frame)
+      break
+    case 'Subshell':
+    case 'Coproc':
+      walk(node.body, subshell(frame))
+      break
+    case 'BraceGroup':
+      walk(node.body, frame)
+      break
+    case 'If':
+      walkIf(node, frame)
+      break
+    case 'Case':
+      for (const word of [node.word, ...node.items.flatMap(({ pattern }) => pattern)]) {
+        runSubstitutions(word, capturing(frame))
+      }
+      for (const { body } of node.items) frame.scope.merge(branch(body, frame))
+      break
+    case 'While':
+      walk(node.clause, frame)
+      walk(node.body, frame)
+      break
+    case 'For':
+    case 'Select':
+      walkFor(node, frame)
+      break
+    case 'ArithmeticFor':
+      for (const part of [node.initialize, node.test, node.update]) {
+        if (part) runSubstitutions(part, capturing(frame))
+      }
+      walk(node.body, frame)
+      break
+    case 'Function':
+      frame.analysis.functions.set(node.name.value, node)
+      break
+    default:
+      runSubstitutions(node, capturing(frame))
+  }
+}
+
+/** Commands are taken to succeed. What follows `||` runs as if the one before had not. */
+function walkChain({ commands, operators }: AndOr, frame: Frame): void {
+  const { scope } = frame
+  let cwdBefore = scope.cwd
+  for (const [index, command] of commands.entries()) {
+    if (operators[index - 1] === '||') {
+      const fallback = subshell(frame)
+      fallback.scope.cwd = cwdBefore
+      walk(command, fallback)
+      if (scope.cwd !== cwdBefore) fallback.scope.cwd = scope.cwd
+      scope.merge(fallback.scope)
+    } else {
+      cwdBefore = scope.cwd
+      walk(command, frame)
+    }
+  }
+}
+
+function walkPipeline({ commands }: Pipeline, frame: Frame): void {
+  let { stdin } = frame
+  for (const [index, command] of commands.entries()) {
+    const stdout = index === commands.length - 1 ? frame.stdout : stream('pipe')
+    walk(command, commands.length === 1 ? frame : { ...subshell(frame), stdin, stdout })
+    stdin = stdout
+  }
+}
+
+function walkRedirected({ command, redirects }: Redirected, outer: Frame): void {
+  const { commands } = outer.analysis
+  const targets = capturing(outer)
+  const frame = redirect(redirects, outer, targets)
+  const position = commands.length
+  walk(command, frame)
+  if (commands.length === position) record('', [], frame)
+  connect(targets.stdout, position)
+}
+
+function walkIf(node: If, frame: Frame): void {
+  const outcomes = [node, ...node.elif].map(({ clause, then }) => {
+    walk(clause, frame)
+    return branch(then, frame)
+  })
+  if (node.else) walk(node.else, frame)
+  for (const outcome of outcomes) frame.scope.merge(outcome)
+}
+
+/** Past the budget, one last pass with the variable unknown stands for the remaining words. */
+function walkFor({ name, wordlist, body }: For | Select, frame: Frame): void {
+  const listed = wordlist?.flatMap((word) => expandWord(word, capturing(frame)))
+  const anything = unknown(`$${name.value}`)
+  for (const item of listed ?? frame.scope.get('@') ?? [anything]) {
+    const isAffordable = affordRepeat(body, frame)
+    const isKnown = isAffordable && !item.isUnknown
+    frame.scope.set(name.value, [isKnown ? item : anything])
+    walk(body, frame)
+    if (!isAffordable) return
+  }
+}
+
+function branch(body: CompoundList, frame: Frame): Scope {
+  const inner = subshell(frame)
+  walk(body, inner)
+  return inner.scope
+}
+
+function capturing(frame: Frame): Frame {
+  return { ...frame, stdout: stream('captured') }
+}
+
+function affordRepeat({ pos, end }: SyntaxNode, frame: Frame): boolean {
+  return afford(frame, end - pos + REPEAT_COST)
+}
