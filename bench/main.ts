@@ -4,6 +4,7 @@ import { audit } from './audit.ts'
 import { backfill, bulkImport } from './bulk.ts'
 import { guard } from './guard.ts'
 import { large, oneShot, transcript, warm } from './hooks.ts'
+import { identity } from './identity.ts'
 import { overlay } from './overlay.ts'
 import { latency, silence } from './recall-prompts.ts'
 import { ranking } from './recall-ranking.ts'
@@ -18,6 +19,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   guard,
   audit,
   overlay,
+  identity,
   ranking,
   silence,
   'prompt-latency': latency,

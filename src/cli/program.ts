@@ -7,6 +7,7 @@ import { doctor } from './commands/doctor.ts'
 import { explain } from './commands/explain.ts'
 import { fire } from './commands/fire.ts'
 import { hook } from './commands/hook.ts'
+import { identity } from './commands/identity.ts'
 import { init } from './commands/init.ts'
 import { launch } from './commands/launch.ts'
 import { lesson } from './commands/lesson.ts'
@@ -34,6 +35,7 @@ const COMMANDS = [
   revoke,
   overlay,
   launch,
+  identity,
   plugin,
   memory,
   mcp,

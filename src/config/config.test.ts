@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest'
 import { scratch } from '../../test/support/scratch.ts'
 import { UserError } from '../core/errors.ts'
 import { homeAt } from '../system/home.ts'
-import { captureConsent, recordConsent } from './consent.ts'
+import { CAPTURE, readFlag, writeFlag } from './flags.ts'
 import { loadConfig } from './index.ts'
 import { EVERYWHERE, isOff, loadSwitches, saveSwitches, switchedOff } from './switches.ts'
 
@@ -69,9 +69,9 @@ describe('consent', () => {
     'memory.recall = false\n',
   ])('is added to %j, keeping every line', (before) => {
     const home = homeWith(before)
-    expect(captureConsent(home)).toBeUndefined()
-    recordConsent(home, true)
-    expect(captureConsent(home)).toBe(true)
+    expect(readFlag(home, CAPTURE)).toBeUndefined()
+    writeFlag(home, CAPTURE, true)
+    expect(readFlag(home, CAPTURE)).toBe(true)
     const lines = readFileSync(home.config, 'utf8').split('\n')
     expect(lines).toEqual(expect.arrayContaining(before?.split('\n') ?? []))
   })
@@ -79,7 +79,7 @@ describe('consent', () => {
   it('leaves a file that it cannot extend', () => {
     const before = 'memory = { recall = false }'
     const home = homeWith(before)
-    expect(() => recordConsent(home, true)).toThrow(UserError)
+    expect(() => writeFlag(home, CAPTURE, true)).toThrow(UserError)
     expect(readFileSync(home.config, 'utf8')).toBe(before)
   })
 })

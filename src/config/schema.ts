@@ -20,6 +20,14 @@ const names = v.pipe(v.array(name, 'must be a list of names'), v.nonEmpty('must 
 const TEXTS = 'must be a list of strings'
 const texts = v.optional(v.array(v.pipe(v.string(TEXTS), v.trim(), v.nonEmpty(TEXTS)), TEXTS), [])
 
+const DOMAIN = 'must be a domain name'
+const SCOPES = 'must be a list of scopes such as "repo:COLLECTION?action=create"'
+const scope = v.pipe(
+  v.string(SCOPES),
+  v.regex(/^repo:([\w.-]+|\*)([?&]action=(create|update|delete))*$/, SCOPES),
+)
+const scopes = (usual: string) => v.optional(v.array(scope, SCOPES), [usual])
+
 const MEMORY_SERVER = v.strictObject(
   {
     preset: v.exactOptional(v.picklist(['ditto', 'gitmem'], 'must be "ditto" or "gitmem"')),
@@ -44,6 +52,20 @@ export const USER_CONFIG = v.strictObject({
     secret_files: texts,
   }),
   lessons: table({ commands: texts, paths: texts, skip: texts }),
+  identity: table({
+    enabled: flag(false),
+    retention: v.optional(
+      v.picklist(['session', 'never'], 'must be "session" or "never"'),
+      'session',
+    ),
+    sweep_hours: amount(24, 0, 8760),
+    zone: v.optional(
+      v.pipe(v.string(DOMAIN), v.regex(/^[a-z\d-]+(\.[a-z\d-]+)+$/, DOMAIN)),
+      'agents.localhost',
+    ),
+    scopes: scopes('repo:local.belay.status'),
+    subagent_scopes: scopes('repo:local.belay.status?action=create'),
+  }),
   overlays: table({
     timeout: amount(60, 0.01, 140),
     // The hosts' own timeout for Belay's entry is above this.

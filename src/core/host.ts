@@ -76,6 +76,7 @@ export interface TranscriptRow {
   attended?: boolean
   turn?: string
   model?: string
+  effort?: string
   session?: string
   cwd?: string
   branch?: string

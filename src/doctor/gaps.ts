@@ -2,11 +2,15 @@ import { EFFECTS } from '../core/answers.ts'
 import { EVENT_NAMES } from '../core/events.ts'
 import type { Host } from '../core/host.ts'
 import type { Manifest } from '../core/manifest.ts'
-import { BUILTINS } from '../plugins/index.ts'
+import type { Builtin } from '../plugins/builtin.ts'
 
 /** What each plugin cannot do on this host. These are facts of the host, and not faults. */
-export function gapsOn(host: Host, manifests: readonly Manifest[]): Record<string, string[]> {
-  const builtins = BUILTINS.map(({ name, needs = [] }): [string, string[]] => {
+export function gapsOn(
+  host: Host,
+  enabled: readonly Builtin[],
+  manifests: readonly Manifest[],
+): Record<string, string[]> {
+  const builtins = enabled.map(({ name, needs = [] }): [string, string[]] => {
     const unmet = needs.filter(({ event, effect }) => {
       const effects = host.capabilities[event]?.effects
       return !effects || (effect && !effects.includes(effect))

@@ -3,6 +3,7 @@ import type { Host, Machine } from '../core/host.ts'
 import type { Manifest } from '../core/manifest.ts'
 import { sampleEvent } from '../core/sample.ts'
 import { clip, oneLine } from '../core/text.ts'
+import type { Builtin } from '../plugins/builtin.ts'
 import { entryFor } from '../runtime/launcher/install.ts'
 import { PROBE_DIRECTIVE, PROBE_SESSION } from '../runtime/probe.ts'
 import { rehearse } from '../runtime/rehearsal.ts'
@@ -32,11 +33,12 @@ export interface Surroundings {
   home: Home
   machine: Machine
   folder: string
+  builtins: readonly Builtin[]
   manifests: readonly Manifest[]
 }
 
 export async function examineHost(host: Host, surroundings: Surroundings): Promise<HostHealth> {
-  const { home, machine, manifests } = surroundings
+  const { home, machine, builtins, manifests } = surroundings
   const health: HostHealth = {
     id: host.id,
     title: host.title,
@@ -45,7 +47,7 @@ export async function examineHost(host: Host, surroundings: Surroundings): Promi
     trusted: null,
     lastSeen: lastSighting(home, host.id)?.toISOString() ?? null,
     roundTripMs: null,
-    gaps: gapsOn(host, manifests),
+    gaps: gapsOn(host, builtins, manifests),
     problems: [],
   }
   try {

@@ -7,7 +7,7 @@ import type { Machine } from '../core/host.ts'
 import { describeReport } from '../core/outcome.ts'
 import { clip, oneLine } from '../core/text.ts'
 import { HOSTS } from '../hosts/index.ts'
-import { BUILTINS } from '../plugins/index.ts'
+import { enabledBuiltins } from '../plugins/index.ts'
 import { loadRoster } from '../runtime/user-hooks/index.ts'
 import type { Home } from '../system/home.ts'
 import type { Place } from '../system/project.ts'
@@ -31,7 +31,8 @@ export interface Health {
 export async function examine(home: Home, machine: Machine, place: Place): Promise<Health> {
   const roster = await loadRoster(home)
   const manifests = roster.plugins.map(({ manifest }) => manifest)
-  const surroundings = { home, machine, manifests, folder: place.worktree }
+  const builtins = enabledBuiltins(loadConfig(home).value)
+  const surroundings = { home, machine, builtins, manifests, folder: place.worktree }
   const hosts = await Promise.all(HOSTS.map((host) => examineHost(host, surroundings)))
   const isSetUp = existsSync(home.launcher)
   const store = existsSync(home.root) ? examineStore(home) : []
@@ -68,7 +69,7 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
   return {
     ok: problems.length === 0 && hosts.every((host) => host.problems.length === 0),
     hosts,
-    plugins: [...BUILTINS, ...manifests].map(({ name }) => name),
+    plugins: [...builtins, ...manifests].map(({ name }) => name),
     off,
     storeWorks: existsSync(home.root) && store.length === 0,
     failures,

@@ -27,6 +27,12 @@ export function isAttended(format: TranscriptFormat, path: string): boolean | un
   return undefined
 }
 
+/** The last row that names the model, which may have its effort too. */
+export function lastModel(format: TranscriptFormat, path: string): TranscriptRow | undefined {
+  for (const row of rowsFromEnd(format, path)) if (row.model) return row
+  return undefined
+}
+
 function* rowsFromEnd(format: TranscriptFormat, path: string): Generator<TranscriptRow> {
   try {
     for (const line of linesFromEnd(path, TAIL_BYTES)) {

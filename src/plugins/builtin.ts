@@ -31,6 +31,8 @@ export interface BuiltinContext extends HookContext, Circumstances {
 
 /** A plugin like any other, which is also handed the settings and the store. */
 export interface Builtin extends Plugin<BuiltinContext> {
+  /** For a plugin that is off until the settings say otherwise. */
+  isEnabled?: (config: Config) => boolean
   /** What it needs of a host, and what for, so that `belay doctor` can say what is missing. */
   needs?: readonly { event: EventName; effect?: Effect; to: string }[]
   /** Its MCP tools, behind an `import()` so that answering an event never loads them. */

@@ -10,7 +10,7 @@ import { hookOf } from '../core/plugin.ts'
 import { visitOverlays } from '../overlays/index.ts'
 import type { Happening } from '../plugins/audit/entry.ts'
 import type { Builtin, Circumstances } from '../plugins/builtin.ts'
-import { BUILTINS } from '../plugins/index.ts'
+import { BUILTINS, enabledBuiltins } from '../plugins/index.ts'
 import { withParsedTool } from '../shell/tool.ts'
 import type { Store } from '../store/store.ts'
 import type { Home } from '../system/home.ts'
@@ -88,7 +88,7 @@ export class Engine {
     const all = joined(overlays, users)
     const outsiders = isMarked ? await onlyOnce(all, bare.id, this.#copies) : all
     const event = withParsedTool(bare, wrappers)
-    const builtins = BUILTINS.filter(({ name }) => !isOff(off, name))
+    const builtins = enabledBuiltins(config).filter(({ name }) => !isOff(off, name))
     const steps = [
       ...builtins.flatMap((plugin) => this.#stepOf(plugin, event, circumstances, gather) ?? []),
       ...outsiders.steps,
@@ -144,9 +144,10 @@ export class Engine {
   ): Promise<void> {
     const services = { ...circumstances, home: this.home, store: this.store }
     for (const plugin of builtins.filter(({ observe }) => observe)) {
-      const { troubles } = await observeWith(plugin, event, outcome, services).catch((error) => ({
-        troubles: [messageOf(error)],
-      }))
+      const { troubles, happenings } = await observeWith(plugin, event, outcome, services).catch(
+        (error) => ({ troubles: [messageOf(error)], happenings: [] }),
+      )
+      circumstances.happenings.push(...happenings)
       outcome.reports.push(...troubles.map((trouble) => notice(plugin.name, trouble)))
     }
   }

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { captureConsent, recordConsent } from '../../config/consent.ts'
+import { CAPTURE, readFlag, writeFlag } from '../../config/flags.ts'
 import { loadInstallation, saveInstallation } from '../../config/installation.ts'
 import { UserError } from '../../core/errors.ts'
 import type { Host, Machine } from '../../core/host.ts'
@@ -50,19 +50,16 @@ async function run(options: Options): Promise<void> {
   const machine = currentMachine()
   const hosts = options.host?.map(hostById) ?? HOSTS.filter((host) => isInstalled(host, machine))
   const plans = [...new Set(hosts)].map((host) => planFor(host, home, machine))
-  const consent = captureConsent(home)
-  if (consent === true && !options.capture) {
-    throw new UserError(`Capture is on in ${home.config}. Set \`capture = false\` there.`)
-  }
+  const consent = readFlag(home, CAPTURE)
   showPlan(home, plans)
   if (options.dryRun) return print('', 'Nothing was changed.')
 
   const isOpen = consent === undefined && options.capture
   const answer = options.yes ? 'yes' : await ask(isOpen)
   if (answer !== 'yes' && answer !== 'without-capture') return print('Nothing was changed.')
-  const capture = isOpen ? answer === 'yes' : consent === true
+  const capture = isOpen ? answer === 'yes' : consent === true && options.capture
   await install(home, machine, plans)
-  if (consent === undefined) recordConsent(home, capture)
+  writeFlag(home, CAPTURE, capture)
   showNextSteps(home, plans, capture)
 }
 

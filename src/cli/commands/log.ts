@@ -113,6 +113,7 @@ function lineOf(entry: Entry): string {
     isPlain ? undefined : status,
     reason && clip(reason, 80),
     entry.memories?.join(' '),
+    entry.identity,
   ].filter(Boolean)
   const time = new Date(at).toLocaleString('sv-SE')
   const note = notes.length > 0 ? paint('dim', `  (${oneLine(notes.join(': '))})`) : ''

@@ -87,6 +87,15 @@ export const SCENES: Scene[] = [
     },
   },
   {
+    title: 'Each agent can have an identity of its own',
+    async play(stage, first) {
+      print('  You run: belay identity enable', '')
+      stage.belay('blog', 'identity', 'enable')
+      const told = await stage.send(first, 'blog', 'session-start', {})
+      print(`  ${paint('cyan', first.title)} starts, and is told:`, indented(told ?? '', '    │ '))
+    },
+  },
+  {
     title: 'One trail for all of them',
     async play(stage) {
       print('  You run: belay log', '', indented(stage.belay('shop', 'log').trimEnd(), '  '))

@@ -3,7 +3,7 @@ import { type Fields, fields, text } from '../../core/json.ts'
 import { textOf } from '../tools.ts'
 
 const ITEMS = ['UserMessage', 'AgentMessage', 'FileChange', 'HookPrompt']
-const EVENTS = ['session_meta', 'task_started', 'turn_aborted']
+const EVENTS = ['session_meta', 'turn_context', 'task_started', 'turn_aborted']
 /** What older versions write in place of items. */
 const OLDER_EVENTS = ['user_message', 'agent_message', 'patch_apply_end']
 
@@ -14,6 +14,8 @@ export const transcript: TranscriptFormat = {
   read(row) {
     const payload = fields(row.payload)
     if (row.type === 'session_meta') return sessionRow(payload)
+    if (row.type === 'turn_context')
+      return { model: text(payload.model), effort: text(payload.effort) }
     const said = row.type === 'event_msg' ? eventRow(payload) : undefined
     return said && { ...said, at: text(row.timestamp) }
   },

@@ -12,6 +12,8 @@ export interface Happening {
   reason?: string
   /** The ids of the memories concerned. */
   memories?: string[]
+  /** The DID of an account, or the address of a status. */
+  identity?: string
 }
 
 /** Where and to whom it happened. */
