@@ -20,7 +20,7 @@ export async function warm(): Promise<void> {
     addUserHooks(box, 20)
     await box.warm()
     const command = everydayCommands()
-    for (const host of HOSTS) {
+    for (const host of HOSTS.filter(({ id }) => (process.env.BELAY_HOST ?? id) === id)) {
       heading(`Warm, with 20 user hooks: ${host.title}`)
       const peerPayload = () => payloadOf(box, claudeCode, 'pre-tool', { command: command() })
       const event = (name: 'pre-tool' | 'post-tool') =>

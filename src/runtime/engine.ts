@@ -13,6 +13,7 @@ import type { Builtin, Circumstances } from '../plugins/builtin.ts'
 import { BUILTINS, enabledBuiltins } from '../plugins/index.ts'
 import { withParsedTool } from '../shell/tool.ts'
 import type { Store } from '../store/store.ts'
+import { now } from '../system/clock.ts'
 import type { Home } from '../system/home.ts'
 import { observeWith, type Ran, runBuiltin } from './builtins.ts'
 import { type Copies, copiesInStore } from './copies.ts'
@@ -29,8 +30,6 @@ export interface RunOptions {
   /** A second copy of this event could be told by its id. */
   isMarked?: boolean
 }
-
-const now = (): number => Number(process.hrtime.bigint()) / 1e6
 
 /** Runs every plugin on an event. The server, the one-shot entry and `belay fire` each have one. */
 export class Engine {

@@ -55,7 +55,7 @@ function hold(event: HookEvent, open: Memory[], context: BuiltinContext): Answer
   if (isLastTime) session.update<string[]>('settled', (ids = []) => [...ids, ...memories])
   else session.update<string[]>('open', (ids = []) => [...new Set([...ids, ...memories])])
   user.set(`held in ${event.project}`, { host: event.host, session: event.session })
-  context.record({ type: 'LOOKED', memories })
+  context.record({ type: 'LOOKED', reason: 'apply to the call', memories })
   context.record({ type: 'DENIED', memories })
 
   const next = isLastTime

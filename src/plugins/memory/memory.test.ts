@@ -154,7 +154,9 @@ describe('recall', () => {
     await memories.save({ text: 'I prefer tabs.', pinned: true }, { userWide: true })
     await turn()
     const { context } = await fire('session-start', { session: 'later' })
-    expect(context).toMatch(/Pinned:\n.*I prefer tabs.\nThe last session ended with:\n.*flushed/)
+    expect(context).toMatch(
+      /Pinned:\n.*I prefer tabs.\nWhere the last session left off:\n.*flushed/,
+    )
     const elsewhere = await fire('session-start', { session: 'far', cwd: '/elsewhere' })
     expect(elsewhere.context).toMatch(/I prefer tabs.$/)
   })

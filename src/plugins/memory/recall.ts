@@ -27,7 +27,7 @@ export function recallFor(event: HookEvent<'prompt'>, context: BuiltinContext): 
   })
   const memories = found.map(({ memory }) => memory)
   if (memories.length === 0) return undefined
-  markShown(context, memories)
+  markShown(context, memories, 'matched the prompt')
   const lines = presentAll(memories, event.prompt, ROOM.recall)
   return [`Recalled from earlier sessions. ${EVIDENCE}`, ...lines].join('\n')
 }
@@ -45,7 +45,7 @@ export function briefFor(
   if (event.reason === 'clear') context.state.session.delete('shown')
   const isFresh = event.reason === 'new' || event.reason === 'clear'
   return brief(memories, context, {
-    title: 'The last session ended with:',
+    title: 'Where the last session left off:',
     memories: isFresh ? lastOf(memories, event) : [],
     room: ROOM.lastSession,
   })
@@ -90,7 +90,7 @@ function brief(store: Memories, context: BuiltinContext, second: Section): strin
     const fresh = memories.filter(({ id, supersededBy }) => !supersededBy && !inView.has(id))
     if (fresh.length === 0) continue
     for (const { id } of fresh) inView.add(id)
-    markShown(context, fresh)
+    markShown(context, fresh, title.slice(0, -1).toLowerCase())
     lines.push(title, ...presentAll(fresh, '', room))
   }
   return lines.length > 0
@@ -98,8 +98,8 @@ function brief(store: Memories, context: BuiltinContext, second: Section): strin
     : undefined
 }
 
-function markShown({ state, record }: BuiltinContext, memories: Memory[]): void {
-  record({ type: 'LOOKED', memories: memories.map(({ id }) => id) })
+function markShown({ state, record }: BuiltinContext, memories: Memory[], reason: string): void {
+  record({ type: 'LOOKED', reason, memories: memories.map(({ id }) => id) })
   state.session.update<string[]>('shown', (ids = []) =>
     [...ids, ...memories.map(({ id }) => id)].slice(-MOST_REMEMBERED_IDS),
   )

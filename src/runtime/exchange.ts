@@ -1,0 +1,149 @@
+import { loadConfig } from '../config/index.ts'
+import { ALL, isOff } from '../config/switches.ts'
+import { messageOf } from '../core/errors.ts'
+import type { HookEvent } from '../core/events.ts'
+import { type Directive, type Host, type Reply, SILENCE } from '../core/host.ts'
+import type { Fields } from '../core/json.ts'
+import { notice } from '../core/outcome.ts'
+import type { State } from '../core/plugin.ts'
+import { isWorthNoting, noteMoment } from '../plugins/audit/activity.ts'
+import { log } from '../store/log.ts'
+import { now } from '../system/clock.ts'
+import { placeOf } from '../system/project.ts'
+import { isOwnCall, tieCall } from './calls.ts'
+import {
+  beginTurn,
+  endSession,
+  markContinued,
+  reopenSession,
+  wasContinued,
+} from './conversation.ts'
+import { compose } from './directive.ts'
+import type { Engine } from './engine.ts'
+import { appendVariables, aside, traceOf } from './reply.ts'
+import type { Request } from './request.ts'
+import { switchesFor } from './switched.ts'
+import { withState } from './with-state.ts'
+
+export interface Arrival {
+  host: Host
+  event: HookEvent
+  request: Request
+  transcript: string | undefined
+  /** When its payload had been read. */
+  started: number
+}
+
+/** One decoded event, from the switches to the host's reply. */
+export class Exchange {
+  readonly #engine: Engine
+  readonly #arrival: Arrival
+  readonly #off: string[]
+  readonly #troubles: string[]
+
+  constructor(engine: Engine, arrival: Arrival) {
+    const { event, request } = arrival
+    const isAway = event.cwd !== event.worktree && !event.cwd.startsWith(`${event.worktree}/`)
+    const projects = isAway ? [event.project, placeOf(event.cwd).project] : [event.project]
+    const { off, troubles } = switchesFor(engine.home, projects, request)
+    this.#engine = engine
+    this.#arrival = arrival
+    this.#off = off
+    this.#troubles = troubles
+  }
+
+  async answer(): Promise<Reply> {
+    const { host, event, request } = this.#arrival
+    if (this.#off.includes(ALL)) {
+      // The MCP server may run in another folder, and learns only this way that Belay is off here.
+      const input = await this.#tie()
+      return input ? this.#encode({ input }) : SILENCE
+    }
+    if (!(await this.#admit())) return SILENCE
+
+    const isTimed = Boolean(request.env.BELAY_DEBUG)
+    const options = { off: this.#off, isTimed, isMarked: event.id !== request.id }
+    const outcome = await this.#engine.run(host, event, options)
+    const input = outcome.verdict?.decision === 'deny' ? undefined : await this.#tie()
+    outcome.reports.push(...this.#troubles.map((trouble) => notice('Belay', trouble)))
+    const { directive, reports } = await this.#inSession(event.id, (state) =>
+      compose(host, event, outcome, state),
+    )
+    if (directive.continue)
+      await this.#inSession(request.id, (state) => markContinued(state, event))
+
+    const reply = this.#encode({ ...directive, input })
+    const failure = appendVariables(reply)
+    if (failure) reports.push({ kind: 'failure', text: failure })
+    if (isTimed) reports.push({ kind: 'debug', text: traceOf(event, outcome) })
+    for (const report of reports)
+      log(this.#engine.home, { ...report, host: host.id, session: event.session })
+    this.#note(directive)
+    return aside(
+      reply,
+      reports.map(({ text }) => text),
+    )
+  }
+
+  /**
+   * Keeps count of turns, and says whether plugins should see this event. It goes by the request's
+   * id, since a host that repeats a stop to the byte must still be let go.
+   */
+  async #admit(): Promise<boolean> {
+    const { event, request } = this.#arrival
+    switch (event.name) {
+      case 'turn-end':
+      case 'subagent-stop':
+        event.continued ||= await this.#inSession(request.id, (state) => wasContinued(state, event))
+        return true
+      case 'prompt':
+        return await this.#inSession(request.id, (state) => beginTurn(state, event))
+      case 'session-end':
+        return await this.#inSession(request.id, (state) => endSession(state, event))
+      case 'session-start':
+        await this.#inSession(request.id, reopenSession)
+        await this.#engine.jobs.sweep().catch((error) => this.#troubles.push(messageOf(error)))
+        return true
+      default:
+        return true
+    }
+  }
+
+  /** For a call of Belay's own tools, notes the caller. Returns its arguments if they are stamped. */
+  async #tie(): Promise<Fields | undefined> {
+    const { host, event, transcript } = this.#arrival
+    const { home, store } = this.#engine
+    try {
+      if (event.name !== 'pre-tool' || !(await isOwnCall(home, host, event))) return undefined
+      return await this.#inSession(event.id, () =>
+        tieCall(store, host, event, { transcript, off: this.#off }),
+      )
+    } catch (error) {
+      this.#troubles.push(`the caller could not be noted: ${messageOf(error)}`)
+      return undefined
+    }
+  }
+
+  #note({ context = '', continue: continuation = '' }: Directive): void {
+    const { event, started } = this.#arrival
+    const { home, store } = this.#engine
+    const moment = { event, ms: now() - started, context: context.length + continuation.length }
+    if (isOff(this.#off, 'audit') || !isWorthNoting(moment)) return
+    try {
+      noteMoment(store, moment, loadConfig(home).value.audit)
+    } catch {
+      // These are figures for a page. The trail itself reports a store that cannot be written.
+    }
+  }
+
+  #encode(directive: Directive): Reply {
+    const { host, event, request } = this.#arrival
+    return host.encode(directive, { name: event.name, native: request.native, env: request.env })
+  }
+
+  #inSession<Result>(id: string, work: (state: State) => Result): Promise<Result> {
+    const { host, session } = this.#arrival.event
+    const options = { store: this.#engine.store, event: { id, host, session }, plugin: 'belay' }
+    return withState(options, this.#troubles, (state) => work(state.session))
+  }
+}

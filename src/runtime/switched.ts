@@ -1,0 +1,19 @@
+import { switchedOff } from '../config/switches.ts'
+import { messageOf } from '../core/errors.ts'
+import type { Home } from '../system/home.ts'
+import type { Request } from './request.ts'
+
+/** The plugins that are off for a request in these projects. */
+export function switchesFor(
+  home: Home,
+  projects: string[],
+  { env }: Request,
+): { off: string[]; troubles: string[] } {
+  try {
+    return { off: switchedOff(home, projects, env.BELAY_OFF), troubles: [] }
+  } catch (error) {
+    // The user may have opted out, so nothing is recorded until the file is mended.
+    const asked = env.BELAY_OFF?.split(',') ?? []
+    return { off: [...asked, 'memory', 'audit'], troubles: [messageOf(error)] }
+  }
+}
