@@ -15,7 +15,7 @@ const REWRITTEN: Target['only'] = ['ignored']
 
 function holdsSomething({ path }: Target): boolean {
   const stats = statsOf(path)
-  return stats !== undefined && stats.isFile() && stats.size > 0
+  return stats?.isFile() === true && stats.size > 0
 }
 
 /** The line has looked at the file or copied it first, as in `[ -f .env ] || cp sample .env`. */
