@@ -87,7 +87,7 @@ function writeTranscripts(box: Sandbox): number {
 }
 
 /** Text of so many words, a few of them common and most of them rare, as in a real language. */
-function madeUpProse(): (words: number) => string {
+export function madeUpProse(): (words: number) => string {
   const random = seededRandom(4)
   const letter = (): string => String.fromCharCode(97 + Math.floor(random() * 26))
   const vocabulary = Array.from({ length: 30_000 }, () =>

@@ -9,6 +9,8 @@ import { overlay } from './overlay.ts'
 import { latency, silence } from './recall-prompts.ts'
 import { ranking } from './recall-ranking.ts'
 import { resident } from './resident.ts'
+import { sync } from './sync.ts'
+import { ui } from './ui.ts'
 
 const SUITES: Record<string, () => Promise<void>> = {
   warm,
@@ -18,6 +20,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   resident,
   guard,
   audit,
+  ui,
   overlay,
   identity,
   ranking,
@@ -25,6 +28,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   'prompt-latency': latency,
   import: bulkImport,
   backfill,
+  sync,
 }
 
 // The suites that call the store in this process need what a CommonJS bundle would have.

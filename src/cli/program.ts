@@ -19,6 +19,8 @@ import { pass } from './commands/pass.ts'
 import { plugin } from './commands/plugin.ts'
 import { server } from './commands/server.ts'
 import { off, on } from './commands/switch.ts'
+import { sync } from './commands/sync.ts'
+import { ui } from './commands/ui.ts'
 import { uninstall } from './commands/uninstall.ts'
 import { warn } from './output.ts'
 
@@ -28,6 +30,7 @@ const COMMANDS = [
   demo,
   lesson,
   log,
+  ui,
   explain,
   pass,
   fire,
@@ -38,6 +41,7 @@ const COMMANDS = [
   identity,
   plugin,
   memory,
+  sync,
   mcp,
   on,
   off,

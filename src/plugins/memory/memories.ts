@@ -114,13 +114,44 @@ export class Memories {
       const rows = [...new Set(ids)].map((id) => this.#requiredRow(id))
       for (const row of rows) {
         this.#delete(row)
-        this.database.run(
-          'INSERT OR REPLACE INTO tombstones VALUES (?, ?, ?, ?)',
-          ...[row.project, row.id, row.fingerprint, new Date().toISOString()],
-        )
+        this.#leaveTombstone(row)
       }
       return rows.map(fromRow)
     })
+  }
+
+  /** Stores another machine's version of a memory, in place of whatever has its id. */
+  put(scrubbed: Scrubbed): void {
+    const { project, id } = scrubbed
+    this.database.transaction(() => {
+      const before = this.#rowOf(id)
+      const replaced = before?.project === project ? before : undefined
+      if (replaced) this.#delete(replaced)
+      this.database.run('DELETE FROM tombstones WHERE project = ? AND id = ?', project, id)
+      this.#write(replaced?.seq ?? null, scrubbed)
+    })
+  }
+
+  /** Forgets what another machine forgot, whether or not it ever got here. */
+  bury(id: string, fingerprint: string): void {
+    this.database.transaction(() => {
+      const row = this.#rowOf(id)
+      if (row?.project === this.project) this.#delete(row)
+      this.#leaveTombstone({ project: this.project, id, fingerprint })
+    })
+  }
+
+  /** Names the author of a memory that has none. */
+  attribute(id: string, author: string): void {
+    this.database.run(
+      "UPDATE memories SET details = json_insert(details, '$.author', ?) WHERE project = ? AND id = ?",
+      ...[author, this.project, id],
+    )
+  }
+
+  #leaveTombstone({ project, id, fingerprint }: Pick<Row, 'project' | 'id' | 'fingerprint'>): void {
+    const insert = 'INSERT OR REPLACE INTO tombstones VALUES (?, ?, ?, ?)'
+    this.database.run(insert, project, id, fingerprint, new Date().toISOString())
   }
 
   #write(seq: number | null, scrubbed: Scrubbed): void {

@@ -12,6 +12,7 @@ import { copiesInMemory } from '../copies.ts'
 import { Engine } from '../engine.ts'
 import { handle } from '../handle.ts'
 import { SOCKET } from './address.ts'
+import { BackgroundSync } from './background-sync.ts'
 import { frameReply, HEARTBEAT, readRequest } from './framing.ts'
 import { workerJobs } from './worker-jobs.ts'
 
@@ -26,6 +27,7 @@ const NEVER_WAIT_FOR_LOCKS = 0
 export class Server {
   readonly #home: Home
   readonly #engine: Engine
+  readonly #sync: BackgroundSync
   readonly #build = buildStamp()
   readonly #listener = createServer({ allowHalfOpen: true }, (socket) => this.#converse(socket))
   #idleTimer?: NodeJS.Timeout
@@ -34,6 +36,7 @@ export class Server {
 
   constructor(home: Home) {
     this.#home = home
+    this.#sync = new BackgroundSync(home)
     const store = new Store(home.root, NEVER_WAIT_FOR_LOCKS)
     this.#engine = new Engine(home, store, workerJobs(home), copiesInMemory())
   }
@@ -42,6 +45,7 @@ export class Server {
   async listen(): Promise<void> {
     rmSync(SOCKET, { force: true })
     await once(this.#listener.listen(SOCKET), 'listening')
+    this.#sync.schedule()
     const idleMs = loadConfig(this.#home).value.server.idle_minutes * 60_000
     this.#idleTimer = setTimeout(() => this.#inFlight === 0 && this.leave(), idleMs)
     try {
@@ -74,6 +78,7 @@ export class Server {
     clearInterval(heartbeat)
     socket.end(answer)
     this.#idleTimer?.refresh()
+    this.#sync.schedule()
     if (--this.#inFlight === 0 && this.#isLeaving) this.#exit()
   }
 
