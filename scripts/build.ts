@@ -103,6 +103,21 @@ await build({
   outfile: `${dist}/opencode-client.js`,
   format: 'esm',
 })
+await build({
+  entryPoints: ['index.html', 'icon.svg', 'main.ts', 'style.css'].map(
+    (name) => `src/ui/page/${name}`,
+  ),
+  outdir: `${dist}/page`,
+  bundle: true,
+  format: 'esm',
+  target: 'es2023',
+  loader: { '.html': 'copy', '.svg': 'copy' },
+  logLevel: 'warning',
+})
 writeFileSync(`${dist}/THIRD-PARTY-NOTICES.txt`, noticesFor(inputs))
-const tsc = ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json']
-execFileSync(process.execPath, [...tsc, '--outDir', `${dist}/types`], { stdio: 'inherit' })
+function tsc(...args: string[]): void {
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...args], { stdio: 'inherit' })
+}
+tsc('-p', 'tsconfig.types.json', '--outDir', `${dist}/types`)
+// The page has the browser's globals and none of Node's, so it is checked apart.
+tsc('-p', 'tsconfig.page.json')

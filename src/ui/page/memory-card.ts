@@ -1,0 +1,103 @@
+import { type Memory, SEVERITIES, USER_WIDE } from '../../plugins/memory/memory.ts'
+import type { Listed } from '../shapes.ts'
+import { call } from './api.ts'
+import { type Child, fill, h } from './dom.ts'
+import { ago, fullTime } from './format.ts'
+import { withKey } from './keys.ts'
+import { badge, button, failure } from './parts.ts'
+import type { Place } from './place.ts'
+
+/** One memory, which can be read, edited, pinned and forgotten where it stands. */
+export function memoryCard(place: Place, listed: Listed): HTMLElement {
+  const card = h('article', { className: 'card item', tabIndex: 0 })
+  const target = { project: place.project, id: listed.id }
+  let memory = listed
+
+  /** A failure is shown beside what was typed, which stays. */
+  const attempt = (work: () => Promise<void>) => (): Promise<void> => {
+    card.querySelector('.failure')?.remove()
+    return work().catch((error) => card.append(failure(error)))
+  }
+
+  function show(...actions: Child[]): void {
+    const footer = h('footer', '', factsOf(place, memory), h('div', 'actions', ...actions))
+    fill(card, h('p', 'said', memory.text), footer)
+  }
+
+  function rest(): void {
+    show(
+      memory.isCut && withKey('r', button('Read all', attempt(readAll), 'plain')),
+      withKey('e', button('Edit', attempt(edit), 'plain')),
+      withKey('p', button(memory.pinned ? 'Unpin' : 'Pin', attempt(togglePin), 'plain')),
+      withKey('f', button('Forget', askToForget, 'plain')),
+    )
+    card.focus()
+  }
+
+  async function readAll(): Promise<void> {
+    memory = await call('memory', target)
+    rest()
+  }
+
+  async function togglePin(): Promise<void> {
+    const { pinned } = await call('edit', { ...target, pinned: !memory.pinned })
+    memory = { ...memory, pinned }
+    rest()
+  }
+
+  async function edit(): Promise<void> {
+    // The list holds the text on one line, and perhaps only a part of it.
+    const { fields, changes } = editorOf(await call('memory', target))
+    const save = attempt(async () => {
+      memory = await call('edit', { ...target, ...changes() })
+      rest()
+    })
+    const actions = h('div', 'actions', button('Save', save, 'primary'), button('Cancel', rest))
+    fill(card, h('div', 'editor', ...fields, actions))
+    card.querySelector('textarea')?.focus()
+  }
+
+  function askToForget(): void {
+    const forget = attempt(async () => {
+      await call('forget', target)
+      fill(card, h('p', { className: 'quiet', role: 'status' }, 'Forgotten.'))
+      card.focus()
+    })
+    const keep = button('Keep', rest)
+    show(button('Forget for good', forget, 'danger'), keep)
+    keep.focus()
+  }
+
+  rest()
+  return card
+}
+
+function factsOf(place: Place, memory: Memory): HTMLElement {
+  const { kind, pinned, severity, when, host, at, project, author, supersededBy } = memory
+  const isGrave = severity === 'high' || severity === 'critical'
+  return h(
+    'p',
+    'facts',
+    badge(kind, kind),
+    pinned && badge('pinned', 'good'),
+    supersededBy && badge('replaced'),
+    severity && badge(severity, isGrave ? 'bad' : ''),
+    when && h('span', '', 'before ', h('code', '', when)),
+    project === USER_WIDE && h('span', '', 'every project'),
+    host && place.hostTag(host),
+    author && h('span', '', author),
+    h('time', { dateTime: at, title: fullTime(at) }, ago(at)),
+  )
+}
+
+function editorOf(memory: Memory): { fields: Child[]; changes(): object } {
+  const text = h('textarea', { value: memory.text, ariaLabel: 'Text', rows: 6 })
+  if (memory.kind !== 'lesson') return { fields: [text], changes: () => ({ text: text.value }) }
+  const when = h('input', { value: memory.when ?? '', placeholder: 'git push' })
+  const severity = h('select', {}, ...SEVERITIES.map((level) => h('option', {}, level)))
+  severity.value = memory.severity ?? 'medium'
+  return {
+    fields: [text, h('label', '', 'Before', when), h('label', '', 'Severity', severity)],
+    changes: () => ({ text: text.value, when: when.value, severity: severity.value }),
+  }
+}

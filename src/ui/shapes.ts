@@ -1,0 +1,108 @@
+// What passes between the server and the page. Times are milliseconds since the epoch.
+import type { Entry } from '../plugins/audit/entry.ts'
+import type { Memory } from '../plugins/memory/memory.ts'
+
+export const MOST_LISTED = 1000
+
+export interface Overview {
+  /** The current one comes first. */
+  projects: { path: string; label: string }[]
+  hosts: { id: string; title: string }[]
+}
+
+export interface Session {
+  host: string
+  session: string
+  started: number
+  last: number
+  prompts: number
+  denials: number
+  /** The start of its first captured prompt. */
+  title?: string
+}
+
+/** A memory that an entry names. One that has been forgotten has only its id. */
+export interface Mention {
+  id: string
+  kind?: Memory['kind']
+  host?: string
+  text?: string
+  /** The words of the prompt that it also has. */
+  shared?: string[]
+}
+
+export type Step = { at: number; agent?: string } & (
+  | { kind: 'moment'; event: string; text?: string }
+  | { kind: 'status'; text: string }
+  | { kind: 'entry'; entry: Entry; mentions: Mention[] }
+)
+
+/** Where a page of a timeline ends: before this entry, and after this many other steps. */
+export interface Cursor {
+  seq: number
+  beats: number
+}
+
+export interface Timeline {
+  /** Oldest first. */
+  steps: Step[]
+  earlier?: Cursor
+}
+
+/** `isCut` if its text is only an excerpt. */
+export type Listed = Memory & { isCut?: boolean }
+
+export interface Page<Item> {
+  items: Item[]
+  hasMore: boolean
+}
+
+export interface Day {
+  day: string
+  latency?: { median: number; p95: number }
+  /** Characters, by host. */
+  context: Record<string, number>
+}
+
+export interface Usage {
+  days: Day[]
+  latency?: Day['latency']
+  samples: number
+}
+
+export interface Problem {
+  problem: string
+  remedy: string
+}
+
+/** The part of `belay doctor --json` that the page shows. */
+export interface Checkup {
+  hosts: {
+    id: string
+    title: string
+    installed: boolean
+    wired: boolean
+    trusted: boolean | null
+    lastSeen: string | null
+    roundTripMs: number | null
+    gaps: Record<string, string[]>
+    problems: Problem[]
+  }[]
+  plugins: string[]
+  off: string[]
+  storeWorks: boolean
+  problems: Problem[]
+}
+
+/** Every call that the page can make, with its answer. */
+export interface Answers {
+  overview: Overview
+  sessions: Page<Session>
+  timeline: Timeline
+  memories: Page<Listed>
+  memory: Memory
+  edit: Memory
+  forget: { id: string }
+  usage: Usage
+  checkup: Checkup
+}

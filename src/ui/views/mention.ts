@@ -1,0 +1,34 @@
+import type { Memories } from '../../plugins/memory/memories.ts'
+import { excerpt } from '../../plugins/memory/search/index.ts'
+import { bothEnds, everyday, soughtTerms } from '../../plugins/memory/search/query.ts'
+import type { Mention } from '../shapes.ts'
+
+const LONGEST_EXCERPT = 240
+const MOST_SHARED = 6
+
+const words = new Intl.Segmenter(undefined, { granularity: 'word' })
+
+export function mentionOf(memories: Memories, id: string, prompt = ''): Mention {
+  const memory = memories.find(id)
+  if (!memory) return { id }
+  const text = bothEnds(memory.text)
+  return {
+    id,
+    kind: memory.kind,
+    host: memory.host,
+    text: excerpt(text, prompt, LONGEST_EXCERPT),
+    shared: prompt ? sharedWords(prompt, text) : [],
+  }
+}
+
+/** As the prompt spells them, though they are compared by their stems, as search does. */
+function sharedWords(prompt: string, text: string): string[] {
+  const present = new Set(soughtTerms(text).map((term) => term.text))
+  const shared = new Map<string, string>()
+  for (const { segment } of words.segment(prompt)) {
+    const term = soughtTerms(segment).find(({ text }) => present.has(text) && !everyday().has(text))
+    if (term) shared.set(term.text, segment)
+    if (shared.size === MOST_SHARED) break
+  }
+  return [...shared.values()]
+}
