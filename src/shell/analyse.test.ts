@@ -82,7 +82,7 @@ describe('past a bound', () => {
     ['loops', `${'for a in {1..99}; do '.repeat(9)}b${'; done'.repeat(9)}; rm -rf /`],
     ['braces', `a ${'{a,b}'.repeat(99)} {1..99999999999}; rm -rf /`],
     ['values', `a=b; ${'a=$a$a; '.repeat(99)}rm -rf /`],
-  ])('%s hide nothing', (_, line) => {
+  ])('nothing is hidden by %s', (_, line) => {
     expect(lines(line)).toContain('rm -rf /')
   })
 

@@ -1,18 +1,11 @@
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
+import { entriesIn } from '../system/files.ts'
+import { wildcard } from './wildcard.ts'
 
 /** How many folders one pattern may list, however few of their entries match. */
 const MAX_FOLDERS = 2000
 const WILDCARD = /[*?[]/
-const TOKEN = /\[[!^]?\]?(?:\[:[a-z]+:\]|[^\]]){0,128}\]|./gs
-const CLASSES: Record<string, string> = {
-  '[:alnum:]': 'a-zA-Z0-9',
-  '[:alpha:]': 'a-zA-Z',
-  '[:digit:]': '0-9',
-  '[:lower:]': 'a-z',
-  '[:upper:]': 'A-Z',
-  '[:space:]': ' \t\n',
-}
 
 /**
  * The absolute paths that bash would match, at most `limit` of them, in order. As in bash,
@@ -31,7 +24,9 @@ export function expandGlob(pattern: string, cwd: string, limit: number): string[
     } else if (!WILDCARD.test(segment)) {
       if (existsSync(`${path}/${segment}`)) descend(`${path}/${segment}`, depth + 1)
     } else if (foldersLeft-- > 0) {
-      const names = namesIn(path).filter(nameMatcher(segment))
+      const names = entriesIn(path)
+        .map(({ name }) => name)
+        .filter(nameMatcher(segment))
       for (const name of names.sort()) descend(`${path}/${name}`, depth + 1)
     }
   }
@@ -40,48 +35,7 @@ export function expandGlob(pattern: string, cwd: string, limit: number): string[
   return matches
 }
 
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder)
-  } catch {
-    // What cannot be listed matches nothing, in the shell too.
-    return []
-  }
-}
-
 function nameMatcher(segment: string): (name: string) => boolean {
-  const tokens = segment.match(TOKEN) ?? []
-  return (name) => (segment.startsWith('.') || !name.startsWith('.')) && fits(name, tokens)
-}
-
-/** Goes back only to the latest star. A regular expression would take exponential time. */
-function fits(name: string, tokens: string[]): boolean {
-  let next = 0
-  let star: { next: number; index: number } | undefined
-  for (let index = 0; index < name.length; ) {
-    const token = tokens[next++]
-    if (token === '*') {
-      star = { next, index }
-    } else if (token !== undefined && accepts(token, name.charAt(index))) {
-      index++
-    } else if (star) {
-      next = star.next
-      index = ++star.index
-    } else {
-      return false
-    }
-  }
-  return tokens.slice(next).every((token) => token === '*')
-}
-
-function accepts(token: string, character: string): boolean {
-  if (token.length === 1) return token === '?' || token === character
-  const isNegated = /^\[[!^]/.test(token)
-  const members = token
-    .slice(isNegated ? 2 : 1, -1)
-    .replace(/\[:[a-z]+:\]/g, (name) => CLASSES[name] ?? '')
-  const isMember = [...members.matchAll(/(.)(?:-(.))?/gs)].some(
-    ([, low = '', high = low]) => low <= character && character <= high,
-  )
-  return isMember !== isNegated
+  const fits = wildcard(segment)
+  return (name) => (segment.startsWith('.') || !name.startsWith('.')) && fits(name)
 }

@@ -2,12 +2,13 @@ import { posix } from 'node:path'
 import { join, unknown, type Value } from './value.ts'
 
 /** Past this many, the variable set longest ago becomes unknown. */
-const MAX_VARIABLES = 256
+const MAX_VARIABLES = 64
 const MAX_PATH_LENGTH = 4096
 
 interface Variable {
   /** One value, or the elements of an array. */
   items: readonly Value[]
+  text: string
   isExported: boolean
 }
 
@@ -41,10 +42,12 @@ export class Scope {
   }
 
   get env(): Record<string, string> {
-    this.snapshot ??= Object.fromEntries(
-      Array.from(this.variables, ([name, { items }]) => [name, join(items).text]),
-    )
-    return this.snapshot
+    if (this.snapshot) return this.snapshot
+    // Without a prototype it is a plain hash table, which is far cheaper to fill.
+    const env: Record<string, string> = Object.create(null)
+    for (const [name, { text }] of this.variables) env[name] = text
+    this.snapshot = env
+    return env
   }
 
   get(name: string): readonly Value[] | undefined {
@@ -60,7 +63,7 @@ export class Scope {
     const variables = new Map(this.variables)
     const wasExported = variables.get(name)?.isExported ?? false
     variables.delete(name)
-    variables.set(name, { items, isExported: isExported || wasExported })
+    variables.set(name, { items, text: join(items).text, isExported: isExported || wasExported })
     const [oldest = name] = variables.keys()
     if (variables.size > MAX_VARIABLES) variables.delete(oldest)
     this.variables = variables

@@ -130,7 +130,9 @@ function splitAtSpaces(value: string): Piece[] {
 function substitute(part: Substitution, frame: Frame): Value[] | undefined {
   const isReader = part.type === 'ProcessSubstitution' && part.operator === '>'
   const stdout = { ...stream(isReader ? 'terminal' : 'captured'), writers: frame.stdout.writers }
-  const inner = { ...subshell(frame), stdout, reads: [], writes: [], truncates: [] }
+  // It can read what is piped in, but the command around it remains the pipe's reader.
+  const stdin = frame.stdin && { ...frame.stdin, writers: [] }
+  const inner = { ...subshell(frame), stdin, stdout, reads: [], writes: [], truncates: [] }
   const code = part.text.slice(part.text.startsWith('`') ? 1 : 2, -1)
   frame.analysis.runCode(code, inner, part.script)
 

@@ -1,0 +1,47 @@
+const TOKEN = /\[[!^]?\]?(?:\[:[a-z]+:\]|[^\]]){0,128}\]|./gs
+const CLASSES: Record<string, string> = {
+  '[:alnum:]': 'a-zA-Z0-9',
+  '[:alpha:]': 'a-zA-Z',
+  '[:digit:]': '0-9',
+  '[:lower:]': 'a-z',
+  '[:upper:]': 'A-Z',
+  '[:space:]': ' \t\n',
+}
+
+/** Matches a whole text by `*`, `?` and `[…]`. As in `find -path` and git, a star takes anything. */
+export function wildcard(pattern: string): (text: string) => boolean {
+  const tokens = pattern.match(TOKEN) ?? []
+  return (text) => fits(text, tokens)
+}
+
+/** Goes back only to the latest star. A regular expression would take exponential time. */
+function fits(name: string, tokens: string[]): boolean {
+  let next = 0
+  let star: { next: number; index: number } | undefined
+  for (let index = 0; index < name.length; ) {
+    const token = tokens[next++]
+    if (token === '*') {
+      star = { next, index }
+    } else if (token !== undefined && accepts(token, name.charAt(index))) {
+      index++
+    } else if (star) {
+      next = star.next
+      index = ++star.index
+    } else {
+      return false
+    }
+  }
+  return tokens.slice(next).every((token) => token === '*')
+}
+
+function accepts(token: string, character: string): boolean {
+  if (token.length === 1) return token === '?' || token === character
+  const isNegated = /^\[[!^]/.test(token)
+  const members = token
+    .slice(isNegated ? 2 : 1, -1)
+    .replace(/\[:[a-z]+:\]/g, (name) => CLASSES[name] ?? '')
+  const isMember = [...members.matchAll(/(.)(?:-(.))?/gs)].some(
+    ([, low = '', high = low]) => low <= character && character <= high,
+  )
+  return isMember !== isNegated
+}
