@@ -9,7 +9,7 @@ export interface Command {
   args: string[]
   /** The positions in `args` of those that the shell would match against file names. */
   globs: number[]
-  /** The positions of those with a part that is known only at run time, such as `$X` or `$(pwd)`. */
+  /** The positions of those with a part that is known only at run time, such as `$X` or `$(date)`. */
   unknown: number[]
   /** Where it runs. Absent if that is known only at run time. */
   cwd?: string

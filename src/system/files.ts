@@ -1,6 +1,8 @@
 import {
   chmodSync,
+  type Dirent,
   mkdirSync,
+  readdirSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -23,6 +25,15 @@ export function readText(path: string): string | undefined {
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined
     throw error
+  }
+}
+
+/** None if the folder cannot be listed: a command that is being judged could not list it either. */
+export function entriesIn(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+  } catch {
+    return []
   }
 }
 

@@ -1,9 +1,9 @@
+import { wildcard } from '../../../shell/wildcard.ts'
 import type { Loss, Rule } from '../rule.ts'
 import { askGit, checkoutOf, settingsOf } from '../state/ask-git.ts'
 import { type GitCall, gitRule } from '../state/git-call.ts'
 import { branchAfter } from '../state/line.ts'
 import { listing } from '../state/listing.ts'
-import { wildcard } from '../state/wildcard.ts'
 
 const SHARED_NAMES =
   /^(main|master|trunk|default|develop|development|dev|next|stable|staging|prod|production|releases?([/-]v?\d.*|\/.*)?)$/
@@ -82,8 +82,11 @@ async function sharedAmong(
   branches: readonly string[],
   { scene, top }: GitCall,
 ): Promise<string | undefined> {
-  const patterns = [SHARED_NAMES, /^\*$/, ...scene.settings.protected_branches.map(wildcard)]
-  const named = branches.filter((branch) => patterns.some((pattern) => pattern.test(branch)))
+  const patterns = scene.settings.protected_branches.map(wildcard)
+  const named = branches.filter(
+    (branch) =>
+      branch === '*' || SHARED_NAMES.test(branch) || patterns.some((fits) => fits(branch)),
+  )
   if (named.length > 0) return listing(named)
   if (branches.length === 0 || !checkoutOf(top)) return undefined
   const heads = ['for-each-ref', '--format=%(symref:lstrip=3)', 'refs/remotes/*/HEAD']

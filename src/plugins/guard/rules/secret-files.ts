@@ -1,6 +1,6 @@
-import { type Dirent, existsSync, readdirSync, statSync } from 'node:fs'
+import { type Dirent, existsSync, statSync } from 'node:fs'
 import { basename, isAbsolute, join } from 'node:path'
-import { readText } from '../../../system/files.ts'
+import { entriesIn, readText } from '../../../system/files.ts'
 import { canonical } from '../../../system/project.ts'
 import type { Scene } from '../rule.ts'
 import { isLike } from './phrases.ts'
@@ -97,14 +97,6 @@ export function smallText(path: string): string | undefined {
 
 export function isFolder(path: string): boolean {
   return isAbsolute(path) && existsSync(`${path}/.`)
-}
-
-function entriesIn(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-  } catch {
-    return []
-  }
 }
 
 /** A pattern matches the end of a path, or a folder above it, unless it starts at `/` or `~`. */

@@ -1,12 +1,13 @@
 import { basename, join, relative, resolve } from 'node:path'
 import type { Command } from '../../../core/command.ts'
 import { type OptionSpec, parseOptions } from '../../../shell/options.ts'
+import { wildcard } from '../../../shell/wildcard.ts'
 import type { Scene } from '../rule.ts'
+import { inlineScript } from '../rules/named-paths.ts'
 import { findDeletes, readSearch } from './find.ts'
 import { statsOf } from './kinds.ts'
 import { cwdOf, feeding } from './line.ts'
 import { located, type Target, targetsOf } from './targets.ts'
-import { wildcard } from './wildcard.ts'
 
 export type Reader = (command: Command, scene: Scene) => Target[]
 
@@ -85,7 +86,7 @@ const listedByGit: Reader = (command, scene) => {
   const path = located(`${cwdOf(command, scene)}/`)
   const patterns = verb === 'diff' ? [] : pathspecs.map((pathspec) => wildcard(`${pathspec}*`))
   const takes = (file: string): boolean =>
-    patterns.length === 0 || patterns.some((pattern) => pattern.test(relative(path, file)))
+    patterns.length === 0 || patterns.some((fits) => fits(relative(path, file)))
   if (options.has('-i', '--ignored')) return [{ path, takes, only: ['ignored'] }]
   return [
     { path, takes, only: options.has('-o', '--others') ? ['untracked'] : ['staged', 'unstaged'] },
@@ -111,22 +112,14 @@ export const mirroredOver: Reader = (command, scene) => {
       ...target,
       takes(path: string): boolean {
         const name = relative(target.path, path)
-        const isExcluded = name
-          .split('/')
-          .some((part) => excluded.some((pattern) => pattern.test(part)))
+        const isExcluded = name.split('/').some((part) => excluded.some((fits) => fits(part)))
         return !isExcluded && !statsOf(join(from, name))
       },
     }))
 }
 
 export const deletedByScript: Reader = (command, scene) => {
-  const inline = parseOptions(command.args, ['-c', '-e', '--eval', '-r']).values(
-    '-c',
-    '-e',
-    '--eval',
-    '-r',
-  )
-  const script = [...inline.map(({ value }) => value), command.input ?? ''].join('\n')
+  const script = inlineScript(command) ?? ''
   return [...script.matchAll(DELETING_CALL)].flatMap(([, , path = '']) => {
     const value = path.replace(/^~(?=\/|$)/, () => scene.userHome)
     return targetsOf({ value, position: -1 }, command, scene)

@@ -1,4 +1,5 @@
 import { basename, dirname, relative, resolve } from 'node:path'
+import { wildcard } from '../../../shell/wildcard.ts'
 import { canonical } from '../../../system/project.ts'
 import type { Loss } from '../rule.ts'
 import { askGit, checkoutOf } from './ask-git.ts'
@@ -6,7 +7,6 @@ import type { GitCall } from './git-call.ts'
 import { isLockFile, isWithin, statsOf } from './kinds.ts'
 import { savedBy } from './line.ts'
 import { type Change, changesIn, type Standing, submodulesOf } from './status.ts'
-import { wildcard } from './wildcard.ts'
 import { lossOfWork, workIn } from './work.ts'
 
 export const EDITS: readonly Standing[] = ['staged', 'unstaged', 'conflicted']
@@ -70,7 +70,7 @@ export async function cleaning(call: GitCall): Promise<Loss> {
   const isKept = (path: string): boolean =>
     path !== top &&
     isWithin(path, top) &&
-    (kept.some((pattern) => pattern.test(basename(path)) || pattern.test(relative(top, path))) ||
+    (kept.some((fits) => fits(basename(path)) || fits(relative(top, path))) ||
       isKept(dirname(path)))
   const files = changes.flatMap((change) => workIn(change, top)).filter((file) => !isKept(file))
   if (files.length === 0 || options.has('-d') || words.length > 0) return lossOfWork(files, scene)

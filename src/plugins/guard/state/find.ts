@@ -1,6 +1,6 @@
 import { basename, dirname, relative } from 'node:path'
+import { wildcard } from '../../../shell/wildcard.ts'
 import { isLitter, isWithin, statsOf } from './kinds.ts'
-import { wildcard } from './wildcard.ts'
 
 /** A `find` command line: where it starts, and which paths it acts on. */
 export interface Search {
@@ -135,8 +135,9 @@ function parse(words: string[], isDeleting: boolean): Test {
       }
     }
     if (/^-i?(name|path|wholename)$/.test(word)) {
-      const pattern = new RegExp(wildcard(words.shift() ?? ''), word.startsWith('-i') ? 'is' : 's')
-      return ({ shown }) => pattern.test(/^-i?name$/.test(word) ? basename(shown) : shown)
+      const fold = (text: string): string => (word.startsWith('-i') ? text.toLowerCase() : text)
+      const fits = wildcard(fold(words.shift() ?? ''))
+      return ({ shown }) => fits(fold(/^-i?name$/.test(word) ? basename(shown) : shown))
     }
     if (word === '-type') {
       const types = words.shift() ?? ''

@@ -1,5 +1,6 @@
-import { type Dirent, lstatSync, readdirSync, type Stats } from 'node:fs'
+import { lstatSync, type Stats } from 'node:fs'
 import { basename, join, relative, sep } from 'node:path'
+import { entriesIn } from '../../../system/files.ts'
 
 const words = (text: string): string[] => text.trim().split(/\s+/)
 
@@ -78,19 +79,10 @@ export function filesAt(path: string): string[] {
   for (const folder of folders) {
     if (files.length + folders.length > MOST_ENTRIES) break
     if (TOOL_FOLDERS.has(basename(folder)) || OUTPUT_FOLDERS.has(basename(folder))) continue
-    for (const entry of entriesOf(folder)) {
+    for (const entry of entriesIn(folder)) {
       if (entry.isDirectory()) folders.push(join(folder, entry.name))
       if (entry.isFile()) files.push(join(folder, entry.name))
     }
   }
   return files
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-  } catch {
-    // What cannot be listed cannot be emptied either.
-    return []
-  }
 }
