@@ -13,6 +13,7 @@ export const INDEX_SCHEMA: Schema = {
     `CREATE VIRTUAL TABLE memory_index
        USING fts5(terms, content = '', columnsize = 0, tokenize = 'ascii');
      INSERT INTO memory_index (memory_index, rank) VALUES ('secure-delete', 1);
+     INSERT INTO memory_index (memory_index, rank) VALUES ('automerge', 2);
      CREATE VIRTUAL TABLE memory_terms USING fts5vocab(memory_index, row);
      CREATE VIRTUAL TABLE memory_postings USING fts5vocab(memory_index, instance);
      CREATE TABLE memory_scopes (

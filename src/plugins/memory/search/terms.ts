@@ -12,6 +12,7 @@ export interface Term {
 }
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`
+const PLAIN_WORD = /^[A-Z]?[a-z]+$/
 const LETTER = String.raw`[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]`
 // Every repeat is bounded, so that a megabyte without a space costs no more than prose.
 const TOKEN = new RegExp(
@@ -46,10 +47,20 @@ function withoutAccents(text: string): string {
 function cached(token: string): readonly Term[] {
   const known = cache.get(token)
   if (known) return known
-  const terms = STARTS_UNSPACED.test(token) ? ofUnspaced(token) : ofSpaced(token)
+  const terms = ofToken(token)
   if (cache.size >= MOST_CACHED) cache.clear()
   if (token.length <= LONGEST_CACHED) cache.set(token, terms)
   return terms
+}
+
+function ofToken(token: string): Term[] {
+  // Most tokens are plain words, which need none of the costlier patterns.
+  if (PLAIN_WORD.test(token)) return ofWord(token.toLowerCase())
+  return STARTS_UNSPACED.test(token) ? ofUnspaced(token) : ofSpaced(token)
+}
+
+function ofWord(word: string): Term[] {
+  return stopwords().has(word) ? [] : [{ text: stem(word), kind: 'word' }]
 }
 
 function ofUnspaced(run: string): Term[] {
