@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { closeSync, existsSync, openSync, readFileSync, rmSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { UserError } from '../../core/errors.ts'
 import { connect, isBusy } from '../../store/sqlite.ts'
 import { PRIVATE_FILE } from '../../system/files.ts'
 import type { Home } from '../../system/home.ts'
@@ -61,7 +62,11 @@ export async function stopServer(home: Home): Promise<boolean> {
   let lock = free ?? (await waitForLock(home, 3000))
   if (!lock) kill(home, serverPid(home))
   lock ??= await waitForLock(home, 1000)
-  lock?.close()
+  if (!lock) {
+    const pid = serverPid(home) ?? 'unknown'
+    throw new UserError(`The server (pid ${pid}) did not stop. End that process, then try again.`)
+  }
+  lock.close()
   return !free
 }
 
