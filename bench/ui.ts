@@ -17,6 +17,7 @@ import { inSandbox } from './setup.ts'
 
 const MEMORIES = 100_000
 const WORDS_IN_MEMORY = 40
+const LESSONS = 1000
 const SESSIONS = 1600
 const EVENTS_IN_SESSION = 50
 const LONG_SESSION = 200_000
@@ -35,7 +36,7 @@ export async function ui(): Promise<void> {
 }
 
 /** Words drawn from a small vocabulary, so that every query matches many memories. */
-function fillMemories(memories: Memories): Promise<void> {
+async function fillMemories(memories: Memories): Promise<void> {
   const words = codingSet('coding').turns.flatMap(({ reply }) => reply.split(/\s+/))
   const random = seededRandom(1)
   const word = (): string | undefined => words[Math.floor(random() * words.length)]
@@ -44,7 +45,10 @@ function fillMemories(memories: Memories): Promise<void> {
     session: `session-${index % SESSIONS}`,
     text: Array.from({ length: WORDS_IN_MEMORY }, word).join(' '),
   }))
-  return fill(memories, lines)
+  await fill(memories, lines.slice(LESSONS))
+  for (const line of lines.slice(0, LESSONS)) {
+    await memories.save({ ...line, kind: 'lesson', pinned: true })
+  }
 }
 
 function fillActivity(store: Store, project: string): void {

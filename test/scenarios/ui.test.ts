@@ -145,3 +145,22 @@ test('every project can be reached, starting with the current one', async () => 
   expect((await call('memories', { project: box.project })).items).toEqual([])
   expect((await call('memories', { project: other, query: 'release' })).items).toHaveLength(1)
 })
+
+test('a search can be narrowed to lessons or to pins', async () => {
+  const box = sandbox()
+  await box.belay(['lesson', 'add', 'Check the migrations first'])
+  await box.belay(['lesson', 'add', 'Never deploy during the import'])
+  await box.belay(['memory', 'add', '--pin', 'A migration is named by its date'])
+  const call = await enter(await started(box))
+  const found = async (filter) => {
+    const { items } = await call('memories', {
+      project: box.project,
+      query: 'migration',
+      ...filter,
+    })
+    return items.map(({ kind }) => kind).sort()
+  }
+  expect(await found({})).toEqual(['lesson', 'note'])
+  expect(await found({ kind: 'lesson' })).toEqual(['lesson'])
+  expect(await found({ pinned: true })).toEqual(['note'])
+})

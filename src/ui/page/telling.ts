@@ -22,13 +22,6 @@ const MILESTONES: Record<string, string> = {
   'turn-end': 'Turn ended',
 }
 
-const OCCASIONS: Record<string, string> = {
-  prompt: 'for this prompt',
-  'session-start': 'for the start of the session',
-  'subagent-start': 'for the subagent',
-  'pre-tool': 'before a tool call',
-}
-
 const VERDICTS = {
   DENIED: { tone: 'bad', label: 'Denied' },
   ASKED: { tone: 'warn', label: 'Asked you' },
@@ -67,7 +60,7 @@ function tellEntry(place: Place, entry: Entry, mentions: Mention[]): Telling | u
   const label = `Recalled ${count(mentions.length, 'memory', 'memories')}`
   // The denial that follows quotes the same lessons.
   if (by === 'lessons' && event === 'pre-tool') return undefined
-  return { tone: 'recall', label, note: reason ?? OCCASIONS[event], body: cited }
+  return { tone: 'recall', label, note: reason ?? 'at the agent’s request', body: cited }
 }
 
 export function callLine({ tool, command, paths, status, type }: Entry): HTMLElement {

@@ -1,10 +1,12 @@
 import type { Listing, Memories } from '../../plugins/memory/memories.ts'
 import type { Memory } from '../../plugins/memory/memory.ts'
+import { bestFirst } from '../../plugins/memory/search/candidates.ts'
 import { excerpt, search } from '../../plugins/memory/search/index.ts'
 import type { Listed, Page } from '../shapes.ts'
+import { termSet } from './mention.ts'
 
 const LONGEST_EXCERPT = 420
-const SEARCHED_FOR_PINS = 1000
+const SMALL_SHELF = 2000
 
 /** Best matches first, or newest first without a query. A long text is cut to an excerpt. */
 export function listMemories(
@@ -25,10 +27,19 @@ function shortened(memory: Memory, query: string): Listed {
 function matching(memories: Memories, query: string, { limit, kind, pinned }: Listing): Memory[] {
   const named = memories.find(query.trim())
   if (named) return [named]
-  // Search cannot narrow to pins, so they are picked from a wider list of matches.
-  const found = search(memories, query, {
-    limit: pinned ? Math.max(limit, SEARCHED_FOR_PINS) : limit,
-    kind,
+  // The index knows neither kinds nor pins, so it is slow to find a few among very many others.
+  if (pinned || (kind && kind !== 'turn')) {
+    const shelf = memories.list({ limit: SMALL_SHELF, kind, pinned })
+    if (pinned || shelf.length < SMALL_SHELF) return byTermsShared(shelf, query)
+  }
+  return search(memories, query, { limit, kind }).map(({ memory }) => memory)
+}
+
+function byTermsShared(shelf: readonly Memory[], query: string): Memory[] {
+  const sought = [...termSet(query)]
+  const scored = shelf.map((memory) => {
+    const present = termSet(`${memory.text} ${memory.when ?? ''}`)
+    return { memory, score: sought.filter((term) => present.has(term)).length }
   })
-  return found.map(({ memory }) => memory).filter((memory) => !pinned || memory.pinned)
+  return bestFirst(scored.filter(({ score }) => score > 0)).map(({ memory }) => memory)
 }

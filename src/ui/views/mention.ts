@@ -23,7 +23,7 @@ export function mentionOf(memories: Memories, id: string, prompt = ''): Mention 
 
 /** As the prompt spells them, though they are compared by their stems, as search does. */
 function sharedWords(prompt: string, text: string): string[] {
-  const present = new Set(soughtTerms(text).map((term) => term.text))
+  const present = termSet(text)
   const shared = new Map<string, string>()
   for (const { segment } of words.segment(prompt)) {
     const term = soughtTerms(segment).find(({ text }) => present.has(text) && !everyday().has(text))
@@ -31,4 +31,8 @@ function sharedWords(prompt: string, text: string): string[] {
     if (shared.size === MOST_SHARED) break
   }
   return [...shared.values()]
+}
+
+export function termSet(text: string): Set<string> {
+  return new Set(soughtTerms(bothEnds(text)).map((term) => term.text))
 }
