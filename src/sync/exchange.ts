@@ -7,6 +7,9 @@ import { pushSome } from './push.ts'
 import { Team } from './team.ts'
 import { pushEntries } from './team-audit.ts'
 
+/** Short transactions rewrite the same index pages, so cache those and checkpoint less often. */
+const FOR_BULK = 'PRAGMA cache_size = -64000; PRAGMA wal_autocheckpoint = 10000'
+
 type Progress = (label: string, share?: number) => void
 
 export interface Tally {
@@ -18,6 +21,7 @@ export interface Tally {
 /** Brings a clone and the team's database level, and records how that went. */
 export async function sync(clone: Clone, address: Address, show: Progress): Promise<Tally> {
   try {
+    clone.database.exec(FOR_BULK)
     show('Connecting')
     const tally = await Team.visit(address, clone.link().remote, (team) =>
       exchange(clone, team, show),

@@ -4,6 +4,12 @@ import { bodyOf, type Change, erased, merge } from './merge.ts'
 import { BATCH, baseOf, LARGEST_BODY, type Shared, versionOf } from './record.ts'
 import type { Team } from './team.ts'
 
+interface Queued {
+  id: string
+  seq: number
+  version: string
+}
+
 interface Outgoing {
   id: string
   /** The last row of the outbox that this covers. */
@@ -45,11 +51,10 @@ async function decide(team: Team, changes: Change[]): Promise<Map<string, Shared
 }
 
 function nextBatch(clone: Clone, link: Link): Outgoing[] {
-  const query = 'SELECT DISTINCT id FROM sync_outbox WHERE project = ? ORDER BY id LIMIT ?'
   const batch: Outgoing[] = []
   let bytes = 0
-  for (const { id } of clone.database.all<{ id: string }>(query, clone.project, BATCH.records)) {
-    const outgoing = outgoingOf(clone, link, id)
+  for (const [id, queued] of nextQueued(clone)) {
+    const outgoing = outgoingOf(clone, link, id, queued)
     const memory = outgoing.change?.memory
     const size = memory ? Buffer.byteLength(bodyOf(memory)) : 0
     batch.push(size > LARGEST_BODY ? { id, seq: outgoing.seq, isTooLarge: true } : outgoing)
@@ -59,15 +64,28 @@ function nextBatch(clone: Clone, link: Link): Outgoing[] {
   return batch
 }
 
+/** The outbox's rows for the next memories, by id. Each keeps its version through any retry. */
+function nextQueued({ database, project }: Clone): Map<string, Queued[]> {
+  const rows = database.all<Queued>(
+    `UPDATE sync_outbox SET version = coalesce(version, hex(randomblob(8)))
+     WHERE project = ?1 AND id IN (
+       SELECT DISTINCT id FROM sync_outbox WHERE project = ?1 ORDER BY id LIMIT ?2)
+     RETURNING id, seq, version`,
+    ...[project, BATCH.records],
+  )
+  const byId = new Map<string, Queued[]>(rows.map(({ id }) => [id, []]))
+  for (const row of rows) byId.get(row.id)?.push(row)
+  return byId
+}
+
 /** The outbox is read before the memory, so a write in between is sent twice and never missed. */
-function outgoingOf(clone: Clone, link: Link, id: string): Outgoing {
+function outgoingOf(clone: Clone, link: Link, id: string, queued: Queued[]): Outgoing {
   const rowsOf = <Found>(table: string): Found[] =>
     clone.database.all<Found>(
       `SELECT * FROM ${table} WHERE project = ? AND id = ?`,
       clone.project,
       id,
     )
-  const queued = rowsOf<{ seq: number; version: string }>('sync_outbox')
   const { seq, version } = queued.reduce((a, b) => (a.seq > b.seq ? a : b))
   const base = clone.base(id)
   const known = { id, version, base, pending: queued.map((each) => each.version) }

@@ -4,7 +4,8 @@ import type { Schema, Store } from '../store/store.ts'
 
 /**
  * Every write of a memory is an insert into `memories` or `tombstones`, so these two triggers
- * put each one in the outbox, in the writer's own transaction.
+ * put each one in the outbox, in the writer's own transaction. They call no function: that would
+ * need a savepoint, at which the search index flushes. So a version is given only when sending.
  */
 const SCHEMA: Schema = {
   owner: 'sync',
@@ -19,7 +20,7 @@ const SCHEMA: Schema = {
 
      CREATE TABLE sync_outbox (
        seq INTEGER PRIMARY KEY AUTOINCREMENT, project TEXT NOT NULL, id TEXT NOT NULL,
-       version TEXT NOT NULL DEFAULT (hex(randomblob(8))));
+       version TEXT);
      CREATE INDEX sync_outbox_by_id ON sync_outbox (project, id);
 
      CREATE TABLE sync_bases (

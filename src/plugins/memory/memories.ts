@@ -157,8 +157,9 @@ export class Memories {
   #write(seq: number | null, scrubbed: Scrubbed): void {
     const { id, project, kind, text, at, session, pinned, supersededBy, ...rest } = scrubbed
     const { fingerprint, hasOwnId: _, ...details } = rest
+    // With a trigger on the table, a plain INSERT takes a savepoint, which flushes the index.
     const { rowid } = this.database.run(
-      'INSERT INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      'INSERT OR FAIL INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
       ...[seq, project, id, kind, at, session ?? null, pinned ? 1 : 0, supersededBy ?? null],
       ...[fingerprint, JSON.stringify(details), text],
     )
