@@ -1,5 +1,6 @@
 import { Command } from 'commander'
 import { UserError } from '../core/errors.ts'
+import { didYouMean } from '../core/suggest.ts'
 import { type Place, placeOf } from '../system/project.ts'
 
 /** A command whose help ends in examples. */
@@ -9,6 +10,18 @@ export function command(usage: string, summary: string, ...examples: string[]): 
   if (operands.length > 0) made.arguments(operands.join(' '))
   const lines = examples.map((example) => `  $ belay ${example}`)
   return made.addHelpText('after', ['', 'Examples:', ...lines].join('\n'))
+}
+
+/** Commander takes a mistyped subcommand for a stray argument, where the parent has an action too. */
+export function suggesting(parent: Command): Command {
+  const names = parent.commands.map((each) => each.name())
+  if (names.length === 0) return parent
+  return parent.allowExcessArguments().hook('preAction', (_, acting) => {
+    const [word] = acting === parent ? parent.args : []
+    if (word === undefined) return
+    const known = `It has: ${names.join(', ')}.${didYouMean(word, names)}`
+    throw new UserError(`\`belay ${parent.name()}\` has no command '${word}'. ${known}`)
+  })
 }
 
 /** For an option that may be given more than once. */

@@ -1,7 +1,9 @@
-import { Command } from 'commander'
+import type { Command } from 'commander'
 import { description, version } from '../../package.json'
 import { codeOf, messageOf } from '../core/errors.ts'
+import { command, suggesting } from './command.ts'
 import { allow, revoke } from './commands/allow/index.ts'
+import { complete, completion } from './commands/completion.ts'
 import { demo } from './commands/demo.ts'
 import { doctor } from './commands/doctor.ts'
 import { explain } from './commands/explain.ts'
@@ -24,39 +26,28 @@ import { ui } from './commands/ui.ts'
 import { uninstall } from './commands/uninstall.ts'
 import { warn } from './output.ts'
 
-const COMMANDS = [
-  init,
-  doctor,
-  demo,
-  lesson,
-  log,
-  ui,
-  explain,
-  pass,
-  fire,
-  allow,
-  revoke,
-  overlay,
-  launch,
-  identity,
-  plugin,
-  memory,
-  sync,
-  mcp,
-  on,
-  off,
-  server,
-  uninstall,
-  hook,
-]
+const GROUPS = {
+  'Set up:': [init, doctor, demo, on, off, completion, uninstall],
+  'Memory:': [memory, lesson, sync],
+  'Guard and audit trail:': [explain, pass, log, ui, identity],
+  'Hooks:': [fire, allow, revoke, overlay, launch, plugin],
+  'Started by your agents:': [server, mcp, hook],
+}
+
+function createProgram(): Command {
+  const program = command('belay', description, 'init', 'memory search flaky test', 'log --follow')
+  program.version(version)
+  for (const [heading, commands] of Object.entries(GROUPS)) {
+    for (const each of commands) program.addCommand(suggesting(each).helpGroup(heading))
+  }
+  return program.addCommand(complete, { hidden: true }).commandsGroup('More:').helpCommand(true)
+}
 
 export async function main(): Promise<void> {
-  const program = new Command('belay').description(description).version(version)
-  for (const each of COMMANDS) program.addCommand(each)
   // A reader such as `head` may leave early, which is no fault.
   process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1))
   try {
-    await program.parseAsync()
+    await createProgram().parseAsync()
   } catch (error) {
     warn(`belay: ${messageOf(error)}`)
     if (process.env.BELAY_DEBUG && error instanceof Error) warn(error.stack ?? '')

@@ -69,7 +69,6 @@ export const log = command(
   .option('-f, --follow', 'keep printing new entries')
   .option('--json', 'print one JSON array')
   .option('--jsonl', 'print JSON Lines; every entry, unless --limit or --follow is given')
-  .allowExcessArguments(false)
   .addCommand(verifyCommand)
   .action(run)
 
