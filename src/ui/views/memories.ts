@@ -6,7 +6,7 @@ import type { Listed, Page } from '../shapes.ts'
 import { termSet } from './mention.ts'
 
 const LONGEST_EXCERPT = 420
-const SMALL_SHELF = 2000
+const MOST_PINS = 2000
 
 /** Best matches first, or newest first without a query. A long text is cut to an excerpt. */
 export function listMemories(
@@ -27,11 +27,8 @@ function shortened(memory: Memory, query: string): Listed {
 function matching(memories: Memories, query: string, { limit, kind, pinned }: Listing): Memory[] {
   const named = memories.find(query.trim())
   if (named) return [named]
-  // The index knows neither kinds nor pins, so it is slow to find a few among very many others.
-  if (pinned || (kind && kind !== 'turn')) {
-    const shelf = memories.list({ limit: SMALL_SHELF, kind, pinned })
-    if (pinned || shelf.length < SMALL_SHELF) return byTermsShared(shelf, query)
-  }
+  // The index does not know pins, and there are few.
+  if (pinned) return byTermsShared(memories.list({ limit: MOST_PINS, kind, pinned }), query)
   return search(memories, query, { limit, kind }).map(({ memory }) => memory)
 }
 

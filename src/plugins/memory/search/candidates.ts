@@ -1,5 +1,5 @@
 import type { Memories } from '../memories.ts'
-import { fromRow, type Memory, type Row } from '../memory.ts'
+import { fromRow, type Memory, type Row, USER_WIDE } from '../memory.ts'
 import type { Corpus } from './postings.ts'
 import type { Query, QueryTerm } from './query.ts'
 
@@ -54,13 +54,16 @@ export function termScore({ weight }: QueryTerm, count: number): number {
 
 /** The best `limit` by BM25 that the options allow, the later one first among equals. */
 export function candidates(
-  { database }: Memories,
+  memories: Memories,
   matches: Matches,
   options: SearchOptions,
 ): Candidate[] {
+  const { database } = memories
+  const few = savedAs(memories, options.kind)
   const scores = new Map<number, number>()
   for (const [term, counts] of matches) {
     for (const [seq, count] of counts) {
+      if (few && !few.has(seq)) continue
       scores.set(seq, (scores.get(seq) ?? 0) + termScore(term, count))
     }
   }
@@ -71,6 +74,17 @@ export function candidates(
     if (head && isAllowed(head, options)) found.push({ ...head, score })
   }
   return found
+}
+
+/** The notes or the lessons, which would otherwise be picked from the turns one row at a time. */
+function savedAs({ database, project }: Memories, kind?: Memory['kind']): Set<number> | undefined {
+  if (!kind || kind === 'turn') return undefined
+  const found = database.get<{ seqs: string }>(
+    `SELECT json_group_array(seq) AS seqs FROM memories INDEXED BY memories_saved
+     WHERE project IN (?, ?) AND kind = ? AND kind != 'turn'`,
+    ...[project, USER_WIDE, kind],
+  )
+  return new Set(JSON.parse(found?.seqs ?? '[]'))
 }
 
 export function isAllowed({ id, kind, session, at }: Head, options: SearchOptions): boolean {

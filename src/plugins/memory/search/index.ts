@@ -1,4 +1,3 @@
-export type { Found, SearchOptions } from './candidates.ts'
 export { excerpt } from './excerpt.ts'
 export { recall } from './gate.ts'
 export { addToIndex, INDEX_SCHEMA, removeFromIndex } from './postings.ts'
