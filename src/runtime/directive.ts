@@ -63,7 +63,7 @@ function messageLine({ source, text }: Part): string {
   return `${source}: ${clip(plain(text), LONGEST_MESSAGE)}`
 }
 
-export function verdictOf({ verdict, reports }: Outcome): Directive['verdict'] {
+function verdictOf({ verdict, reports }: Outcome): Directive['verdict'] {
   if (!verdict || verdict.decision === 'refuse') return undefined
   const words = explainVerdict(verdict, reports)
   // A hook chose its reason, but not what its error happens to quote.

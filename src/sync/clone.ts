@@ -1,14 +1,11 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { UserError } from '../core/errors.ts'
 import { Memories } from '../plugins/memory/memories.ts'
 import { fromRow, type Memory, type Row } from '../plugins/memory/memory.ts'
+import { inShortTransactions } from '../store/bulk.ts'
 import type { Database } from '../store/database.ts'
 import type { Store } from '../store/store.ts'
 import type { Base } from './record.ts'
 import { syncDatabase } from './tables.ts'
-
-const LONGEST_TRANSACTION_MS = 25
-const GAP_MS = 5
 
 export const NOT_SHARED = 'This project is not shared. Run `belay sync setup URL` in it.'
 
@@ -78,7 +75,7 @@ export class Clone {
        UNION ALL SELECT id FROM tombstones WHERE project = ?1`,
       ...[this.project, this.link().turns],
     )
-    await this.inShortTransactions(everything, ({ id }) => {
+    await inShortTransactions(this.database, everything, ({ id }) => {
       this.database.run('INSERT INTO sync_outbox (project, id) VALUES (?, ?)', this.project, id)
     })
     this.note({ epoch, pulled: 0, audit_pushed: 0, refused: 0 })
@@ -105,20 +102,5 @@ export class Clone {
   setBase(id: string, { version, digest, pinned }: Base): void {
     const upsert = 'INSERT OR REPLACE INTO sync_bases VALUES (?, ?, ?, ?, ?)'
     this.database.run(upsert, this.project, id, version, digest, pinned)
-  }
-
-  /** Leaves gaps between the transactions, in which hooks get the lock. */
-  async inShortTransactions<Item>(items: Item[], write: (item: Item) => void): Promise<void> {
-    const remaining = items.toReversed()
-    while (remaining.length > 0) {
-      this.database.transaction(() => {
-        const deadline = performance.now() + LONGEST_TRANSACTION_MS
-        for (let item = remaining.pop(); item !== undefined; item = remaining.pop()) {
-          write(item)
-          if (performance.now() >= deadline) break
-        }
-      })
-      await sleep(GAP_MS)
-    }
   }
 }

@@ -1,5 +1,6 @@
 import * as v from 'valibot'
 import { scrub } from '../plugins/memory/scrub.ts'
+import { inShortTransactions } from '../store/bulk.ts'
 import type { Clone } from './clone.ts'
 import { draftOf } from './merge.ts'
 import { baseOf, SHARED, type Shared, versionOf } from './record.ts'
@@ -24,7 +25,7 @@ export async function receive(clone: Clone, { rows }: Page): Promise<number> {
     }
   }
   let received = 0
-  await clone.inShortTransactions(steps, (apply) => {
+  await inShortTransactions(clone.database, steps, (apply) => {
     if (apply()) received++
   })
   clone.note({ pulled: Number(rows.at(-1)?.seq), refused: clone.link().refused + refused })

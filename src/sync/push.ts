@@ -1,4 +1,5 @@
 import { fromRow, type Row } from '../plugins/memory/memory.ts'
+import { inShortTransactions } from '../store/bulk.ts'
 import type { Clone, Link } from './clone.ts'
 import { bodyOf, type Change, erased, merge } from './merge.ts'
 import { BATCH, baseOf, LARGEST_BODY, type Shared, versionOf } from './record.ts'
@@ -30,7 +31,9 @@ export async function pushSome(clone: Clone, team: Team): Promise<number> {
     records = await decide(team, changes)
     return [...records.values()]
   })
-  await clone.inShortTransactions(batch, (sent) => settle(clone, sent, records.get(sent.id)))
+  await inShortTransactions(clone.database, batch, (sent) =>
+    settle(clone, sent, records.get(sent.id)),
+  )
   return batch.length
 }
 

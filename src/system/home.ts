@@ -12,6 +12,9 @@ export interface Home {
   allowances: string
   snapshots: string
   overlays: string
+  /** Each shared project's database URL. The file exists only while there is one. */
+  syncUrls: string
+  syncLock: string
   log: string
   backups: string
   cache: string
@@ -30,6 +33,8 @@ export function homeAt(root: string): Home {
     allowances: join(root, 'allowed.json'),
     snapshots: join(root, 'snapshots'),
     overlays: join(root, 'overlays'),
+    syncUrls: join(root, 'sync.json'),
+    syncLock: join(root, 'sync.lock'),
     log: join(root, 'belay.log'),
     backups: join(root, 'backups'),
     cache: join(root, 'cache'),

@@ -30,7 +30,7 @@ const FAULTS = {
   'too-large': 'takes the tree past 10,000 files or 256 MiB. Trim it',
 } as const
 
-export class TreeError extends UserError {
+class TreeError extends UserError {
   readonly fault: keyof typeof FAULTS
 
   constructor(fault: keyof typeof FAULTS, path: string) {
@@ -58,7 +58,7 @@ export function linesOf(hashes: Hashes): string[] {
   return sorted.map(([path, hash]) => `${path}\0sha256:${hash}\n`)
 }
 
-export function digestOf(hashes: Hashes): string {
+function digestOf(hashes: Hashes): string {
   return `sha256:${sha256(linesOf(hashes).join(''))}`
 }
 

@@ -26,7 +26,7 @@ export function presentAll(memories: readonly Memory[], query: string, room: num
 }
 
 /** On one line, so that a memory cannot pose as two. */
-export function present(memory: Memory, query: string, length: number): string {
+function present(memory: Memory, query: string, length: number): string {
   const head = `- ${citation(memory)} `
   const files = memory.files?.slice(0, FILES_SHOWN).join(', ')
   const tail = files ? ` (changed ${clip(oneLine(files), length / 5)})` : ''

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import { messageOf } from '../../core/errors.ts'
 import { log } from '../../store/log.ts'
 import { killGroup, spawnGroup } from '../../system/group.ts'
@@ -9,11 +8,6 @@ import { builtFile } from '../../system/package.ts'
 const SETTLE_MS = 3000
 const BETWEEN_RUNS_MS = 60_000
 const LONGEST_RUN_MS = 10 * 60_000
-
-/** Each shared project's database URL. The file exists only while there is one. */
-export function urlsFile(home: Home): string {
-  return join(home.root, 'sync.json')
-}
 
 /** Syncs soon after activity, in a child, so that the server never holds the driver or the data. */
 export class BackgroundSync {
@@ -33,7 +27,7 @@ export class BackgroundSync {
 
   #onDue(): void {
     this.#timer = undefined
-    if (!existsSync(urlsFile(this.#home))) return
+    if (!existsSync(this.#home.syncUrls)) return
     this.#notBefore = performance.now() + BETWEEN_RUNS_MS
     try {
       if (this.#isRunning) this.schedule()

@@ -1,37 +1,17 @@
 import { execFileSync } from 'node:child_process'
-import { closeSync, existsSync, openSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { UserError } from '../../core/errors.ts'
-import { connect, isBusy } from '../../store/sqlite.ts'
-import { PRIVATE_FILE } from '../../system/files.ts'
+import { type Lock, tryLock } from '../../store/file-lock.ts'
 import type { Home } from '../../system/home.ts'
 import { probe, serverFiles, serverPid } from './address.ts'
 
 const PAUSE_MS = 20
 
-export interface Lock {
-  close: () => void
-}
-
-/** A lock that the system frees when its holder dies. SQLite is the portable way to one. */
-function tryLock(home: Home): Lock | undefined {
-  const path = serverFiles(home).lock
-  if (!existsSync(path)) closeSync(openSync(path, 'a', PRIVATE_FILE))
-  const database = connect(path)
-  try {
-    database.exec('PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE')
-    return database
-  } catch (error) {
-    database.close()
-    if (isBusy(error)) return undefined
-    throw error
-  }
-}
-
 async function waitForLock(home: Home, ms: number): Promise<Lock | undefined> {
   const deadline = Date.now() + ms
   for (;;) {
-    const lock = tryLock(home)
+    const lock = tryLock(serverFiles(home).lock)
     if (lock || Date.now() > deadline) return lock
     await sleep(PAUSE_MS)
   }
@@ -39,7 +19,7 @@ async function waitForLock(home: Home, ms: number): Promise<Lock | undefined> {
 
 /** The right to be this home's server: nothing if a working one has it, and taken from a hung one. */
 export async function claim(home: Home): Promise<Lock | undefined> {
-  const free = tryLock(home)
+  const free = tryLock(serverFiles(home).lock)
   if (free) return free
   const holder = serverPid(home)
   const state = await probe(home)
@@ -56,7 +36,7 @@ export async function stopServer(home: Home): Promise<boolean> {
   for (let waited = 0; existsSync(files.starting) && waited < 3000; waited += PAUSE_MS) {
     await sleep(PAUSE_MS)
   }
-  const free = tryLock(home)
+  const free = tryLock(serverFiles(home).lock)
   rmSync(files.starting, { force: true })
   rmSync(files.socket, { force: true })
   let lock = free ?? (await waitForLock(home, 3000))

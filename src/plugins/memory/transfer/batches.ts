@@ -1,12 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises'
+import { inShortTransactions } from '../../../store/bulk.ts'
 import type { Memories, Saved } from '../memories.ts'
 import type { Scrubbed } from '../scrub.ts'
 
 const MOST_WAITING = 2000
 const MOST_WAITING_TEXT = 2_000_000
-const LONGEST_TRANSACTION_MS = 25
-/** SQLite keeps no queue: another writer gets the lock only by finding it free. */
-const GAP_MS = 5
 
 type OnSaved = (saved: Saved, given: Scrubbed) => void
 
@@ -14,7 +11,7 @@ type OnSaved = (saved: Saved, given: Scrubbed) => void
 export class Batches {
   readonly #memories: Memories
   readonly #onSaved: OnSaved
-  #waiting: Scrubbed[] = []
+  readonly #waiting: Scrubbed[] = []
   #waitingText = 0
 
   constructor(memories: Memories, onSaved: OnSaved) {
@@ -30,22 +27,10 @@ export class Batches {
   }
 
   async flush(): Promise<void> {
-    while (this.#waiting.length > 0) {
-      const written = this.#memories.database.transaction(() => this.#writeSome())
-      this.#waiting = this.#waiting.slice(written)
-      await sleep(GAP_MS)
-    }
+    const memories = this.#memories
+    await inShortTransactions(memories.database, this.#waiting.splice(0), (memory) =>
+      this.#onSaved(memories.insert(memory), memory),
+    )
     this.#waitingText = 0
-  }
-
-  #writeSome(): number {
-    const deadline = performance.now() + LONGEST_TRANSACTION_MS
-    let written = 0
-    for (const memory of this.#waiting) {
-      this.#onSaved(this.#memories.insert(memory), memory)
-      written++
-      if (performance.now() >= deadline) break
-    }
-    return written
   }
 }
