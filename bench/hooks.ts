@@ -14,23 +14,25 @@ import {
 } from './setup.ts'
 
 const MEGABYTE = 1024 * 1024
+/** V8 takes some hundreds of events to optimise the server. */
+const WARM_UP_ROUNDS = 300
 
 export async function warm(): Promise<void> {
   await inSandbox(HOSTS, async (box) => {
     addUserHooks(box, 20)
     await box.warm()
     const command = everydayCommands()
-    for (const host of HOSTS.filter(({ id }) => (process.env.BELAY_HOST ?? id) === id)) {
+    for (const host of HOSTS) {
       heading(`Warm, with 20 user hooks: ${host.title}`)
       const peerPayload = () => payloadOf(box, claudeCode, 'pre-tool', { command: command() })
       const event = (name: 'pre-tool' | 'post-tool') =>
         registered(box, host, name, () => payloadOf(box, host, name, { command: command() }))
       const ours = { pre: event('pre-tool'), post: event('post-tool') }
-      interleave(ours, 100)
+      interleave(ours, WARM_UP_ROUNDS)
       const floor = asHost(box, 'cat >/dev/null', peerPayload)
       const node = asHost(box, `${NODE} -e 0`, peerPayload)
       const peer = asHost(box, PEER_COMMAND, peerPayload)
-      const times = interleave({ ...ours, floor, node, peer }, 100)
+      const times = interleave({ ...ours, floor, node, peer }, 60)
 
       report('cat >/dev/null', median(times.floor), 'ms')
       report('node -e 0', median(times.node), 'ms')

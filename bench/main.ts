@@ -9,8 +9,9 @@ import { overlay } from './overlay.ts'
 import { latency, silence } from './recall-prompts.ts'
 import { ranking } from './recall-ranking.ts'
 import { resident } from './resident.ts'
+import { empty, full } from './survey.ts'
+import { soak } from './soak.ts'
 import { sync } from './sync.ts'
-import { ui } from './ui.ts'
 
 const SUITES: Record<string, () => Promise<void>> = {
   warm,
@@ -20,7 +21,8 @@ const SUITES: Record<string, () => Promise<void>> = {
   resident,
   guard,
   audit,
-  ui,
+  'empty-store': empty,
+  'large-store': full,
   overlay,
   identity,
   ranking,
@@ -29,14 +31,19 @@ const SUITES: Record<string, () => Promise<void>> = {
   import: bulkImport,
   backfill,
   sync,
+  soak,
 }
+
+/** These take too long to run unasked. */
+const ONLY_WHEN_NAMED = ['soak']
 
 // The suites that call the store in this process need what a CommonJS bundle would have.
 Object.assign(globalThis, { __filename: import.meta.filename })
 
 const named = process.argv.slice(2)
 console.log(`Node ${process.versions.node}, ${cpus().length} x ${cpus()[0]?.model}`)
-for (const name of named.length > 0 ? named : Object.keys(SUITES)) {
+const usual = Object.keys(SUITES).filter((name) => !ONLY_WHEN_NAMED.includes(name))
+for (const name of named.length > 0 ? named : usual) {
   const suite = SUITES[name]
   if (!suite) throw new Error(`There is no suite ${name}. There are: ${Object.keys(SUITES)}`)
   await suite()

@@ -45,6 +45,16 @@ export function median(times: readonly number[]): number {
   return percentile(times, 0.5)
 }
 
+export async function medianOf(rounds: number, work: () => Promise<unknown>): Promise<number> {
+  const times: number[] = []
+  while (times.length < rounds) {
+    const started = performance.now()
+    await work()
+    times.push(performance.now() - started)
+  }
+  return median(times)
+}
+
 /** Numbers from 0 to 1 that are the same in every run. */
 export function seededRandom(seed: number): () => number {
   let state = seed

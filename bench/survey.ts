@@ -1,0 +1,118 @@
+// Every interface, on an empty store and on a large one.
+import { appendFileSync } from 'node:fs'
+import { Client } from '@modelcontextprotocol/sdk/client/index.js'
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
+import { EVENT_NAMES } from '../src/core/events.ts'
+import { HOSTS } from '../src/hosts/index.ts'
+import { quote } from '../src/system/quote.ts'
+import type { Sandbox } from '../test/support/sandbox.ts'
+import { fillLargeStore } from './large-store.ts'
+import { asHost, interleave, median, medianOf, type Subject } from './measure.ts'
+import { heading, report } from './report.ts'
+import { everydayCommands, inSandbox, NODE, payloadOf, registered } from './setup.ts'
+import { timeViews } from './ui.ts'
+
+const QUERY = 'Why does the test fail after the migration?'
+const READING = [
+  '--help',
+  'complete -- me',
+  `memory search '${QUERY}'`,
+  'memory list',
+  'memory show ID',
+  'lesson list',
+  'log',
+  'log --type denied',
+  "explain 'git reset --hard'",
+  'pass',
+  "fire pre-tool --command 'npm test'",
+  'overlay list',
+  'identity list',
+  'sync status',
+  'server status',
+]
+const OTHERS = ['memory add "Note $$"', 'memory edit ID "Note $$"', 'on', 'init --yes', 'doctor']
+
+export function empty(): Promise<void> {
+  return inSandbox(HOSTS, (box) => survey(box, 'Empty store', { atMost: 4 }))
+}
+
+export function full(): Promise<void> {
+  return inSandbox(HOSTS, async (box) => {
+    await fillLargeStore(box)
+    await survey(box, 'Large store')
+  })
+}
+
+async function survey(box: Sandbox, store: string, reading?: { atMost: number }): Promise<void> {
+  await box.warm()
+  heading(`${store}: events, warm; the slowest host's median`)
+  timeEvents(box, 20)
+  heading(`${store}: commands, whole process, against node -e 0`)
+  const { id } = JSON.parse((await box.belay(['memory', 'add', '--json', 'A note'])).stdout)
+  for (const line of READING) timeCommand(box, line, id, reading)
+  for (const line of OTHERS) timeCommand(box, line, id)
+  heading(`${store}: MCP tools`)
+  await timeTools(box, id)
+  heading(`${store}: the page's calls`)
+  await timeViews(box)
+
+  heading(`${store}: events, one-shot; the slowest host's median`)
+  appendFileSync(`${box.belayHome}/config.toml`, '\n[server]\nenabled = false\n')
+  await box.belay(['server', 'stop'])
+  timeEvents(box, 5)
+}
+
+function timeEvents(box: Sandbox, rounds: number): void {
+  const command = everydayCommands()
+  for (const name of EVENT_NAMES) {
+    const subjects: Record<string, Subject> = {}
+    for (const host of HOSTS.filter(({ capabilities }) => capabilities[name]?.native.length)) {
+      subjects[host.id] = registered(box, host, name, () => {
+        const [line, session] = [command(), `${name}-${Math.random()}`]
+        const agent = name.startsWith('subagent') ? { id: session } : undefined
+        const sketch = { command: line, prompt: QUERY, reply: line, session, agent }
+        return payloadOf(box, host, name, sketch)
+      })
+    }
+    const medians = Object.entries(interleave(subjects, rounds))
+      .map(([host, times]) => ({ host, ms: median(times) }))
+      .sort((a, b) => b.ms - a.ms)
+    const [slowest] = medians
+    if (slowest) report(`${name} (${slowest.host})`, slowest.ms, 'ms')
+  }
+}
+
+function timeCommand(box: Sandbox, line: string, id: string, target?: { atMost: number }): void {
+  // Doctor's status tells of the agents, and none is installed here.
+  const ending = line === 'doctor' ? ' || true' : ''
+  const ours = asHost(box, `${NODE} ${quote(box.cli)} ${line.replace('ID', id)}${ending}`, () => '')
+  const times = interleave({ ours, node: asHost(box, `${NODE} -e 0`, () => '') }, 7)
+  const ms = median(times.ours)
+  report(`${line.slice(0, 40).padEnd(48)}${ms.toFixed(0)} ms`, ms / median(times.node), 'x', target)
+}
+
+async function timeTools(box: Sandbox, id: string): Promise<void> {
+  const client = new Client({ name: 'bench', version: '1.0.0' })
+  const server = { command: process.execPath, args: [box.cli, 'mcp'], cwd: box.project }
+  const start = () => client.connect(new StdioClientTransport({ ...server, env: box.env }))
+  report('start', await medianOf(1, start), 'ms')
+  const note = (): string => `${QUERY} See run ${Math.random()}.`
+  const calls = {
+    search_memories: () => ({ query: QUERY }),
+    fetch_memories: () => ({ ids: [id] }),
+    save_memory: () => ({ text: note() }),
+    update_memory: () => ({ id, text: note() }),
+    close_session: () => ({ summary: note() }),
+  }
+  try {
+    for (const [name, input] of Object.entries(calls)) {
+      const call = async (): Promise<void> => {
+        const result = await client.callTool({ name, arguments: input() })
+        if (result.isError) throw new Error(`${name}: ${JSON.stringify(result.content)}`)
+      }
+      report(name, await medianOf(7, call), 'ms')
+    }
+  } finally {
+    await client.close()
+  }
+}
