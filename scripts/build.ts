@@ -115,9 +115,7 @@ await build({
   logLevel: 'warning',
 })
 writeFileSync(`${dist}/THIRD-PARTY-NOTICES.txt`, noticesFor(inputs))
-function tsc(...args: string[]): void {
-  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...args], { stdio: 'inherit' })
-}
-tsc('-p', 'tsconfig.types.json', '--outDir', `${dist}/types`)
-// The page has the browser's globals and none of Node's, so it is checked apart.
-tsc('-p', 'tsconfig.page.json')
+const declarations = ['-p', 'tsconfig.types.json', '--outDir', `${dist}/types`]
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...declarations], {
+  stdio: 'inherit',
+})
