@@ -20,13 +20,11 @@ function handled(group) {
   return { ...group, hooks: [{ type: 'command', command, timeout: 5 }] }
 }
 
-function leaveWorkUncommitted(box) {
-  box.write('project/src/draft.ts', 'export const draft = true\n')
-}
-
 const SCENES = {
   'README.md': {
-    prepare: leaveWorkUncommitted,
+    async prepare(box) {
+      box.write('project/src/draft.ts', 'export const draft = true\n')
+    },
     elsewhere: [
       [/^npm start/, 'test/clients/install.test.ts'],
       [/^npm test/, 'It is this suite.'],
@@ -42,8 +40,6 @@ const SCENES = {
       await new Session(box).shell('deploy')
     },
   },
-
-  'docs/guard.md': { prepare: leaveWorkUncommitted },
 
   'docs/memory-commands.md': {
     readers: {

@@ -42,20 +42,24 @@ function belayCalls(line) {
 
 test('every command and option that is named exists', async () => {
   const belay = await usageOf(sandbox())
-  const all = withAllBelow(belay)
   for (const page of PAGES) {
     const spans = codeSpans(page.prose)
     const scripts = page.blocks.filter(({ language }) => language === 'sh').map(({ text }) => text)
-    for (const args of [...spans, ...scripts].flatMap(belayCalls)) {
+    const calls = [...spans, ...scripts].flatMap(belayCalls)
+    for (const args of calls) {
       expect.soft(unknownWords(belay, args), `${page.path}: belay ${args.join(' ')}`).toEqual([])
     }
 
     // Beside a command, or in a table of them, the first words are left out.
+    const named = calls.flatMap(([name]) => belay.commands.get(name) ?? [])
+    const usages = [belay, ...named.flatMap(withAllBelow)]
     const cells = rowsUnder(page, /^(Command|`belay .*)$/).flatMap(([first]) => codeSpans(first))
     const shortened = [...spans.filter((span) => /^--\w/.test(span)), ...cells]
     for (const span of shortened.filter((each) => !/^(belay|npm) /.test(each))) {
       const words = span.split(' ')
-      const parents = all.filter(({ commands }) => span.startsWith('--') || commands.has(words[0]))
+      const parents = usages.filter(
+        ({ commands }) => span.startsWith('--') || commands.has(words[0]),
+      )
       const fits = parents.some((usage) => unknownWords(usage, words).length === 0)
       expect.soft(fits, `${page.path}: ${span}`).toBe(true)
     }
