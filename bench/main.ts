@@ -9,8 +9,8 @@ import { overlay } from './overlay.ts'
 import { latency, silence } from './recall-prompts.ts'
 import { ranking } from './recall-ranking.ts'
 import { resident } from './resident.ts'
-import { empty, full } from './survey.ts'
 import { soak } from './soak.ts'
+import { empty, full } from './survey.ts'
 import { sync } from './sync.ts'
 
 const SUITES: Record<string, () => Promise<void>> = {

@@ -1,0 +1,107 @@
+import { randomUUID } from 'node:crypto'
+import { readFileSync } from 'node:fs'
+import type { Finished, Sandbox } from './sandbox.ts'
+
+/** Counts the calls of each session that get past the guard, and denies deploys. */
+export const COUNTER = `{
+  'pre-tool'({ tool }, { state }) {
+    if (tool.command === 'count') return { message: String(state.session.get('calls') ?? 0) }
+    state.session.update('calls', (calls = 0) => calls + 1)
+    if (tool.command.includes('deploy')) return { decision: 'deny', reason: 'CI deploys.' }
+  },
+}`
+
+const FIXTURES = {
+  PreToolUse: 'PreToolUse-shell',
+  PostToolUse: 'PostToolUse-shell',
+  UserPromptSubmit: 'UserPromptSubmit',
+  Stop: 'Stop',
+}
+type Native = keyof typeof FIXTURES
+
+/** What all sessions have sent, and what must therefore be stored. */
+export interface Ledger {
+  events: number
+  wrongAnswers: string[]
+  entries: string[]
+  turns: string[]
+}
+
+/** An agent that sends one event at a time. Its commands are text, and never run. */
+export class SoakSession {
+  readonly #box: Sandbox
+  readonly #ledger: Ledger
+  readonly #entries = new Map<string, { command: string; recorded: object }>()
+  readonly #id = randomUUID()
+  #turn = randomUUID()
+  #calls = 0
+
+  constructor(box: Sandbox, host: string, ledger: Ledger) {
+    this.#box = box
+    this.#ledger = ledger
+    for (const [native, fixture] of Object.entries(FIXTURES)) {
+      const file = new URL(`../fixtures/payloads/${host}/${fixture}.json`, import.meta.url)
+      const recorded = JSON.parse(readFileSync(file, 'utf8').replaceAll('/home/user', box.home))
+      this.#entries.set(native, { command: box.registered(host, native), recorded })
+    }
+  }
+
+  /** `roll` is from 0 to 99. */
+  async step(roll: number): Promise<void> {
+    const tag = `job${this.#ledger.events}`
+    if (roll < 8) return await this.#denied(`rm -rf src # ${tag}`, 'src/draft.ts')
+    if (roll < 16) {
+      this.#calls++
+      return await this.#denied(`./deploy ${tag}`, 'counter: CI deploys.')
+    }
+    if (roll < 26) return await this.#converse(tag)
+    const call = { tool_input: { command: `make ${tag}` } }
+    if (roll < 63) {
+      this.#calls++
+      return await this.#passed('PreToolUse', call)
+    }
+    await this.#passed('PostToolUse', call)
+    this.#ledger.entries.push(`ACTION ${this.#id} make ${tag}`)
+  }
+
+  async miscount(): Promise<string[]> {
+    const { stdout } = await this.#send('PreToolUse', { tool_input: { command: 'count' } })
+    const isRight = stdout.includes(`"counter: ${this.#calls}"`)
+    return isRight ? [] : [`${this.#calls} calls were made, but the hook says ${stdout}`]
+  }
+
+  async #converse(tag: string): Promise<void> {
+    const prompt = `Why does ${tag} race the Redis lock?`
+    const reply = `Raising LOCK_TTL for ${tag} ended the race.`
+    this.#turn = randomUUID()
+    await this.#passed('UserPromptSubmit', { prompt })
+    await this.#passed('Stop', { last_assistant_message: reply })
+    this.#ledger.turns.push(`${prompt}\n\n→ ${reply}`)
+  }
+
+  async #denied(command: string, reason: string): Promise<void> {
+    const answer = await this.#send('PreToolUse', { tool_input: { command } })
+    const { exitCode, stdout } = answer
+    if (exitCode !== 2 || !stdout.includes('"deny"') || !stdout.includes(reason)) {
+      this.#ledger.wrongAnswers.push(`${command}: ${JSON.stringify(answer)}`)
+    }
+    this.#ledger.entries.push(`DENIED ${this.#id} ${command}`)
+  }
+
+  /** Recalled memories are welcome. A decision or a report of trouble is not. */
+  async #passed(native: Native, details: object): Promise<void> {
+    const answer = await this.#send(native, details)
+    const { exitCode, stdout, stderr } = answer
+    if (exitCode !== 0 || stderr || /"(permissionDecision|decision|systemMessage)"/.test(stdout)) {
+      this.#ledger.wrongAnswers.push(`${native}: ${JSON.stringify(answer)}`)
+    }
+  }
+
+  #send(native: Native, details: object): Promise<Finished> {
+    const { command = '', recorded } = this.#entries.get(native) ?? {}
+    const ids = { session_id: this.#id, turn_id: this.#turn, prompt_id: this.#turn }
+    const payload = { ...recorded, ...ids, tool_use_id: randomUUID(), ...details }
+    this.#ledger.events++
+    return this.#box.run(['/bin/sh', '-c', command], { input: JSON.stringify(payload) })
+  }
+}
