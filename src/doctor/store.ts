@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
-import { messageOf } from '../core/errors.ts'
+import { messageOf, UserError } from '../core/errors.ts'
 import { type Schema, Store } from '../store/store.ts'
 import type { Home } from '../system/home.ts'
 import type { Problem } from './problem.ts'
@@ -22,7 +22,10 @@ export function examineStore(home: Home): Problem[] {
       if (check?.quick_check !== 'ok') throw new Error(`it is damaged: ${check?.quick_check}`)
       return []
     } catch (error) {
-      const problem = `${join(home.root, file)} does not work: ${messageOf(error)}`
+      const problem =
+        error instanceof UserError
+          ? error.message
+          : `${join(home.root, file)} does not work: ${messageOf(error)}`
       const remedy = 'Check free space and permissions. Restore a damaged file, or move it aside.'
       return [{ problem, remedy }]
     } finally {

@@ -1,12 +1,15 @@
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite'
+import { explained } from './faults.ts'
 
 /** A connection that prepares each statement once. */
 export class Database {
   readonly #connection: DatabaseSync
+  readonly #file: string
   readonly #statements = new Map<string, StatementSync>()
   #isInTransaction = false
 
-  constructor(connection: DatabaseSync) {
+  constructor(connection: DatabaseSync, file = 'A temporary database') {
+    this.#file = file
     this.#connection = connection
   }
 
@@ -16,16 +19,16 @@ export class Database {
   }
 
   all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
-    return this.#prepared(sql).all(...values) as Row[]
+    return this.#explaining(() => this.#prepared(sql).all(...values)) as Row[]
   }
 
   run(sql: string, ...values: SQLInputValue[]): { changes: number; rowid: number } {
-    const { changes, lastInsertRowid } = this.#prepared(sql).run(...values)
+    const { changes, lastInsertRowid } = this.#explaining(() => this.#prepared(sql).run(...values))
     return { changes: Number(changes), rowid: Number(lastInsertRowid) }
   }
 
   exec(script: string): void {
-    this.#connection.exec(script)
+    this.#explaining(() => this.#connection.exec(script))
   }
 
   /** Takes the write lock first, so that what `work` reads still holds when it writes. */
@@ -47,6 +50,15 @@ export class Database {
 
   close(): void {
     this.#connection.close()
+  }
+
+  /** Damage and a full disk show only when a statement reaches them, which may be any statement. */
+  #explaining<Result>(work: () => Result): Result {
+    try {
+      return work()
+    } catch (error) {
+      throw explained(error, this.#file)
+    }
   }
 
   #rollBack(): void {

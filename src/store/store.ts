@@ -1,8 +1,9 @@
 import { closeSync, openSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { messageOf, UserError } from '../core/errors.ts'
+import { UserError } from '../core/errors.ts'
 import { makePrivateDirectory, PRIVATE_FILE } from '../system/files.ts'
 import { Database } from './database.ts'
+import { CHECK_DISK, explained } from './faults.ts'
 import { connect, isBusy } from './sqlite.ts'
 
 /** One owner's tables. */
@@ -43,10 +44,7 @@ export class Store {
       return file.database
     } catch (error) {
       if (isBusy(error) || error instanceof UserError) throw error
-      throw new UserError(
-        `${path} cannot be used (${messageOf(error)}) and is left as it is. ` +
-          'Check the disk; if the file is damaged, restore it from a backup or move it aside.',
-      )
+      throw explained(error, path, `${CHECK_DISK} If it is damaged, restore it or move it aside.`)
     }
   }
 
@@ -80,7 +78,7 @@ export class Store {
       makePrivateDirectory(this.#root)
       closeSync(openSync(path, 'a', PRIVATE_FILE))
     }
-    const database = new Database(connect(path))
+    const database = new Database(connect(path), path)
     try {
       configure(database, this.#lockWaitMs)
     } catch (error) {
