@@ -1,5 +1,7 @@
 import { defineConfig } from 'vitest/config'
 
+const FUZZ = 'src/**/*.fuzz.test.ts'
+
 export default defineConfig({
   resolve: { tsconfigPaths: true },
   test: {
@@ -7,7 +9,19 @@ export default defineConfig({
     maxWorkers: 3,
     setupFiles: ['test/support/seed.ts'],
     projects: [
-      { extends: true, test: { name: 'unit', include: ['{src,examples}/**/*.test.ts'] } },
+      {
+        extends: true,
+        test: { name: 'unit', include: ['{src,examples}/**/*.test.ts'], exclude: [FUZZ] },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'fuzz',
+          include: [FUZZ],
+          execArgv: ['--max-old-space-size=256'],
+          testTimeout: 30_000,
+        },
+      },
       {
         extends: true,
         test: {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import type { Tool, ToolKind } from '../core/events.ts'
-import { fields, list, text } from '../core/json.ts'
+import { fields, isFields, list, text } from '../core/json.ts'
 
 /** A tool's kind, and which of its arguments hold a command line, paths or a patch. */
 export interface ToolShape {
@@ -20,6 +20,7 @@ export interface Call {
   mcp?: Tool['mcp']
 }
 
+const DEEPEST_INPUT = 256
 const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm
 
 export function describeTool(table: ToolTable, { name, input, cwd = '/', id, mcp }: Call): Tool {
@@ -31,7 +32,7 @@ export function describeTool(table: ToolTable, { name, input, cwd = '/', id, mcp
   return {
     kind: shape.kind,
     name,
-    input,
+    input: cutBelow(DEEPEST_INPUT, input),
     id,
     command: text(command),
     commands: [],
@@ -40,9 +41,18 @@ export function describeTool(table: ToolTable, { name, input, cwd = '/', id, mcp
   }
 }
 
+/** A value nested without end could not be sent to a hook, and the call would pass unchecked. */
+function cutBelow(depth: number, value: unknown): unknown {
+  if (!Array.isArray(value) && !isFields(value)) return value
+  if (depth === 0) return null
+  const cut = (inner: unknown): unknown => cutBelow(depth - 1, inner)
+  if (Array.isArray(value)) return value.map(cut)
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, cut(inner)]))
+}
+
 /** The files that a call would change, as it names them. */
 export function editedPaths(table: ToolTable, name: unknown, input: unknown): string[] {
-  const shape = table[String(name)]
+  const shape = table[text(name) ?? '']
   return shape?.kind === 'edit' ? pathsNamed(shape, input) : []
 }
 

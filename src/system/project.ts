@@ -1,6 +1,8 @@
 import { realpathSync, statSync } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
+import { basename, dirname, join, relative, resolve } from 'node:path'
 import { readText } from './files.ts'
+
+const LONGEST_PATH = 4096
 
 export interface Place {
   /** The repository's main checkout, which its worktrees share. */
@@ -12,7 +14,7 @@ export interface Place {
 /** Finds the repository around a folder by reading `.git`: starting git would cost milliseconds. */
 export function placeOf(folder: string): Place {
   const start = canonical(folder)
-  for (let top = start; ; top = dirname(top)) {
+  for (let top = reachablePart(start); ; top = dirname(top)) {
     const project = projectAt(top)
     if (project) return { project, worktree: top }
     if (top === dirname(top)) return { project: start, worktree: start }
@@ -29,12 +31,19 @@ export function placeOfSession(cwd: string, workspace: string | undefined): Plac
 
 /** The path without links in it, as far as it exists. */
 export function canonical(path: string): string {
+  const head = reachablePart(path)
+  if (head !== path) return join(canonical(head), relative(head, path))
   try {
     return realpathSync.native(path)
   } catch {
     const parent = dirname(path)
     return parent === path ? path : join(canonical(parent), basename(path))
   }
+}
+
+/** The system looks up no longer path, and walking up from an endless one would never finish. */
+function reachablePart(path: string): string {
+  return path.length > LONGEST_PATH ? dirname(path.slice(0, LONGEST_PATH)) : path
 }
 
 function projectAt(top: string): string | undefined {

@@ -28,6 +28,20 @@ describe.each(WARM_AND_ONE_SHOT)('%s', (_, prepared) => {
     expect(told(await agent.raw('PreToolUse', input))).toEqual(DENIED)
   })
 
+  test('arguments nested 100,000 deep change no verdict', async () => {
+    const agent = new Session(await prepared())
+    const nest = '['.repeat(100_000) + ']'.repeat(100_000)
+    const input = JSON.stringify(agent.shellPayload('./deploy'))
+    const nested = input.replace('"command":', `"more":${nest},"command":`)
+    expect(told(await agent.raw('PreToolUse', nested))).toEqual(DENIED)
+  })
+
+  test('a folder 100,000 deep changes no verdict', async () => {
+    const box = await prepared()
+    const agent = new Session(box, 'codex', { cwd: box.project + '/x'.repeat(100_000) })
+    expect(await agent.shell('./deploy')).toEqual(DENIED)
+  })
+
   test('a 10 MB payload passes, and is read to its end', async () => {
     const agent = new Session(await prepared())
     const harmless = `echo ${'word '.repeat(2_000_000)}`

@@ -29,7 +29,7 @@ function rowOf(type: unknown, data: Fields): TranscriptRow | undefined {
     case 'assistant.message':
       return assistantRow(data)
     case 'tool.execution_complete':
-      return data.success === false ? { failedCalls: [String(data.toolCallId)] } : undefined
+      return data.success === false ? { failedCalls: [text(data.toolCallId) ?? ''] } : undefined
     default:
       return undefined
   }

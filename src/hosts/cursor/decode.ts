@@ -44,8 +44,10 @@ function occurrenceOf({ name, native, payload }: Signal, cwd: string | undefined
     case 'pre-compact':
       return preCompact(payload.trigger)
     case 'turn-end':
-    case 'subagent-stop':
-      return { name, reply: text(payload.summary), continued: Number(payload.loop_count) > 0 }
+    case 'subagent-stop': {
+      const continued = typeof payload.loop_count === 'number' && payload.loop_count > 0
+      return { name, reply: text(payload.summary), continued }
+    }
     case 'cd':
       throw new Error('Cursor reports no change of folder')
     default:

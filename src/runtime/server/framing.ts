@@ -16,7 +16,7 @@ export function readRequest(stream: Readable): Promise<Request | undefined> {
     const giveUp = (): void => resolve(undefined)
     const take = (chunk: Buffer): void => {
       received = received.length === 0 ? chunk : Buffer.concat([received, chunk])
-      const end = received.indexOf('\0\0')
+      const end = received.subarray(0, LARGEST_HEADING).indexOf('\0\0')
       if (end < 0 && received.length <= LARGEST_HEADING) return
       stream.off('data', take)
       resolve(end < 0 ? undefined : readRest(stream, received, end))
@@ -39,6 +39,8 @@ function parseHeading(heading: string): Omit<Request, 'payload'> {
   return { id, host, native, env: pickVariables(Object.fromEntries(pairs)) }
 }
 
+/** A hook's words may hold a NUL, which would end their field early. */
 export function frameReply({ exitCode, stdout, stderr }: Reply): string {
-  return `${exitCode}\0${stdout}\0${stderr}\0`
+  const field = (text: string): string => `${text.replaceAll('\0', '\ufffd')}\0`
+  return `${exitCode}\0${field(stdout)}${field(stderr)}`
 }

@@ -1,0 +1,74 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import fc from 'fast-check'
+import { describe, expect, it } from 'vitest'
+import { areText, mutated } from '../../test/support/mutations.ts'
+import { scratch } from '../../test/support/scratch.ts'
+import { turnsOf, workspaceOf } from '../plugins/memory/backfill/read.ts'
+import { HOSTS } from './index.ts'
+import { lastTurn } from './transcripts.ts'
+
+// Cursor was never run, so its rows follow its documentation.
+const CURSOR = ['user', 'assistant'].map((role) =>
+  JSON.stringify({ role, message: { content: [{ type: 'text', text: 'Hello' }] } }),
+)
+
+function linesOf(id) {
+  if (id === 'cursor') return CURSOR
+  const file = new URL(`../../test/fixtures/transcripts/${id}.jsonl`, import.meta.url)
+  return readFileSync(file, 'utf8').trim().split('\n')
+}
+
+describe.each(HOSTS.filter((host) => host.transcript))('a transcript of $id', (host) => {
+  const format = host.transcript
+  const lines = linesOf(host.id)
+  const telling = lines.filter((line) => format.read(JSON.parse(line)))
+  const mutatedRows = fc.oneof(...telling.map((line) => mutated(JSON.parse(line))))
+  const places = fc.nat(lines.length)
+
+  async function read(path, content) {
+    writeFileSync(
+      path,
+      Buffer.concat(content.flatMap((line) => [Buffer.from(line), Buffer.from('\n')])),
+    )
+    const transcript = { host: host.id, format, path, modified: new Date(0) }
+    const workspace = (await workspaceOf(transcript)) ?? '/project'
+    const past = []
+    for await (const turn of turnsOf(transcript, workspace, () => undefined)) past.push(turn)
+    return { last: lastTurn(format, path), past }
+  }
+
+  it('has no row that makes its reader throw, or give anything but text', () => {
+    const property = fc.property(mutatedRows, (json) => {
+      const { prompt, reply, turn, model, session, cwd, at } = format.read(JSON.parse(json)) ?? {}
+      expect(areText(prompt, reply, turn, model, session, cwd, at)).toBe(true)
+    })
+    fc.assert(property, { numRuns: 1000 })
+  })
+
+  it('gives only whole turns, from its tail and in a backfill, whatever a row holds', async () => {
+    const path = join(scratch(), 'a.jsonl')
+    const property = fc.asyncProperty(places, mutatedRows, async (at, row) => {
+      const { last, past } = await read(path, lines.toSpliced(at, 0, row))
+      expect(areText(last.prompt, last.reply, last.model)).toBe(true)
+      for (const turn of past) {
+        expect([turn.prompt, turn.reply, turn.project].every(Boolean)).toBe(true)
+        expect(Date.parse(turn.at)).not.toBeNaN()
+      }
+    })
+    await fc.assert(property, { numRuns: 150 })
+  })
+
+  it('reads the same with torn rows and stray bytes between its lines', async () => {
+    const path = join(scratch(), 'a.jsonl')
+    const clean = await read(path, lines)
+    expect(clean.last.reply).toBeTruthy()
+    const torn = fc
+      .tuple(fc.constantFrom(...telling), fc.nat())
+      .map(([line, end]) => line.slice(0, end % line.length))
+    const property = fc.asyncProperty(places, fc.oneof(torn, fc.uint8Array()), async (at, junk) => {
+      expect(await read(path, lines.toSpliced(at, 0, junk))).toEqual(clean)
+    })
+    await fc.assert(property, { numRuns: 100 })
+  })
+})
