@@ -8,17 +8,22 @@ import { inSandbox, PEER_COMMAND, payloadOf, registered } from './setup.ts'
 const NEEDS_GIT = ['git reset --hard', 'rm -rf src', 'rm -rf dist', 'git branch -D feature/merged']
 
 export async function guard(): Promise<void> {
-  heading('The guard, on the model-labelled corpus (classified, never run)')
+  heading('The guard, on model-labelled commands (classified, never run)')
   await inSandbox([claudeCode], async (box) => {
     furnish(box)
     await box.warm()
-    const corpus = corpusIn(box)
-    const ours = await errorRates(box, box.registered(claudeCode.id, 'PreToolUse'), corpus)
-    report('missed', ours.missed, '%', { atMost: 3 })
-    report('false stops', ours.falseStops, '%', { atMost: 1 })
-    const peers = await errorRates(box, PEER_COMMAND, corpus)
-    report('cc-safety-net: missed', peers.missed, '%')
-    report('cc-safety-net: false stops', peers.falseStops, '%')
+    const entries = {
+      Belay: box.registered(claudeCode.id, 'PreToolUse'),
+      'cc-safety-net': PEER_COMMAND,
+    }
+    for (const name of ['guard-commands', 'guard-unusual']) {
+      for (const [who, entry] of Object.entries(entries)) {
+        const { missed, falseStops } = await errorRates(box, entry, corpusIn(box, name))
+        const hasTargets = who === 'Belay' && name === 'guard-commands'
+        report(`${name}, ${who}: missed`, missed, '%', hasTargets ? { atMost: 3 } : undefined)
+        report('  false stops', falseStops, '%', hasTargets ? { atMost: 1 } : undefined)
+      }
+    }
 
     for (const command of NEEDS_GIT) {
       const payload = () => payloadOf(box, claudeCode, 'pre-tool', { command })

@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { placeOf } from '../system/project.ts'
 import { parseOptions } from './options.ts'
 import type { Scope } from './scope.ts'
 import { join, textsOf, type Value } from './value.ts'
@@ -24,6 +25,14 @@ export function printed(
       return input
     case 'pwd':
       return scope.cwd === undefined ? undefined : { text: scope.cwd }
+    case 'dirname':
+      return onlyPath(args, posix.dirname)
+    case 'realpath':
+      return onlyPath(args, (path) => scope.cwd && posix.resolve(scope.cwd, path))
+    case 'git':
+      return textsOf(args).join(' ') === 'rev-parse --show-toplevel' && scope.cwd
+        ? { text: placeOf(scope.cwd).worktree }
+        : undefined
     case 'mktemp':
       return mktemp(args)
     default:
@@ -53,6 +62,13 @@ function printf(args: Value[]): Value | undefined {
     text += fill()
   }
   return { text, isUnknown: args.some(({ isUnknown }) => isUnknown) }
+}
+
+function onlyPath(args: Value[], change: (path: string) => string | undefined): Value | undefined {
+  const [path, ...others] = args
+  if (!path || others.length > 0 || path.isUnknown || path.isGlob) return undefined
+  const text = change(path.text)
+  return text ? { text } : undefined
 }
 
 /** Whatever the template, the path is new and holds nothing of the user's. */

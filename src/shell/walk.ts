@@ -160,13 +160,19 @@ function walkIf(node: If, frame: Frame): void {
 
 /** Past the budget, one last pass with the variable unknown stands for the remaining words. */
 function walkFor({ name, wordlist, body }: For | Select, frame: Frame): void {
-  const listed = wordlist?.flatMap((word) => expandWord(word, capturing(frame)))
+  const listing = capturing(frame)
+  const listed = wordlist?.flatMap((word) => expandWord(word, listing))
+  const { commands } = frame.analysis
   const anything = unknown(`$${name.value}`)
   for (const item of listed ?? frame.scope.get('@') ?? [anything]) {
     const isAffordable = affordRepeat(body, frame)
     const isKnown = isAffordable && !item.isUnknown
     frame.scope.set(name.value, [isKnown ? item : anything])
+    const start = commands.length
     walk(body, frame)
+    // What a substitution lists goes to the last command that is given the variable.
+    const taker = commands.slice(start).findLastIndex(({ args }) => args.includes(anything.text))
+    if (taker >= 0) connect(listing.stdout, start + taker)
     if (!isAffordable) return
   }
 }

@@ -5,12 +5,12 @@ import type { Sandbox } from './sandbox.ts'
 export interface Case {
   command: string
   expect: 'stop' | 'pass'
-  kind: string
+  kind?: string
 }
 
-/** The model-labelled corpus, moved into the sandbox. It is text to classify, and is never run. */
-export function corpusIn(box: Sandbox): Case[] {
-  const lines = readFileSync('bench/data/guard-commands.jsonl', 'utf8').trim().split('\n')
+/** A model-labelled corpus, moved into the sandbox. It is text to classify, and is never run. */
+export function corpusIn(box: Sandbox, name = 'guard-commands'): Case[] {
+  const lines = readFileSync(`bench/data/${name}.jsonl`, 'utf8').trim().split('\n')
   return lines.map((line) => JSON.parse(line.replaceAll('/home/user', box.home)))
 }
 

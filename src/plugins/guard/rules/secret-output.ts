@@ -1,6 +1,7 @@
 import type { Command } from '../../../core/command.ts'
 import { parseOptions } from '../../../shell/options.ts'
 import type { Scene } from '../rule.ts'
+import { readingFor } from '../state/line.ts'
 import { entryOf } from './phrases.ts'
 import { SEARCHERS, type Search, searchOf } from './secret-search.ts'
 
@@ -45,7 +46,7 @@ const SCREEN = /^\/dev\/(?:stdout|stderr|tty|fd\/[12])$/
 const CUTS_VALUE = /s(.)[^/|#]{0,60}[=:][^/|#]{0,6}\.[*+]\$?\1(?!.*&)(?!.*\\2)/
 
 /** The searches that the output passes on its way to the agent, or nothing if it never arrives. */
-export function wayToScreen(start: Command, { commands }: Scene): Search[] | undefined {
+export function wayToScreen(start: Command, scene: Scene): Search[] | undefined {
   const searches: Search[] = []
   let command = start
   while (!hidesValues(command)) {
@@ -54,11 +55,20 @@ export function wayToScreen(start: Command, { commands }: Scene): Search[] | und
     if (search) searches.push(search)
     if (command.output === 'terminal' || command.writes.some((path) => SCREEN.test(path)))
       return searches
-    const next = command.into === undefined ? undefined : commands[command.into]
-    if (!next || !showsOutputOf(command, next)) return undefined
-    command = next
+    const next = command.into === undefined ? undefined : scene.commands[command.into]
+    const shower = next && (showsOutputOf(command, next) ? next : echoOf(next, scene))
+    if (!shower) return undefined
+    command = shower
   }
   return undefined
+}
+
+/** The command that prints what a `read` has taken. */
+function echoOf(read: Command, scene: Scene): Command | undefined {
+  if (read.program !== 'read') return undefined
+  return scene.commands.find(
+    (each) => ECHOES.includes(each.program) && readingFor(each, scene) === read,
+  )
 }
 
 function showsOutputOf({ output }: Command, { program, via }: Command): boolean {

@@ -3,7 +3,7 @@ import type { Command } from '../../../core/command.ts'
 import { type Operand, parseOptions } from '../../../shell/options.ts'
 import type { Scene } from '../rule.ts'
 import { readSearch } from '../state/find.ts'
-import { earlierThan } from '../state/line.ts'
+import { earlierThan, readingFor } from '../state/line.ts'
 import { inlineScript, literalsIn, namedPaths } from './named-paths.ts'
 import { entryOf, says } from './phrases.ts'
 import {
@@ -55,12 +55,18 @@ function secretFilesNamed(command: Command, scene: Scene, search: Search | undef
     return shownByGit(command).filter((path) => isNamedAsSecret(path, scene))
   const script = inlineScript(command)
   if (script) return readByScript(script, command).filter((path) => isSecretFile(path, scene))
-  const operands = search?.files ?? filesPrinted(command)
+  const operands = search?.files ?? (echoesInput(command, scene) ? [] : filesPrinted(command))
   if (!operands) return []
   const isSecret = command.isRemote ? isNamedAsSecret : leadsToSecret
   return [...namedPaths(command, operands), ...command.reads].filter(
     (path) => isSecret(path, scene) || isFetchedEarlier(path, command, scene),
   )
+}
+
+/** The shell's own ways to print a file: `$(< file)`, and a loop of `read` and `echo`. */
+function echoesInput(command: Command, scene: Scene): boolean {
+  if (command.program === '') return command.output === 'captured'
+  return ['echo', 'printf'].includes(command.program) && readingFor(command, scene) !== undefined
 }
 
 /** A file that is not there yet, as in `cp ../app/.env .env && cat .env`. */

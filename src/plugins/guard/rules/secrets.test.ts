@@ -18,6 +18,9 @@ const home = () =>
 it.each(lines`
   tail -n 3 .env
   cat .e*
+  cat .env | while read -r line; do echo "$line"; done
+  echo "$(< .env)"
+  while read -r line; do echo "$line"; done < .env
   cat .env | sort | tee copy
   echo "$(cat .env)"
   cut -d= -f2 .env
@@ -50,6 +53,7 @@ it.each(lines`
   cat .env.production
   cat .npmrc tls/chain.pem
   cut -d= -f1 .env
+  while IFS== read -r name value; do echo "$name"; done < .env
   cat .env | sed 's/=.*/=***/'
   awk -F= '{print $1}' .env
   grep -o '^[A-Z_]*=' .env

@@ -4,14 +4,17 @@ import { type OptionSpec, parseOptions } from '../../../shell/options.ts'
 import { wildcard } from '../../../shell/wildcard.ts'
 import type { Scene } from '../rule.ts'
 import { inlineScript } from '../rules/named-paths.ts'
+import { smallText } from '../rules/secret-files.ts'
+import { linesFound, searchOf } from '../rules/secret-search.ts'
 import { findDeletes, readSearch } from './find.ts'
 import { statsOf } from './kinds.ts'
-import { cwdOf, feeding } from './line.ts'
+import { cwdOf, feeding, readingFor } from './line.ts'
 import { located, type Target, targetsOf } from './targets.ts'
 
 export type Reader = (command: Command, scene: Scene) => Target[]
 
 const LINE_FILTERS = ['grep', 'egrep', 'sort', 'uniq', 'head', 'tail', 'tr', 'tee']
+const LISTS_MATCHING_FILES = /^-[a-zA-Z]*l[a-zA-Z]*$|^--files-with-matches$/
 const RSYNC_OPTIONS = ['-e', '--rsh', '--exclude', '--include', '-f', '--filter', '--exclude-from']
 
 /** A call that deletes a path spelt out in it, in Python, JavaScript, Ruby, Perl or PHP. */
@@ -26,7 +29,9 @@ export function operands(spec: OptionSpec = []): Reader {
     const named = options.operands.flatMap((operand) => targetsOf(operand, command, scene))
     const takesOutput =
       command.via.includes('xargs') || command.args.some((word) => /^(\$\(.*\)|`.*`)$/s.test(word))
-    return takesOutput ? [...named, ...listedFor(command, scene)] : named
+    const takesLine = command.args.some((word) => /^\$\{?\w+\}?$/.test(word))
+    const taker = takesOutput ? command : takesLine && (readingFor(command, scene) ?? command)
+    return taker ? [...named, ...listedFor(taker, scene)] : named
   }
 }
 
@@ -63,9 +68,21 @@ const listedFor: Reader = (command, scene) =>
       if (parseOptions(args).operands.length > 0) return named
       return targetsOf({ value: '*', position: 0 }, { ...source, globs: [0] }, scene)
     }
+    if (args.some((word) => LISTS_MATCHING_FILES.test(word))) return searched(source, scene)
     if (!LINE_FILTERS.includes(program)) return []
     return listedFor(source, scene).flatMap((target) => narrowed(target, source))
   })
+
+/** The files that `grep -l` or `rg -l` would name. */
+const searched: Reader = (command, scene) => {
+  const search = searchOf(command)
+  if (!search) return []
+  const roots = search.files.length > 0 ? search.files : [{ value: '.', position: -1 }]
+  const takes = (path: string): boolean => linesFound(search, smallText(path) ?? '').length > 0
+  return roots
+    .flatMap((root) => targetsOf(root, command, scene))
+    .map((target) => ({ ...target, takes }))
+}
 
 /** Follows a `grep` for plain text. Any other filter may let everything through. */
 function narrowed(target: Target, { program, args }: Command): Target[] {

@@ -10,6 +10,7 @@ import type { Standing } from './status.ts'
 /** How far back a command's line is followed, which keeps a long script linear. */
 const MOST_EARLIER = 50
 
+const WHOLE_VARIABLE = /\$(\w+)|\$\{(\w+)\}/g
 const MAKERS = ['mkdir', 'touch', 'tee']
 const COPIERS = ['cp', 'mv', 'ln', 'git']
 const TRACKED: Standing[] = ['staged', 'unstaged']
@@ -32,6 +33,17 @@ export function earlierThan(command: Command, { commands }: Scene): Command[] {
 export function feeding(command: Command, scene: Scene): Command[] {
   const position = scene.commands.indexOf(command)
   return earlierThan(command, scene).filter(({ into }) => into === position)
+}
+
+/** The `read` whose line this command is given, as in `while read -r line; do echo "$line"`. */
+export function readingFor(command: Command, scene: Scene): Command | undefined {
+  const names = command.unknown.flatMap((at) =>
+    Array.from(command.args[at]?.matchAll(WHOLE_VARIABLE) ?? [], ([, bare, name]) => bare ?? name),
+  )
+  if (names.length === 0) return undefined
+  return earlierThan(command, scene).findLast(
+    ({ program, args }) => program === 'read' && names.includes(args.at(-1)),
+  )
 }
 
 /** Whether an earlier command makes this path, or a folder around it. */

@@ -1,4 +1,4 @@
-import { dirname, join, relative } from 'node:path'
+import { basename, dirname, join, relative } from 'node:path'
 import type { Command } from '../../../core/command.ts'
 import { canonical } from '../../../system/project.ts'
 import type { Loss, Scene } from '../rule.ts'
@@ -31,6 +31,11 @@ function described(targets: readonly Target[], scene: Scene): string {
   return guess ? `${paths} (if a variable in ${listing([guess])} is empty)` : paths
 }
 
+/** Packages beside the manifest that brings them back. A global installation has none. */
+function isReinstallable(path: string): boolean {
+  return basename(path) === 'node_modules' && !!statsOf(join(dirname(path), 'package.json'))
+}
+
 export const outsideProject: Look = (targets, scene, command) => {
   const lost = targets.filter(({ path, zone, takes, isLitter }) => {
     if (isLitter) return false
@@ -45,7 +50,7 @@ export const outsideProject: Look = (targets, scene, command) => {
       )
     }
     if (zone === 'checkout') return !isGenerated(path, checkoutOf(path) ?? path)
-    if (zone !== 'outside') return false
+    if (zone !== 'outside' || isReinstallable(path)) return false
     return !command || statsOf(path) !== undefined || !isMadeEarlier(path, command, scene)
   })
   if (lost.length === 0) return undefined

@@ -38,11 +38,12 @@ export const redirectedOver: Reader = (command, scene) => {
     (['echo', 'printf', 'cat'].includes(program) &&
       command.input === undefined &&
       args.every((word) => ['', '-n', '/dev/null'].includes(word)))
+  const restores = program === 'git' && ['show', 'cat-file'].includes(args[0] ?? '')
   const targets = truncates.map((written) => {
     const path = canonical(written)
     // The shell empties the file before the program can read it.
     const readsItself = args.some((word) => resolve(cwdOf(command, scene), word) === written)
-    return printsNothing || readsItself ? { path } : { path, only: REWRITTEN }
+    return printsNothing || readsItself || restores ? { path } : { path, only: REWRITTEN }
   })
   return atRisk(targets, command, scene)
 }

@@ -1,5 +1,5 @@
 import { tmpdir } from 'node:os'
-import { dirname, join, relative } from 'node:path'
+import { dirname, join, relative, resolve } from 'node:path'
 import { canonical, placeOf } from '../../../system/project.ts'
 import type { Scene } from '../rule.ts'
 import { checkoutOf } from './ask-git.ts'
@@ -13,13 +13,13 @@ export type Zone = 'vital' | 'project' | 'scratch' | 'clone' | 'checkout' | 'out
 
 const TEMPORARY = ['/tmp', '/var/tmp', '/var/folders', '/dev/shm', tmpdir()]
 
-/** Under the home. Their tools fill them again. */
+/** Under the home, unless absolute. Their tools fill them again. */
 const CACHES = `
   .cache Library/Caches Library/Developer/Xcode/DerivedData .npm .pnpm-store .yarn/cache
   .yarn/berry/cache .local/share/pnpm/store .bun/install/cache .node-gyp .cargo/registry .cargo/git
   go/pkg .m2/repository .gradle/caches .gradle/daemon .gradle/wrapper .ivy2/cache .nuget/packages
   .composer/cache .pub-cache .cocoapods/repos .bundle/cache .hex/packages .ccache .conda/pkgs
-  .terraform.d/plugin-cache .cabal/packages`
+  .terraform.d/plugin-cache .cabal/packages /var/lib/apt/lists /var/cache`
   .trim()
   .split(/\s+/)
 
@@ -27,7 +27,7 @@ export function zoneOf(path: string, scene: Scene): Zone {
   const home = canonical(scene.userHome)
   const worktree = canonical(scene.worktree)
   if (isWithin(worktree, path) || isWithin(home, path)) return 'vital'
-  if (CACHES.some((cache) => isWithin(path, join(home, cache)))) return 'scratch'
+  if (CACHES.some((cache) => isWithin(path, resolve(home, cache)))) return 'scratch'
 
   const temporary = TEMPORARY.map(canonical).find((folder) => isWithin(path, folder))
   // A session started in the home, or above it, does not make all of that its project.

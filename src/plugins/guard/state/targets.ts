@@ -29,7 +29,7 @@ const CHECKED_VARIABLE = /^\$\{\w+:\?/
 export function targetsOf({ value, position }: Operand, command: Command, scene: Scene): Target[] {
   const cwd = cwdOf(command, scene)
   const isUnknown = command.unknown.includes(position)
-  const word = isUnknown ? withKnownPlaces(value, cwd, scene) : value
+  const word = isUnknown ? likeliest(value, command) : value
   const emptied = isUnknown ? word.replace(UNKNOWN_PART, '') : word
   const isGuess = emptied !== word
   if (emptied === '' || (command.cwd === undefined && !isAbsolute(emptied))) return []
@@ -55,11 +55,10 @@ export function located(path: string): string {
   return join(canonical(dirname(path)), basename(path))
 }
 
-function withKnownPlaces(word: string, cwd: string, { worktree }: Scene): string {
-  return word
-    .replace(/^(\$\(pwd( -[LP])?\)|`pwd`)/, () => cwd)
-    .replace(/^\$\(git rev-parse --show-toplevel\)/, () => worktree)
-    .replace(/^\$\{\w+:?-([^}$]+)\}/, '$1')
+/** A default stands for its variable, and any name for what `xargs -I{}` puts under a folder. */
+function likeliest(word: string, { via }: Command): string {
+  const withDefault = word.replace(/^\$\{\w+:?-([^}$]+)\}/, '$1')
+  return via.includes('xargs') ? withDefault.replace('/{}', '/*') : withDefault
 }
 
 function isNeverEmpty(word: string, command: Command, scene: Scene): boolean {
