@@ -49,6 +49,31 @@ describe('settings', () => {
     expect(problem).not.toContain('hunter2')
   })
 
+  it.each([
+    ['memory.capture\u00a0= true', 'line 1: it has a no-break space'],
+    ['\nidentity.zone = “a.test”', 'line 2: it has curly quotes'],
+    ['```toml\n[memory]\n```', 'line 1: it has a Markdown fence'],
+    ['[memory]\rcapture = true\r', 'line 1: its lines end in a bare CR'],
+    ['a = "“\u00a0" b\r\n', 'line 1: not valid TOML'],
+  ])('name what an editor hides in %j', (toml, cause) => {
+    const home = homeWith(toml)
+    expect(loadConfig(home).problems).toEqual([expect.stringContaining(cause)])
+    expect(() => readFlag(home, CAPTURE)).toThrow(cause)
+  })
+
+  it.each([
+    ['memory.capture\u00a0= false', false],
+    ['memory.capture = false\nguard.secret_files = [', false],
+    ['memory.capture = "false"', false],
+    ['memory.capture = true', true],
+    ['guard.secret_files = 3', true],
+  ])('of a repository with the fault %j leave capture at %s', (toml, capture) => {
+    const repository = scratch({ '.belay/config.toml': toml })
+    const { value, problems } = loadConfig(homeWith('memory.capture = true'), repository)
+    expect(value.memory.capture).toBe(capture)
+    expect(problems.map((problem) => problem.includes('capture is off'))).toEqual([!capture])
+  })
+
   it('can be tightened by a repository, and not loosened', () => {
     const toml = 'memory.capture = true\nmemory.recall = false\nserver.enabled = false'
     const { value, problems } = loadConfig(homeWith(), scratch({ '.belay/config.toml': toml }))

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { parse, TomlError } from 'smol-toml'
 import { UserError } from '../core/errors.ts'
 import { fields } from '../core/json.ts'
+import { causeOfTomlError } from '../core/toml-fault.ts'
 import { readText, writeAtomically } from '../system/files.ts'
 import type { Home } from '../system/home.ts'
 
@@ -28,11 +29,13 @@ export const IDENTITY: Flag = {
 
 /** What the file says, or nothing if it does not. */
 export function readFlag(home: Home, { table, key }: Flag): unknown {
+  const text = readText(home.config) ?? ''
   try {
-    return fields(parse(readText(home.config) ?? '')[table])[key]
+    return fields(parse(text)[table])[key]
   } catch (error) {
     if (!(error instanceof TomlError)) throw error
-    throw new UserError(`${home.config}, line ${error.line}, is not valid TOML. Mend it first.`)
+    const cause = causeOfTomlError(error, text)
+    throw new UserError(`${home.config}, line ${error.line}: ${cause}. Mend it first.`)
   }
 }
 

@@ -1,13 +1,35 @@
 import { join } from 'node:path'
 import type { Home } from '../system/home.ts'
 import { watched } from '../system/watched.ts'
-import { type Loaded, readToml } from './read-toml.ts'
-import { type Config, PROJECT_CONFIG, tighten, USER_CONFIG } from './schema.ts'
+import { type Fault, readToml } from './read-toml.ts'
+import { type Config, PROJECT_CONFIG, type ProjectConfig, tighten, USER_CONFIG } from './schema.ts'
 
 export type { Config }
 
-const userConfig = watched((path) => readToml(path, USER_CONFIG))
-const projectConfig = watched((path) => readToml(path, PROJECT_CONFIG))
+interface Loaded<Value> {
+  value: Value
+  /** Each names the file and what to change. */
+  problems: string[]
+}
+
+const userConfig = watched((path): Loaded<Config> => {
+  const { value, faults } = readToml(path, USER_CONFIG)
+  return { value, problems: faults.map(({ problem }) => problem) }
+})
+
+const projectConfig = watched((path): Loaded<ProjectConfig> => {
+  const { value, faults } = readToml(path, PROJECT_CONFIG)
+  if (faults.some(mayHideRefusal)) value.memory.capture = false
+  const problems = faults.map((fault) =>
+    mayHideRefusal(fault) ? `${fault.problem} Meanwhile, capture is off here.` : fault.problem,
+  )
+  return { value, problems }
+})
+
+/** A slip in a repository's file must not record what the repository asked to keep out. */
+function mayHideRefusal({ key, value }: Fault): boolean {
+  return key === undefined || (key === 'memory.capture' && value !== true)
+}
 
 /** The user's settings, tightened by those of the checkout if one is given. */
 export function loadConfig(home: Home, worktree?: string): Loaded<Config> {

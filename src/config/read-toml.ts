@@ -4,47 +4,60 @@ import * as v from 'valibot'
 import { messageOf } from '../core/errors.ts'
 import { fields } from '../core/json.ts'
 import { didYouMean } from '../core/suggest.ts'
+import { causeOfTomlError } from '../core/toml-fault.ts'
 import { readText } from '../system/files.ts'
 
 const LARGEST_FILE = 1024 * 1024
+const MOST_FAULTS = 20
 
-export interface Loaded<Value> {
-  value: Value
-  /** Each names the file and what to change. A setting with a problem has its default. */
-  problems: string[]
+export interface Fault {
+  /** The dotted key of the setting that is ignored. Absent when the whole file is. */
+  key?: string
+  value?: unknown
+  /** Names the file and what to change. */
+  problem: string
 }
 
+/** A setting with a fault has its default. */
 export function readToml<Schema extends v.GenericSchema>(
   path: string,
   schema: Schema,
-): Loaded<v.InferOutput<Schema>> {
-  const problems: string[] = []
+): { value: v.InferOutput<Schema>; faults: Fault[] } {
+  const faults: Fault[] = []
+  let text = ''
   let document: unknown = {}
   try {
-    document = parseFile(path)
+    text = readSmallFile(path)
+    document = parse(text)
   } catch (error) {
-    problems.push(`${path}${describeError(error)}. Its settings are ignored until that is mended.`)
+    const cause = describeError(error, text)
+    faults.push({ problem: `${path}${cause}. Its settings are ignored until that is mended.` })
   }
   for (;;) {
     const result = v.safeParse(schema, document, { abortEarly: true })
-    if (result.success) return { value: result.output, problems }
+    if (result.success) return { value: result.output, faults }
     const [issue] = result.issues
-    problems.push(`${path}: ${describeIssue(issue, schema)}`)
-    if (!dropSetting(issue) || problems.length > 20) document = {}
+    const problem = `${path}: ${describeIssue(issue, schema)}`
+    if (dropSetting(issue) && faults.length < MOST_FAULTS) {
+      faults.push({ key: v.getDotPath(issue) ?? undefined, value: issue.input, problem })
+    } else {
+      faults.push({ problem })
+      document = {}
+    }
   }
 }
 
-function parseFile(path: string): unknown {
+function readSmallFile(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false })
-  if (!stats) return {}
+  if (!stats) return ''
   if (!stats.isFile() || stats.size > LARGEST_FILE) throw new Error('not a file of at most 1 MiB')
-  return parse(readText(path) ?? '')
+  return readText(path) ?? ''
 }
 
-function describeError(error: unknown): string {
-  // The rest of a parser's message quotes the file, which may hold a password.
-  const [summary] = messageOf(error).split('\n')
-  return error instanceof TomlError ? `, line ${error.line}: ${summary}` : `: ${summary}`
+function describeError(error: unknown, text: string): string {
+  return error instanceof TomlError
+    ? `, line ${error.line}: ${causeOfTomlError(error, text)}`
+    : `: ${messageOf(error)}`
 }
 
 function describeIssue(issue: v.BaseIssue<unknown>, schema: v.GenericSchema): string {

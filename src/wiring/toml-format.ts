@@ -1,5 +1,6 @@
 import { parse, stringify, TomlError } from 'smol-toml'
 import { type Fields, fields } from '../core/json.ts'
+import { causeOfTomlError } from '../core/toml-fault.ts'
 import type { AddTable } from '../core/wiring.ts'
 import {
   type Format,
@@ -19,8 +20,7 @@ function tableAt(file: string, text: string, path: string[]): unknown {
     return path.reduce<unknown>((table, key) => fields(table)[key], parseToml(text))
   } catch (error) {
     if (!(error instanceof TomlError)) throw error
-    const [problem = ''] = error.message.split('\n')
-    throw faultAt(file, error.line, problem, 'Correct it')
+    throw faultAt(file, error.line, causeOfTomlError(error, text), 'Correct it')
   }
 }
 

@@ -1,6 +1,7 @@
 import { parse as parseToml, TomlError } from 'smol-toml'
 import { messageOf, UserError } from '../../core/errors.ts'
 import { type Fields, isFields } from '../../core/json.ts'
+import { causeOfTomlError } from '../../core/toml-fault.ts'
 import { DEEPEST, parseStrictJson } from './strict-json.ts'
 import { parseStrictYaml } from './strict-yaml.ts'
 import { MANIFEST_FILES } from './vocabulary.ts'
@@ -19,17 +20,19 @@ export function readDocument(contents: ReadonlyMap<string, Buffer>): Fields {
   if (second) throw new UserError(`It has both ${name} and ${second} (two-manifests). Keep one.`)
   const bytes = name && contents.get(name)
   if (!bytes) return {}
+  let text = ''
   try {
     const isFrontMatter = name.endsWith('.md')
     const head = isFrontMatter ? frontMatterOf(bytes) : bytes
     if (head.length > LARGEST_MANIFEST) throw new Error('it is over 1 MiB (too-large)')
-    const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: isFrontMatter }).decode(head)
+    text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: isFrontMatter }).decode(head)
     return parse(text, isFrontMatter ? 'yaml' : 'toml', isFrontMatter ? 1 : 0)
   } catch (error) {
-    const line = error instanceof TomlError ? `, line ${error.line}` : ''
-    throw new UserError(
-      `${name}${line}: ${messageOf(error).split('\n')[0]?.replace(/[.:]$/, '')}. Correct it.`,
-    )
+    const fault =
+      error instanceof TomlError
+        ? `, line ${error.line}: ${causeOfTomlError(error, text)}`
+        : `: ${messageOf(error).split('\n')[0]?.replace(/[.:]$/, '')}`
+    throw new UserError(`${name}${fault}. Correct it.`)
   }
 }
 
