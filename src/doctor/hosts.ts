@@ -10,7 +10,7 @@ import { rehearse } from '../runtime/rehearsal.ts'
 import { lastSighting } from '../runtime/sightings.ts'
 import type { Home } from '../system/home.ts'
 import { isInstalled } from '../system/machine.ts'
-import { whyIgnored, wiringState } from '../wiring/index.ts'
+import { trustOf, whyIgnored, wiringState } from '../wiring/index.ts'
 import { gapsOn } from './gaps.ts'
 import { type Problem, problemIn } from './problem.ts'
 
@@ -72,7 +72,7 @@ function examineSettings(host: Host, health: HostHealth, surroundings: Surroundi
   }
   const obstacles = [...whyIgnored(host, wires), ...(host.obstacles?.(machine, folder) ?? [])]
   health.problems.push(...obstacles.map((obstacle) => problemIn(obstacle)))
-  health.trusted = host.isTrusted?.(machine) ?? null
+  health.trusted = trustOf(host, wires, machine)
   if (health.trusted === false) {
     health.problems.push({ problem: 'Its hooks are not trusted.', remedy: host.nextStep ?? '' })
   }

@@ -14,12 +14,15 @@ import type { Place } from '../system/project.ts'
 import { type Failure, recentFailures } from './failures.ts'
 import { examineHost, type HostHealth } from './hosts.ts'
 import { type Problem, problemIn } from './problem.ts'
+import { type SharedCode, sharedCodeAt } from './shared-code.ts'
 import { examineStore } from './store.ts'
 
 export interface Health {
   ok: boolean
+  isSetUp: boolean
   hosts: HostHealth[]
   plugins: string[]
+  sharedCode: SharedCode[]
   /** What `belay off` and `BELAY_OFF` have switched off here. */
   off: string[]
   storeWorks: boolean
@@ -60,16 +63,22 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
       })),
     ...shellNoise(machine),
   ]
-  let off: string[] = []
-  try {
-    off = switchedOff(home, [place.project], machine.env.BELAY_OFF)
-  } catch (error) {
-    problems.push(problemIn(messageOf(error)))
+  function orReport<Item>(read: () => Item[]): Item[] {
+    try {
+      return read()
+    } catch (error) {
+      problems.push(problemIn(messageOf(error)))
+      return []
+    }
   }
+  const off = orReport(() => switchedOff(home, [place.project], machine.env.BELAY_OFF))
+  const sharedCode = orReport(() => sharedCodeAt(home, place))
   return {
     ok: problems.length === 0 && hosts.every((host) => host.problems.length === 0),
+    isSetUp,
     hosts,
     plugins: [...builtins, ...manifests].map(({ name }) => name),
+    sharedCode,
     off,
     storeWorks: existsSync(home.root) && store.length === 0,
     failures,

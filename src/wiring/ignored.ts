@@ -1,5 +1,5 @@
 import { visit } from 'jsonc-parser'
-import type { Host } from '../core/host.ts'
+import type { Host, Machine } from '../core/host.ts'
 import type { Wire } from '../core/wiring.ts'
 import { readSettings } from './settings-file.ts'
 
@@ -16,6 +16,12 @@ export function whyIgnored(host: Host, wires: readonly Wire[]): string[] {
       ...(hasMark ? [`${ignores}, because of its byte order mark. Save it as plain UTF-8.`] : []),
     ]
   })
+}
+
+/** Null for a host that has no trust step. Nothing in a file that it ignores counts as trusted. */
+export function trustOf(host: Host, wires: readonly Wire[], machine: Machine): boolean | null {
+  if (!host.isTrusted) return null
+  return whyIgnored(host, wires).length === 0 && host.isTrusted(machine)
 }
 
 function firstCommentLine(text: string): number | undefined {

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { sandbox } from '../support/index.ts'
 import { Session, wired } from '../support/session.ts'
+import { addOverlay, allow } from '../support/trust.ts'
 
 async function doctor(box, env) {
   const { stdout, exitCode } = await box.belay(['doctor', '--json'], { env })
@@ -93,6 +94,38 @@ test('a hook failure is a problem until the hook is edited', async () => {
   expect(await doctor(box)).toMatchObject({ ok: false, failures: [failure] })
   box.hook('flaky', '{}')
   expect(await doctor(box)).toMatchObject({ ok: true, failures: [failure] })
+})
+
+test("a comment in Codex's hooks is named, and its trust is still reported", async () => {
+  const box = sandbox()
+  box.write('.codex/hooks.json', '// Mine\n{}')
+  await box.init('codex')
+  expect((await doctor(box)).host('codex').problems.map(({ problem }) => problem)).toEqual([
+    expect.stringContaining('the comment on line 1'),
+    'Its hooks are not trusted.',
+  ])
+})
+
+test('before init, its one problem is that', async () => {
+  const box = sandbox()
+  box.write('.gemini/settings.json', '{}')
+  const { stdout } = await box.belay(['doctor'])
+  expect(stdout).toContain('1 problem\n  Belay is not set up.')
+  expect(stdout).not.toContain('not working')
+})
+
+test('it says which shared code is allowed, and finds no fault in what is off', async () => {
+  const box = await withClaude()
+  box.write('project/.belay/hooks/note.txt', 'one')
+  await addOverlay(box, 'team', { 'hook.sh': 'true' })
+  await allow(box)
+  const overlay = { overlay: 'team', status: 'not allowed' }
+  expect(await doctor(box)).toMatchObject({
+    ok: true,
+    sharedCode: [{ status: 'allowed' }, overlay],
+  })
+  box.write('project/.belay/hooks/note.txt', 'two')
+  expect((await doctor(box)).sharedCode).toEqual([{ status: 'changed' }, overlay])
 })
 
 test('it says what a plugin cannot do on a host', async () => {

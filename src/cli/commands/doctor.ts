@@ -1,6 +1,7 @@
 import { count, plain } from '../../core/text.ts'
 import type { HostHealth } from '../../doctor/hosts.ts'
 import { examine, type Health } from '../../doctor/index.ts'
+import type { SharedCode } from '../../doctor/shared-code.ts'
 import { HOSTS } from '../../hosts/index.ts'
 import { supportRows } from '../../hosts/support.ts'
 import { currentHome } from '../../system/home.ts'
@@ -25,20 +26,43 @@ export const doctor = command(
     showProblems(health)
   })
 
-function showFindings({ hosts, plugins, off, storeWorks, failures }: Health): void {
+function showFindings(health: Health): void {
+  const { isSetUp, hosts, plugins, sharedCode, off, storeWorks, failures } = health
   const heading = ['Agent', 'Wired', 'Trusted', 'Round trip', 'Last seen firing']
-  print(...columns([heading.map((title) => paint('bold', title)), ...hosts.map(rowOf)]), '')
-  print(`Store: ${storeWorks ? 'written and read back' : paint('red', 'not working')}.`)
-  print(`Plugins: ${plain(plugins.join(', '))}.`)
+  print(...columns([heading.map((title) => paint('bold', title)), ...hosts.map(rowOf)]))
+  if (!isSetUp) return
+  print('', `Store: ${storeWorks ? 'written and read back' : paint('red', 'not working')}.`)
+  print(`Plugins: ${plain(plugins.join(', '))}.`, ...sharedCode.map(describeSharedCode))
   if (off.length > 0) print(paint('yellow', `Switched off here: ${off.join(', ')}.`))
-
-  for (const { title, gaps } of hosts.filter(({ wired }) => wired)) {
-    const lines = Object.entries(gaps).map(([plugin, each]) => `  ${plugin}: ${each.join('; ')}`)
-    if (lines.length > 0) print('', `On ${title}:`, ...lines.map((line) => paint('dim', line)))
-  }
+  showGaps(hosts.filter(({ wired }) => wired))
   if (failures.length === 0) return
   const rows = failures.map((each) => [ago(each.last), `${each.count}x`, plain(each.text)])
   print('', paint('bold', 'Hook failures in the last day'), ...columns(rows, '  '))
+}
+
+function describeSharedCode({ overlay, status }: SharedCode): string {
+  const title = overlay ? `Overlay ${overlay}` : "This project's hooks"
+  if (status === 'allowed') return `${title}: allowed.`
+  const state = status === 'changed' ? 'changed since your last yes' : 'off until allowed'
+  return paint('yellow', `${title}: ${state}. See \`belay allow${overlay ? ` ${overlay}` : ''}\`.`)
+}
+
+/** Most gaps are shared by several agents, so each is said once. */
+function showGaps(hosts: HostHealth[]): void {
+  const titlesByGap = new Map<string, string[]>()
+  for (const { title, gaps } of hosts) {
+    const lines = Object.entries(gaps).flatMap(([plugin, all]) =>
+      all.map((gap) => `${plain(plugin)}: ${gap}`),
+    )
+    for (const line of lines) titlesByGap.set(line, [...(titlesByGap.get(line) ?? []), title])
+  }
+  if (titlesByGap.size === 0) return
+  const lines = [...titlesByGap].map(([gap, titles]) => `  ${gap} (${titles.join(', ')})`)
+  print(
+    '',
+    'Limits of these agents, with nothing to mend:',
+    ...lines.map((line) => paint('dim', line)),
+  )
 }
 
 function rowOf({ title, installed, wired, trusted, roundTripMs, lastSeen }: HostHealth): string[] {
@@ -59,11 +83,12 @@ function showSupport({ hosts }: Health): void {
   print('', ...columns(supportRows(installed.length > 0 ? installed : HOSTS)))
 }
 
-function showProblems({ hosts, problems }: Health): void {
+function showProblems({ isSetUp, hosts, problems }: Health): void {
   const ofHosts = hosts.flatMap(({ title, problems }) =>
     problems.map((each) => ({ ...each, problem: `${title}: ${each.problem}` })),
   )
-  const all = [...problems, ...ofHosts]
+  // Before `belay init`, that no agent is wired goes without saying.
+  const all = isSetUp ? [...problems, ...ofHosts] : problems
   print(
     '',
     all.length > 0 ? paint('red', count(all.length, 'problem')) : paint('green', 'All is well.'),

@@ -12,7 +12,13 @@ import { refreshRefusals } from '../../runtime/user-hooks/index.ts'
 import { makePrivateDirectory } from '../../system/files.ts'
 import { currentHome, type Home } from '../../system/home.ts'
 import { currentMachine, isInstalled, trustedPath } from '../../system/machine.ts'
-import { applyChanges, type FileChange, planWiring, whyIgnored } from '../../wiring/index.ts'
+import {
+  applyChanges,
+  type FileChange,
+  planWiring,
+  trustOf,
+  whyIgnored,
+} from '../../wiring/index.ts'
 import { collect, command } from '../command.ts'
 import { columns, paint, pretty, print } from '../output.ts'
 
@@ -60,7 +66,7 @@ async function run(options: Options): Promise<void> {
   const capture = isOpen ? answer === 'yes' : consent === true && options.capture
   await install(home, machine, plans)
   writeFlag(home, CAPTURE, capture)
-  showNextSteps(home, plans, capture)
+  showNextSteps(home, machine, plans, capture)
 }
 
 function planFor(host: Host, home: Home, machine: Machine): HostPlan {
@@ -109,13 +115,28 @@ async function install(home: Home, machine: Machine, plans: HostPlan[]): Promise
   await refreshRefusals(home)
 }
 
-function showNextSteps(home: Home, plans: HostPlan[], capture: boolean): void {
+function showNextSteps(home: Home, machine: Machine, plans: HostPlan[], capture: boolean): void {
   print(
     '',
     `${paint('green', 'Belay is set up.')} Restart any agent that is running.`,
     `Finished turns are ${capture ? 'remembered' : 'not remembered'}; see ${pretty(home.config)}.`,
-    `Your own hooks go in ${pretty(home.hooks)}. Try one with \`belay fire\`.`,
+    '',
+    ...columns(
+      [
+        ['belay doctor', 'checks that each agent reaches Belay'],
+        ['belay memory backfill', "remembers a project's past sessions, when run in it"],
+        ['belay fire pre-tool', `tries your own hooks, which go in ${pretty(home.hooks)}`],
+      ],
+      '  ',
+    ),
   )
-  const steps = plans.flatMap(({ host, wires }) => [...whyIgnored(host, wires), host.nextStep])
-  for (const step of steps) if (step) print('', `${paint('yellow', 'One more step.')} ${step}`)
+  for (const step of plans.flatMap((plan) => stepsLeft(plan, machine))) {
+    print('', `${paint('yellow', 'One more step.')} ${step}`)
+  }
+}
+
+function stepsLeft({ host, wires }: HostPlan, machine: Machine): string[] {
+  const obstacles = whyIgnored(host, wires)
+  const isTrusted = trustOf(host, wires, machine)
+  return host.nextStep && !isTrusted ? [...obstacles, host.nextStep] : obstacles
 }

@@ -52,7 +52,7 @@ export function listOverlays({ json, limit }: ListOptions): void {
         overlays.map(({ name, status, source }) => [
           paint('cyan', name),
           status,
-          paint('dim', oneLine(source)),
+          paint('dim', oneLine(pretty(source))),
         ]),
       ),
     )
@@ -65,7 +65,10 @@ export function showOverlay(name: string, { json }: { json?: boolean }): void {
   if (json) printJson({ ...whereabouts, ...review })
   else {
     printReview(review)
-    print(`Source: ${oneLine(whereabouts.source)}`, `Installed in: ${pretty(whereabouts.path)}`)
+    print(
+      `Source: ${oneLine(pretty(whereabouts.source))}`,
+      `Installed in: ${pretty(whereabouts.path)}`,
+    )
   }
 }
 

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { loadInstallation } from '../../config/installation.ts'
 import { messageOf, UserError } from '../../core/errors.ts'
 import { HOSTS } from '../../hosts/index.ts'
@@ -26,6 +26,7 @@ async function run(): Promise<void> {
   await stopServer(home)
 
   let isComplete = true
+  let wasWired = false
   for (const host of HOSTS) {
     const wires = installation
       ? (installation.wires[host.id] ?? [])
@@ -33,9 +34,9 @@ async function run(): Promise<void> {
     try {
       const changes = planUnwiring(wires, home.backups)
       applyChanges(changes)
-      for (const { action, file } of changes) {
-        if (action !== 'keep')
-          print(`${action === 'remove' ? 'Removed' : 'Restored'} ${pretty(file)}`)
+      for (const { action, file } of changes.filter(({ action }) => action !== 'keep')) {
+        print(`${action === 'remove' ? 'Removed' : 'Restored'} ${pretty(file)}`)
+        wasWired = true
       }
     } catch (error) {
       warn(`${host.title}: ${messageOf(error)}`)
@@ -47,5 +48,12 @@ async function run(): Promise<void> {
     throw new UserError('Belay is off, but some entries remain. Mend the above and run this again.')
   }
   rmSync(home.installation, { force: true })
-  print(`Belay is uninstalled. Your memories, hooks and settings remain in ${pretty(home.root)}.`)
+  print(
+    wasWired
+      ? 'Belay is uninstalled. Restart any agent that is running.'
+      : 'No agent was wired to Belay.',
+  )
+  if (existsSync(home.root)) {
+    print(`Your memories, hooks and settings remain in ${pretty(home.root)}.`)
+  }
 }

@@ -8,7 +8,7 @@ export const memory: Builtin = {
   needs: [
     { event: 'turn-end', to: 'capture turns' },
     { event: 'prompt', effect: 'context', to: 'add memories to a prompt at once' },
-    { event: 'pre-compact', effect: 'context', to: 'ask a summary to keep memory ids' },
+    { event: 'pre-compact', effect: 'context', to: 'ask that memory ids survive a compaction' },
   ],
   tools: async () => (await import('./memory-tools.ts')).TOOLS,
   hooks: {

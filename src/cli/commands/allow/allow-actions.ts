@@ -32,7 +32,7 @@ export async function allow(
   const subject = subjectNamed(home, name)
   const review = reviewOf(home, subject)
   if (json) printJson(review)
-  else printReview(review)
+  else if (prompt) printReview(review)
   if (digest === undefined) {
     if (!json && review.status !== 'allowed')
       print(`Read it, then allow it with: belay ${usage} --digest ${review.digest}`)
@@ -50,7 +50,7 @@ export async function allow(
   setAllowance(home, key, { digest: tree.digest, hashes: tree.hashes, summary })
   sweepSnapshots(home)
   await refreshRefusals(home)
-  if (!json) print(paint('green', 'Allowed, from the next event on.'))
+  if (!json) print(paint('green', `${review.title}: allowed, from the next event on.`))
 }
 
 export async function revoke(name: string | undefined): Promise<void> {

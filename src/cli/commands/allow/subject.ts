@@ -46,7 +46,7 @@ function projectHooks(home: Home): Subject {
     return EVENT_NAMES.filter(isNamed).map((event) => ({
       event,
       script,
-      settings: 'going by its text',
+      settings: 'as far as its source shows',
       hosts: hostsFiring(event),
     }))
   })
@@ -69,7 +69,7 @@ function overlay(home: Home, identity: string): Subject {
       sets.length > 0 && `sets ${sets.join(', ')}`,
       `${timeout} s`,
       onFailure === 'refuse' && 'refuses if it fails',
-      `is given ${payloadKeys(event).join(', ')}`,
+      `receives ${payloadKeys(event).join(', ')}`,
     ]
     return {
       event,
