@@ -59,7 +59,7 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
       .filter(({ isCurrent }) => isCurrent)
       .map(({ text }) => ({
         problem: text,
-        remedy: `Try the hook with \`belay fire\` and mend it. ${home.log} has more.`,
+        remedy: `\`belay fire\` shows whether it still fails, and ${home.log} has more.`,
       })),
     ...shellNoise(machine),
   ]
