@@ -7,6 +7,7 @@ export default defineConfig({
   test: {
     // Scenarios mostly wait for processes, so more files than cores can run at once.
     maxWorkers: 3,
+    testTimeout: 30_000,
     setupFiles: ['test/support/seed.ts'],
     projects: [
       {
@@ -19,7 +20,6 @@ export default defineConfig({
           name: 'fuzz',
           include: [FUZZ],
           execArgv: ['--max-old-space-size=256'],
-          testTimeout: 30_000,
         },
       },
       {

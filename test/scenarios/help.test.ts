@@ -3,34 +3,21 @@ import { chmodSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { analyse } from '../../src/shell/index.ts'
 import { sandbox } from '../support/index.ts'
+import { unknownWords, usageOf, withAllBelow } from '../support/usage.ts'
 
-/** Each command's help, by its words, found as a user would find them. */
-async function helpsUnder(box, path) {
-  const { stdout } = await box.belay([...path, '--help'])
-  const names = [...stdout.matchAll(/^ {2}([a-z][a-z-]*)(?: [[<]\S+)* {2,}\S/gm)].map(([, name]) => name)
-  const operands = stdout.match(/^Arguments:\n(?: .*\n)*/m)?.[0] ?? ''
-  const below = names.filter((name) => name !== 'help' && !operands.includes(`  ${name} `))
-  const helps = [[path, stdout]]
-  for (const name of below) helps.push(...(await helpsUnder(box, [...path, name])))
-  return helps
-}
-
-test('every command has examples in its help, with options that exist', async () => {
-  const helps = await helpsUnder(sandbox(), [])
-  expect(helps.length).toBeGreaterThan(50)
-  for (const [path, help] of helps) {
-    const examples = [...help.matchAll(/^ {2}\$ (belay .*)$/gm)].map(([, line]) => line)
-    expect(examples.length, path.join(' ')).toBeGreaterThan(0)
+test('every command has examples in its help, which use only what exists', async () => {
+  const belay = await usageOf(sandbox())
+  const usages = withAllBelow(belay)
+  expect(usages.length).toBeGreaterThan(50)
+  for (const { path, examples } of usages) {
+    expect(examples, path.join(' ')).not.toEqual([])
     for (const line of examples) {
       expect(line).toContain(['belay', ...path].join(' '))
       const { args } = analyse(line, { cwd: '/', home: '/' }).find((it) => it.program === 'belay')
-      const [words, text] = helps.findLast(([each]) => each.every((word, at) => word === args[at]))
-      const options = text.match(/^Options:\n(?: .*\n)*/m)[0]
-      const own = words[0] === 'launch' ? [] : args.filter((arg) => /^--\w/.test(arg))
-      for (const option of own) expect(options, line).toContain(option)
+      expect(unknownWords(belay, args), line).toEqual([])
     }
   }
-}, 120_000)
+})
 
 test.each([
   ['memroy', 'memory'],

@@ -2,6 +2,8 @@ import type { Sandbox } from './sandbox.ts'
 
 /** What a command's help says it takes. */
 export interface Usage {
+  path: string[]
+  examples: string[]
   options: string[]
   commands: Map<string, Usage>
 }
@@ -16,7 +18,8 @@ export async function usageOf(box: Sandbox, path: string[] = []): Promise<Usage>
   for (const name of words.filter((word) => !word.startsWith('-') && word !== 'help')) {
     commands.set(name, await usageOf(box, [...path, name]))
   }
-  return { options: words.filter((word) => word.startsWith('-')), commands }
+  const examples = stdout.match(/(?<=^ {2}\$ )belay .*/gm) ?? []
+  return { path, examples, options: words.filter((word) => word.startsWith('-')), commands }
 }
 
 export function withAllBelow(usage: Usage): Usage[] {
