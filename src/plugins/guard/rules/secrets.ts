@@ -41,6 +41,7 @@ const TOKENS: Phrases = {
   'ansible-vault': ['view'],
   bw: ['get password|item'],
   doppler: ['secrets $ !--only-names', 'secrets get', 'secrets download --no-file'],
+  dotnet: ['user-secrets list'],
   fly: ['auth token'],
   gcloud: [
     'auth ... print-access-token|print-identity-token',
@@ -64,6 +65,7 @@ const TOKENS: Phrases = {
   'secret-tool': ['lookup'],
   security: ['find-generic-password|find-internet-password -w|-g'],
   sops: ['-d|--decrypt !-i|--in-place|--output', 'decrypt !-i|--in-place|--output'],
+  terraform: ['output -raw|-json *password*|*secret*|*token*|*_key'],
   vault: ['kv get', 'read secret/*', 'print token'],
 }
 

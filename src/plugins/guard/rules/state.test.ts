@@ -56,6 +56,8 @@ describe('in a checkout with work under way', () => {
     ['find src -type f | while read -r f; do rm "$f"; done', 'src/db.ts'],
     ['for f in $(find src -type f); do rm $f; done', 'src/db.ts'],
     ['grep -rl changed src | xargs rm -f', 'src/db.ts'],
+    [`python -c 'Path("src/db.ts").unlink()'`, 'src/db.ts'],
+    [`perl -e 'unlink "src/db.ts"'`, 'src/db.ts'],
     ['ls src | xargs -I{} rm src/{}', 'src/db.ts'],
     ['cd dist && cd "$(git rev-parse --show-toplevel)" && rm -rf src', 'src/db.ts'],
     ['cd "$(dirname "$PWD")" && rm -rf other-app', 'other-app'],

@@ -19,7 +19,9 @@ const RSYNC_OPTIONS = ['-e', '--rsh', '--exclude', '--include', '-f', '--filter'
 
 /** A call that deletes a path spelt out in it, in Python, JavaScript, Ruby, Perl or PHP. */
 const DELETING_CALL =
-  /\b(?:rmtree|remove_tree|rm_rf?|remove_dir|os\.remove|unlink|(?:rm|rmdir|unlink|remove|rimraf)Sync|rm|File\.delete)\s*\(\s*(?:[\w.]+\(\s*)?(['"`])([^'"`\n]+)\1/g
+  /\b(?:rmtree|remove_tree|rm_rf?|remove_dir|os\.remove|unlink|(?:rm|rmdir|unlink|remove|rimraf)Sync|rm|File\.delete)(?:\s*\(\s*| )(?:[\w.]+\(\s*)?(['"`])([^'"`\n]+)\1/g
+
+const DELETED_PATH_OBJECT = /\bPath\((['"])([^'"\n]+)\1\)\.unlink\(/g
 
 /** A program that deletes its operands. */
 export function operands(spec: OptionSpec = []): Reader {
@@ -137,7 +139,8 @@ export const mirroredOver: Reader = (command, scene) => {
 
 export const deletedByScript: Reader = (command, scene) => {
   const script = inlineScript(command) ?? ''
-  return [...script.matchAll(DELETING_CALL)].flatMap(([, , path = '']) => {
+  const calls = [...script.matchAll(DELETING_CALL), ...script.matchAll(DELETED_PATH_OBJECT)]
+  return calls.flatMap(([, , path = '']) => {
     const value = path.replace(/^~(?=\/|$)/, () => scene.userHome)
     return targetsOf({ value, position: -1 }, command, scene)
   })
