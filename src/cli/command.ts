@@ -20,7 +20,8 @@ export function suggesting(parent: Command): Command {
     const [word] = acting === parent ? parent.args : []
     if (word === undefined) return
     const known = `It has: ${names.join(', ')}.${didYouMean(word, names)}`
-    throw new UserError(`\`belay ${parent.name()}\` has no command '${word}'. ${known}`)
+    // The word is not repeated, since it may be a URL with a password.
+    throw new UserError(`\`belay ${parent.name()}\` has no such command. ${known}`)
   })
 }
 

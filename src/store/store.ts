@@ -23,6 +23,8 @@ interface OpenFile {
 
 const PATIENT_MS = 10_000
 const LONG_LOG = 256 * 1024
+/** Each connection of the resident server fills its own, and the system caches the files anyway. */
+const PAGE_CACHE_KIB = 1000
 
 /** The databases of one home, each opened and migrated when first needed. */
 export class Store {
@@ -103,6 +105,7 @@ function configure(database: Database, lockWaitMs: number): void {
         PRAGMA busy_timeout = ${lockWaitMs};
         PRAGMA journal_mode = WAL;
         PRAGMA synchronous = NORMAL;
+        PRAGMA cache_size = -${PAGE_CACHE_KIB};
         PRAGMA secure_delete = ON`)
       return
     } catch (error) {

@@ -271,7 +271,7 @@ describe.skipIf(!hasPostgres)("with Debian's postgresql", () => {
     const attempts = [
       [['sync', 'setup', url.replace('horse', 'mule')], 'password authentication failed'],
       [['sync', 'setup', url.replace(encodeURIComponent(PASSWORD), PASSWORD)], 'percent-encoded'],
-      [['sync', url], 'error'],
+      [['sync', url], 'has no such command'],
       [['sync', 'status'], 'example.com/acme/shop'],
     ]
     for (const [args, expected] of attempts) {
