@@ -1,7 +1,7 @@
-import { copyFileSync, mkdirSync, rmSync, symlinkSync } from 'node:fs'
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
-import { copyOfBuild } from '../support/files.ts'
+import { copyOfBuild, snapshot } from '../support/files.ts'
 import { sandbox } from '../support/index.ts'
 import { listening, startServer } from '../support/processes.ts'
 import { DENIED, guarded, HOSTS, NO_DEPLOYS, ONE_SHOT, Session, wired } from '../support/session.ts'
@@ -53,9 +53,12 @@ test('another Node takes over when the one that ran init is removed', async () =
   const box = sandbox()
   const [removed, other] = ['old/node', 'new/node'].map((path) => join(box.home, path))
   for (const node of [removed, other]) mkdirSync(dirname(node))
-  copyFileSync(process.execPath, removed)
+  // A Node that is linked to libraries beside it cannot be copied, so it is given a second name.
+  writeFileSync(removed, `#!/bin/sh\nexec '${process.execPath}' "$@"\n`, { mode: 0o755 })
+  const rename = box.write('rename.cjs', `process.execPath = ${JSON.stringify(removed)}`)
   symlinkSync(process.execPath, other)
-  await box.run([removed, box.cli, 'init', '--yes', '--host', 'codex'])
+  await box.run([process.execPath, '-r', rename, box.cli, 'init', '--yes', '--host', 'codex'])
+  expect(Object.values(snapshot(box.belayHome)).join()).toContain(removed)
   box.hook('rules', NO_DEPLOYS)
   rmSync(removed)
   await expectDenials(new Session(box, 'codex', { env: { PATH: dirname(other) } }))
