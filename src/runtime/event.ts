@@ -1,12 +1,14 @@
 import { createHash } from 'node:crypto'
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { HookEvent } from '../core/events.ts'
-import type { Decoded, Host } from '../core/host.ts'
+import type { Decoded, Host, TranscriptRow } from '../core/host.ts'
 import { placeOfSession } from '../system/project.ts'
 import type { Jobs } from './jobs.ts'
 import type { Request } from './request.ts'
 
+const REPLY_WAIT = { stepMs: 50, mostMs: 500 }
 const SMALL_PAYLOAD = 4096
 const MOST_TURNS = 500
 const attendanceByTurn = new Map<string, boolean>()
@@ -30,7 +32,7 @@ export async function buildEvent(
     ...decoded.occurrence,
   }
   if (event.name === 'turn-end' && decoded.transcript) {
-    const turn = await jobs.lastTurn(host.id, decoded.transcript, event.turn)
+    const turn = await finishedTurn(event, decoded.transcript, jobs)
     event.prompt ??= turn.prompt
     event.reply ??= turn.reply
     event.origin ??= turn.origin
@@ -38,6 +40,20 @@ export async function buildEvent(
   }
   if (event.name === 'prompt' || event.name === 'turn-end') event.origin ??= 'human'
   return event
+}
+
+/** A host may fire the event a moment before it has written the reply to its transcript. */
+async function finishedTurn(
+  event: HookEvent<'turn-end'>,
+  transcript: string,
+  jobs: Jobs,
+): Promise<TranscriptRow> {
+  for (let waited = 0; ; waited += REPLY_WAIT.stepMs) {
+    const turn = await jobs.lastTurn(event.host, transcript, event.turn)
+    const isLagging = turn.prompt !== undefined && (event.reply ?? turn.reply) === undefined
+    if (!isLagging || waited >= REPLY_WAIT.mostMs) return turn
+    await sleep(REPLY_WAIT.stepMs)
+  }
 }
 
 /** Two requests are one event if they bear the host's mark and are the same to the byte. */
