@@ -1,4 +1,5 @@
 import { messageOf } from '../core/errors.ts'
+import type { HostHealth } from '../core/health.ts'
 import type { Host, Machine } from '../core/host.ts'
 import type { Manifest } from '../core/manifest.ts'
 import { sampleEvent } from '../core/sample.ts'
@@ -12,22 +13,7 @@ import type { Home } from '../system/home.ts'
 import { isInstalled } from '../system/machine.ts'
 import { trustOf, whyIgnored, wiringState } from '../wiring/index.ts'
 import { gapsOn } from './gaps.ts'
-import { type Problem, problemIn } from './problem.ts'
-
-export interface HostHealth {
-  id: string
-  title: string
-  installed: boolean
-  wired: boolean
-  /** Null for a host that has no trust step. */
-  trusted: boolean | null
-  lastSeen: string | null
-  /** How long the registered command took to answer. Null if it did not, or is not wired. */
-  roundTripMs: number | null
-  /** By plugin, what it cannot do here. */
-  gaps: Record<string, string[]>
-  problems: Problem[]
-}
+import { problemIn } from './problem.ts'
 
 export interface Surroundings {
   home: Home

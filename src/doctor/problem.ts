@@ -1,8 +1,4 @@
-/** Something that is wrong, with what to do about it. */
-export interface Problem {
-  problem: string
-  remedy: string
-}
+import type { Problem } from '../core/health.ts'
 
 /** Splits a message of the form "Cause. Remedy." at its last sentence. */
 export function problemIn(

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
 import { messageOf, UserError } from '../core/errors.ts'
+import type { Problem } from '../core/health.ts'
 import { type Schema, Store } from '../store/store.ts'
 import type { Home } from '../system/home.ts'
-import type { Problem } from './problem.ts'
 
 const FILES: Schema['file'][] = ['memory.db', 'events.db']
 

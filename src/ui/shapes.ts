@@ -1,4 +1,5 @@
 // What passes between the server and the page. Times are milliseconds since the epoch.
+import type { HostHealth, Problem } from '../core/health.ts'
 import type { Entry } from '../plugins/audit/entry.ts'
 import type { Memory } from '../plugins/memory/memory.ts'
 
@@ -70,24 +71,9 @@ export interface Usage {
   samples: number
 }
 
-export interface Problem {
-  problem: string
-  remedy: string
-}
-
 /** The part of `belay doctor --json` that the page shows. */
 export interface Checkup {
-  hosts: {
-    id: string
-    title: string
-    installed: boolean
-    wired: boolean
-    trusted: boolean | null
-    lastSeen: string | null
-    roundTripMs: number | null
-    gaps: Record<string, string[]>
-    problems: Problem[]
-  }[]
+  hosts: HostHealth[]
   plugins: string[]
   off: string[]
   storeWorks: boolean

@@ -1,5 +1,5 @@
+import type { HostHealth } from '../../core/health.ts'
 import { count, plain } from '../../core/text.ts'
-import type { HostHealth } from '../../doctor/hosts.ts'
 import { examine, type Health } from '../../doctor/index.ts'
 import type { SharedCode } from '../../doctor/shared-code.ts'
 import { HOSTS } from '../../hosts/index.ts'

@@ -1,3 +1,4 @@
+import type { HostHealth } from '../../core/health.ts'
 import { count } from '../../core/text.ts'
 import type { Checkup, Usage } from '../shapes.ts'
 import { call } from './api.ts'
@@ -79,7 +80,7 @@ function findingsOf(place: Place, { hosts, plugins, off, storeWorks, problems }:
   ]
 }
 
-function hostRow(place: Place, host: Checkup['hosts'][number]): HTMLElement {
+function hostRow(place: Place, host: HostHealth): HTMLElement {
   const { id, roundTripMs, lastSeen, gaps } = host
   const limits = Object.entries(gaps).map(([plugin, each]) =>
     h('p', '', `${plugin}: ${each.join('; ')}`),
@@ -96,7 +97,7 @@ function hostRow(place: Place, host: Checkup['hosts'][number]): HTMLElement {
   return h('tr', '', ...cells.map((cell) => h('td', '', cell)))
 }
 
-function stateOf({ wired, trusted, problems }: Checkup['hosts'][number]): HTMLElement {
+function stateOf({ wired, trusted, problems }: HostHealth): HTMLElement {
   if (!wired) return badge('not wired', 'bad')
   if (trusted === false) return badge('not trusted', 'warn')
   return problems.length > 0 ? badge('has a problem', 'bad') : badge('working', 'good')
