@@ -2,7 +2,7 @@
 // Programs are CommonJS, which Node starts faster than a module.
 import { execFileSync } from 'node:child_process'
 import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { basename, resolve } from 'node:path'
+import { relative, resolve } from 'node:path'
 import { type BuildOptions, build, type Plugin } from 'esbuild'
 import { noticesFor } from './notices.ts'
 
@@ -32,8 +32,8 @@ const splitLazyImports: Plugin = {
   setup(bundler) {
     bundler.onResolve({ filter: /^\..*\.ts$/ }, ({ kind, path, resolveDir }) => {
       if (kind !== 'dynamic-import') return undefined
-      const [name, entry] = [basename(path, '.ts'), resolve(resolveDir, path)]
-      if ((PROGRAMS.get(name) ?? entry) !== entry) throw new Error(`two bundles are named ${name}`)
+      const entry = resolve(resolveDir, path)
+      const name = relative('src', entry).replace(/\.ts$/, '').replace(/\W/g, '-')
       PROGRAMS.set(name, entry)
       return { path: `./${name}.cjs`, external: true }
     })

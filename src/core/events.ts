@@ -65,6 +65,8 @@ export interface EventBase {
   cwd: string
   /** The repository's main checkout, which its worktrees share; outside git, the start folder. */
   project: string
+  /** Names the repository itself, so it survives a rename and is the same in every clone here. */
+  projectId: string
   /** The top of the checkout that the agent works in. */
   worktree: string
   /** Whether a person is there to be asked. */
@@ -99,11 +101,11 @@ export interface EventDetails {
 }
 
 /** An event's name with its details. */
-export type Occurrence<Name extends EventName = EventName> = {
+export type EventData<Name extends EventName = EventName> = {
   [Each in Name]: { name: Each } & EventDetails[Each]
 }[Name]
 
-export type HookEvent<Name extends EventName = EventName> = EventBase & Occurrence<Name>
+export type HookEvent<Name extends EventName = EventName> = EventBase & EventData<Name>
 
 export function isEventName(name: string): name is EventName {
   return EVENT_NAMES.some((known) => known === name)
@@ -116,7 +118,7 @@ export const MATCH_VALUES: Partial<Record<EventName, readonly string[]>> = {
   'post-tool': TOOL_KINDS,
 }
 
-export function matches(match: readonly string[] | undefined, event: Occurrence): boolean {
+export function matches(match: readonly string[] | undefined, event: EventData): boolean {
   if (match === undefined) return true
   if ('tool' in event) return match.includes(event.tool.kind)
   return event.name === 'session-start' && match.includes(event.reason)

@@ -3,9 +3,9 @@ import type { ContextCap } from './context.ts'
 import {
   EVENT_NAMES,
   type EventBase,
+  type EventData,
   type EventName,
   type HookEvent,
-  type Occurrence,
   type Origin,
 } from './events.ts'
 import type { Fields } from './json.ts'
@@ -36,7 +36,7 @@ export interface Signal {
 
 /** What a payload says. The runtime works out the rest of the event. */
 export interface Decoded {
-  occurrence: Occurrence
+  occurrence: EventData
   facts: Pick<EventBase, 'agent' | 'model' | 'effort' | 'turn' | 'origin'>
   session?: string
   cwd?: string
@@ -50,7 +50,7 @@ export interface Decoded {
 }
 
 /** What to tell the host: labelled, within its cap, and holding only effects that it has. */
-export interface Directive {
+export interface HostAnswer {
   verdict?: { decision: Decision; reason: string }
   context?: string
   continue?: string
@@ -154,7 +154,7 @@ export interface Host {
   variables: readonly string[]
   /** Nothing for an event that plugins should not see. Throws if the payload is not usable. */
   decode: (signal: Signal) => Decoded | undefined
-  encode: (directive: Directive, signal: Omit<Signal, 'payload'>) => Reply
+  encode: (directive: HostAnswer, signal: Omit<Signal, 'payload'>) => Reply
   /** Without one, calls to Belay's tools have no known caller. */
   tie?: Tie
   /** Other hosts run this one's hook files too. */

@@ -1,8 +1,8 @@
 import type {
   EventBase,
+  EventData,
   EventName,
   HookEvent,
-  Occurrence,
   StartReason,
   Tool,
   ToolKind,
@@ -29,13 +29,13 @@ export interface Sketch extends Partial<EventBase> {
 
 export function sampleEvent(name: EventName, sketch: Sketch): HookEvent {
   const { id = 'sample', host = 'sample', session = 'sample', cwd = '/project' } = sketch
-  const { project = cwd, worktree = project, attended = true } = sketch
+  const { project = cwd, projectId = project, worktree = project, attended = true } = sketch
   const { agent, model, effort, turn, origin } = sketch
-  const base = { id, host, session, cwd, project, worktree, attended }
+  const base = { id, host, session, cwd, project, projectId, worktree, attended }
   return { ...base, agent, model, effort, turn, origin, ...occurrenceOf(name, sketch) }
 }
 
-function occurrenceOf(name: EventName, sketch: Sketch): Occurrence {
+function occurrenceOf(name: EventName, sketch: Sketch): EventData {
   const { prompt, reply, continued = false } = sketch
   switch (name) {
     case 'session-start':

@@ -4,16 +4,16 @@ import type { Host, Machine } from '../core/host.ts'
 import type { Manifest } from '../core/manifest.ts'
 import { sampleEvent } from '../core/sample.ts'
 import { clip, oneLine } from '../core/text.ts'
+import { entryFor } from '../launcher/install.ts'
 import type { Builtin } from '../plugins/builtin.ts'
-import { entryFor } from '../runtime/launcher/install.ts'
-import { PROBE_DIRECTIVE, PROBE_SESSION } from '../runtime/probe.ts'
-import { rehearse } from '../runtime/rehearsal.ts'
-import { lastSighting } from '../runtime/sightings.ts'
+import { PROBE_ANSWER, PROBE_SESSION } from '../runtime/probe.ts'
 import type { Home } from '../system/home.ts'
+import { lastSeenAt } from '../system/last-seen.ts'
 import { isInstalled } from '../system/machine.ts'
 import { trustOf, whyIgnored, wiringState } from '../wiring/index.ts'
 import { gapsOn } from './gaps.ts'
 import { problemIn } from './problem.ts'
+import { rehearse } from './round-trip.ts'
 
 export interface Surroundings {
   home: Home
@@ -31,7 +31,7 @@ export async function examineHost(host: Host, surroundings: Surroundings): Promi
     installed: isInstalled(host, machine),
     wired: false,
     trusted: null,
-    lastSeen: lastSighting(home, host.id)?.toISOString() ?? null,
+    lastSeen: lastSeenAt(home, host.id)?.toISOString() ?? null,
     roundTripMs: null,
     gaps: gapsOn(host, builtins, manifests),
     problems: [],
@@ -72,7 +72,7 @@ async function goRound(
   const event = sampleEvent('pre-tool', { session: PROBE_SESSION, cwd: '/', command: 'true' })
   const started = performance.now()
   const { stdout, stderr } = await rehearse(home, host, event, { ...machine.env, BELAY_OFF: '' })
-  if (stdout.includes(PROBE_DIRECTIVE.verdict?.reason ?? '')) {
+  if (stdout.includes(PROBE_ANSWER.verdict?.reason ?? '')) {
     health.roundTripMs = Math.round(performance.now() - started)
     return
   }

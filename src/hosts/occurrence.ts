@@ -1,17 +1,17 @@
-import { type Occurrence, START_REASONS, type Subagent } from '../core/events.ts'
+import { type EventData, START_REASONS, type Subagent } from '../core/events.ts'
 import { type Fields, text } from '../core/json.ts'
 
 /** Hosts call a new session `startup` or `new`, and agree on the other reasons. */
-export function sessionStart(source: unknown): Occurrence {
+export function sessionStart(source: unknown): EventData {
   return { name: 'session-start', reason: START_REASONS.find((known) => known === source) ?? 'new' }
 }
 
-export function promptOf(prompt: unknown): Occurrence<'prompt'> {
+export function promptOf(prompt: unknown): EventData<'prompt'> {
   if (typeof prompt !== 'string') throw new Error('its prompt is not a string')
   return { name: 'prompt', prompt }
 }
 
-export function preCompact(trigger: unknown): Occurrence {
+export function preCompact(trigger: unknown): EventData {
   return { name: 'pre-compact', trigger: trigger === 'manual' ? 'manual' : 'auto' }
 }
 

@@ -63,17 +63,17 @@ async function run({ home, store, place, session }: Site, call: Call): Promise<s
 
   // An id of its own, or the state would take the tool's writes for a replay of the event's.
   const event = { host: MCP_SERVER, session, ...caller, id: randomUUID() }
-  const services = { home, store, config, off, effects: [], isTrial: false }
-  const { answer, troubles, happenings } = await inContext(plugin, event, services, (context) =>
+  const services = { home, store, config, off, effects: [], dryRun: false }
+  const { answer, warnings, happenings } = await inContext(plugin, event, services, (context) =>
     tool.run(input, { ...context, project, caller }),
   )
   try {
     const named = happenings.map((each) => ({ tool: `${MCP_SERVER}/${tool.name}`, ...each }))
     if (!isOff(off, 'audit')) append(store, { ...event, name: 'mcp', project }, named, config.audit)
   } catch (error) {
-    troubles.push(`its audit entry could not be written: ${messageOf(error)}`)
+    warnings.push(`its audit entry could not be written: ${messageOf(error)}`)
   }
-  for (const trouble of troubles) {
+  for (const trouble of warnings) {
     log(home, {
       kind: 'failure',
       text: `${plugin}: ${trouble}`,

@@ -1,10 +1,10 @@
 import type { Config } from '../config/index.ts'
 import type { Effect } from '../core/answers.ts'
+import type { EntryDetails } from '../core/entry.ts'
 import type { EventName } from '../core/events.ts'
 import type { HookContext, Plugin } from '../core/plugin.ts'
 import type { Store } from '../store/store.ts'
 import type { Home } from '../system/home.ts'
-import type { Happening } from './audit/entry.ts'
 import type { BuiltinTool } from './tool.ts'
 
 /** What holds for one event, as plain data that can cross to another thread. */
@@ -15,7 +15,7 @@ export interface Circumstances {
   /** The plugins that are switched off. */
   off: readonly string[]
   /** The event comes from `belay fire`, and must leave nothing behind. */
-  isTrial: boolean
+  dryRun: boolean
 }
 
 export interface BuiltinContext extends HookContext, Circumstances {
@@ -24,9 +24,9 @@ export interface BuiltinContext extends HookContext, Circumstances {
   /** Tells the user of a fault that does not spoil the answer. */
   report: (trouble: string) => void
   /** Adds to the audit trail what only this plugin knows. */
-  record: (happening: Happening) => void
+  record: (happening: EntryDetails) => void
   /** For `observe`: what the plugins recorded during this event. */
-  happenings?: readonly Happening[]
+  happenings?: readonly EntryDetails[]
 }
 
 /** A plugin like any other, which is also handed the settings and the store. */

@@ -1,7 +1,7 @@
+import type { EntryDetails } from '../core/entry.ts'
 import type { HookEvent } from '../core/events.ts'
 import type { Outcome } from '../core/outcome.ts'
 import { hookOf } from '../core/plugin.ts'
-import type { Happening } from '../plugins/audit/entry.ts'
 import type { Builtin, BuiltinContext } from '../plugins/builtin.ts'
 import { BUILTINS } from '../plugins/index.ts'
 import { withState } from './with-state.ts'
@@ -9,8 +9,8 @@ import { withState } from './with-state.ts'
 export interface Ran {
   answer: unknown
   /** What went wrong on the side, without spoiling the answer. */
-  troubles: string[]
-  happenings: Happening[]
+  warnings: string[]
+  happenings: EntryDetails[]
 }
 
 export type Services = Omit<BuiltinContext, 'state' | 'report' | 'record'>
@@ -37,12 +37,12 @@ export async function inContext(
   services: Services,
   work: (context: BuiltinContext) => unknown,
 ): Promise<Ran> {
-  const { store, isTrial } = services
-  const ran: Ran = { answer: undefined, troubles: [], happenings: [] }
-  const report = (trouble: string): void => void ran.troubles.push(trouble)
-  const record = (happening: Happening): void =>
+  const { store, dryRun } = services
+  const ran: Ran = { answer: undefined, warnings: [], happenings: [] }
+  const report = (trouble: string): void => void ran.warnings.push(trouble)
+  const record = (happening: EntryDetails): void =>
     void ran.happenings.push({ by: plugin, ...happening })
-  ran.answer = await withState({ store, event, plugin, isTrial }, ran.troubles, (state) => {
+  ran.answer = await withState({ store, event, plugin, dryRun }, ran.warnings, (state) => {
     // The work starts over if it meets a lock.
     ran.happenings = []
     return work({ ...services, state, report, record })

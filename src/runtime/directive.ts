@@ -1,6 +1,6 @@
 import { fitContext } from '../core/context.ts'
 import type { HookEvent } from '../core/events.ts'
-import type { Directive, Host } from '../core/host.ts'
+import type { Host, HostAnswer } from '../core/host.ts'
 import { describeReport, explainVerdict, notice, type Outcome, type Part } from '../core/outcome.ts'
 import type { State } from '../core/plugin.ts'
 import { clip, oneLine, plain } from '../core/text.ts'
@@ -13,7 +13,7 @@ const LONGEST_MESSAGE = 2000
 const LONGEST_REPORT = 600
 
 export interface Composed {
-  directive: Directive
+  directive: HostAnswer
   /** Every report, in words, also those that the user has seen before. */
   reports: Pick<LogEntry, 'kind' | 'text'>[]
 }
@@ -45,7 +45,7 @@ export function compose(host: Host, event: HookEvent, outcome: Outcome, state: S
   const fresh = untold(state, [...kinds.keys()]).map((text) => ({ source: 'belay', text }))
   const messages = take('message', [...outcome.messages, ...fresh])
 
-  const directive: Directive = {
+  const directive: HostAnswer = {
     verdict: verdictOf(outcome),
     context,
     continue: continuation,
@@ -63,7 +63,7 @@ function messageLine({ source, text }: Part): string {
   return `${source}: ${clip(plain(text), LONGEST_MESSAGE)}`
 }
 
-function verdictOf({ verdict, reports }: Outcome): Directive['verdict'] {
+function verdictOf({ verdict, reports }: Outcome): HostAnswer['verdict'] {
   if (!verdict || verdict.decision === 'refuse') return undefined
   const words = explainVerdict(verdict, reports)
   // A hook chose its reason, but not what its error happens to quote.

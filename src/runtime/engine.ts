@@ -2,13 +2,13 @@ import { loadConfig } from '../config/index.ts'
 import { isOff } from '../config/switches.ts'
 import { EFFECTS, type Effect } from '../core/answers.ts'
 import { type Conditions, dispatch, type Step } from '../core/dispatch.ts'
+import type { EntryDetails } from '../core/entry.ts'
 import { messageOf } from '../core/errors.ts'
 import { type HookEvent, matches } from '../core/events.ts'
 import type { Host } from '../core/host.ts'
 import { notice, type Outcome } from '../core/outcome.ts'
 import { hookOf } from '../core/plugin.ts'
 import { visitOverlays } from '../overlays/index.ts'
-import type { Happening } from '../plugins/audit/entry.ts'
 import type { Builtin, Circumstances } from '../plugins/builtin.ts'
 import { BUILTINS, enabledBuiltins } from '../plugins/index.ts'
 import { withParsedTool } from '../shell/tool.ts'
@@ -24,7 +24,7 @@ import { joined, onlyOnce } from './visits.ts'
 export interface RunOptions {
   /** The plugins that are switched off. */
   off: readonly string[]
-  isTrial?: boolean
+  dryRun?: boolean
   /** Somebody will read each hook's time, which is then measured one by one. */
   isTimed?: boolean
   /** A second copy of this event could be told by its id. */
@@ -57,20 +57,20 @@ export class Engine {
     bare: HookEvent,
     options: RunOptions,
   ): Promise<Outcome> {
-    const { off, isTrial = false, isTimed = isTrial, isMarked = false } = options
+    const { off, dryRun = false, isTimed = dryRun, isMarked = false } = options
     const { value: config, problems } = loadConfig(this.home, bare.worktree)
     const effects = host.capabilities[bare.name]?.effects ?? []
-    const circumstances = { config, effects, off, isTrial }
+    const circumstances = { config, effects, off, dryRun }
     const reports = problems.map((problem) => notice('settings', problem))
 
-    const happenings: Happening[] = []
+    const happenings: EntryDetails[] = []
     const gather = (source: string, ran: Ran): void => {
-      for (const trouble of ran.troubles) reports.push(notice(source, trouble))
+      for (const trouble of ran.warnings) reports.push(notice(source, trouble))
       happenings.push(...ran.happenings)
     }
 
     const { wrappers } = config.shell
-    const users = await this.userHooks.visit(bare, { off, isTrial, isTimed, reports, wrappers })
+    const users = await this.userHooks.visit(bare, { off, dryRun, isTimed, reports, wrappers })
     const overlays = await visitOverlays({
       home: this.home,
       host,
@@ -139,15 +139,15 @@ export class Engine {
     builtins: readonly Builtin[],
     event: HookEvent,
     outcome: Outcome,
-    circumstances: Circumstances & { happenings: Happening[] },
+    circumstances: Circumstances & { happenings: EntryDetails[] },
   ): Promise<void> {
     const services = { ...circumstances, home: this.home, store: this.store }
     for (const plugin of builtins.filter(({ observe }) => observe)) {
-      const { troubles, happenings } = await observeWith(plugin, event, outcome, services).catch(
-        (error) => ({ troubles: [messageOf(error)], happenings: [] }),
+      const { warnings, happenings } = await observeWith(plugin, event, outcome, services).catch(
+        (error) => ({ warnings: [messageOf(error)], happenings: [] }),
       )
       circumstances.happenings.push(...happenings)
-      outcome.reports.push(...troubles.map((trouble) => notice(plugin.name, trouble)))
+      outcome.reports.push(...warnings.map((trouble) => notice(plugin.name, trouble)))
     }
   }
 }

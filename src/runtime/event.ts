@@ -21,12 +21,14 @@ export async function buildEvent(
   jobs: Jobs,
 ): Promise<HookEvent> {
   const cwd = resolve('/', decoded.cwd ?? decoded.workspace ?? homedir())
+  const place = placeOfSession(cwd, decoded.workspace)
   const event: HookEvent = {
     id: identify(decoded, request),
     host: host.id,
     session: decoded.session ?? 'unknown',
     cwd,
-    ...placeOfSession(cwd, decoded.workspace),
+    ...place,
+    projectId: place.project,
     attended: decoded.attended ?? (await attendanceOf(host, decoded, jobs)),
     ...decoded.facts,
     ...decoded.occurrence,

@@ -2,7 +2,7 @@ import { loadConfig } from '../config/index.ts'
 import { ALL, isOff } from '../config/switches.ts'
 import { messageOf } from '../core/errors.ts'
 import type { HookEvent } from '../core/events.ts'
-import { type Directive, type Host, type Reply, SILENCE } from '../core/host.ts'
+import { type Host, type HostAnswer, type Reply, SILENCE } from '../core/host.ts'
 import type { Fields } from '../core/json.ts'
 import { notice } from '../core/outcome.ts'
 import type { State } from '../core/plugin.ts'
@@ -39,17 +39,17 @@ export class Exchange {
   readonly #engine: Engine
   readonly #arrival: Arrival
   readonly #off: string[]
-  readonly #troubles: string[]
+  readonly #warnings: string[]
 
   constructor(engine: Engine, arrival: Arrival) {
     const { event, request } = arrival
     const isAway = event.cwd !== event.worktree && !event.cwd.startsWith(`${event.worktree}/`)
     const projects = isAway ? [event.project, placeOf(event.cwd).project] : [event.project]
-    const { off, troubles } = switchesFor(engine.home, projects, request)
+    const { off, warnings } = switchesFor(engine.home, projects, request)
     this.#engine = engine
     this.#arrival = arrival
     this.#off = off
-    this.#troubles = troubles
+    this.#warnings = warnings
   }
 
   async answer(): Promise<Reply> {
@@ -65,7 +65,7 @@ export class Exchange {
     const options = { off: this.#off, isTimed, isMarked: event.id !== request.id }
     const outcome = await this.#engine.run(host, event, options)
     const input = outcome.verdict?.decision === 'deny' ? undefined : await this.#tie()
-    outcome.reports.push(...this.#troubles.map((trouble) => notice('Belay', trouble)))
+    outcome.reports.push(...this.#warnings.map((trouble) => notice('Belay', trouble)))
     const { directive, reports } = await this.#inSession(event.id, (state) =>
       compose(host, event, outcome, state),
     )
@@ -102,7 +102,7 @@ export class Exchange {
         return await this.#inSession(request.id, (state) => endSession(state, event))
       case 'session-start':
         await this.#inSession(request.id, reopenSession)
-        await this.#engine.jobs.sweep().catch((error) => this.#troubles.push(messageOf(error)))
+        await this.#engine.jobs.sweep().catch((error) => this.#warnings.push(messageOf(error)))
         return true
       default:
         return true
@@ -119,12 +119,12 @@ export class Exchange {
         tieCall(store, host, event, { transcript, off: this.#off }),
       )
     } catch (error) {
-      this.#troubles.push(`the caller could not be noted: ${messageOf(error)}`)
+      this.#warnings.push(`the caller could not be noted: ${messageOf(error)}`)
       return undefined
     }
   }
 
-  #note({ context = '', continue: continuation = '' }: Directive): void {
+  #note({ context = '', continue: continuation = '' }: HostAnswer): void {
     const { event, started } = this.#arrival
     const { home, store } = this.#engine
     const moment = { event, ms: now() - started, context: context.length + continuation.length }
@@ -136,7 +136,7 @@ export class Exchange {
     }
   }
 
-  #encode(directive: Directive): Reply {
+  #encode(directive: HostAnswer): Reply {
     const { host, event, request } = this.#arrival
     return host.encode(directive, { name: event.name, native: request.native, env: request.env })
   }
@@ -144,6 +144,6 @@ export class Exchange {
   #inSession<Result>(id: string, work: (state: State) => Result): Promise<Result> {
     const { host, session } = this.#arrival.event
     const options = { store: this.#engine.store, event: { id, host, session }, plugin: 'belay' }
-    return withState(options, this.#troubles, (state) => work(state.session))
+    return withState(options, this.#warnings, (state) => work(state.session))
   }
 }

@@ -3,16 +3,16 @@ import { messageOf } from '../core/errors.ts'
 import { type Decoded, eventNameOf, type Reply, SILENCE } from '../core/host.ts'
 import { hostById } from '../hosts/index.ts'
 import { now } from '../system/clock.ts'
+import { noteSeen } from '../system/last-seen.ts'
 import { tidyReport } from './directive.ts'
 import type { Engine } from './engine.ts'
 import { buildEvent } from './event.ts'
 import { Exchange } from './exchange.ts'
 import { parsePayload } from './payload.ts'
-import { PROBE_DIRECTIVE, PROBE_SESSION } from './probe.ts'
+import { PROBE_ANSWER, PROBE_SESSION } from './probe.ts'
 import { aside } from './reply.ts'
 import type { Request } from './request.ts'
 import { route } from './route.ts'
-import { noteSighting } from './sightings.ts'
 import { switchesFor } from './switched.ts'
 import { answerUnreadable } from './unreadable.ts'
 
@@ -41,9 +41,9 @@ export async function handle(engine: Engine, received: Request): Promise<Reply> 
     return aside(host.encode(directive, heading), [report])
   }
   if (!decoded) return SILENCE
-  if (decoded.session === PROBE_SESSION) return host.encode(PROBE_DIRECTIVE, heading)
+  if (decoded.session === PROBE_SESSION) return host.encode(PROBE_ANSWER, heading)
 
-  noteSighting(engine.home, host.id)
+  noteSeen(engine.home, host.id)
   const event = await buildEvent(host, decoded, request, engine.jobs)
   const { transcript } = decoded
   return await new Exchange(engine, { host, event, request, transcript, started }).answer()

@@ -8,12 +8,12 @@ export function switchesFor(
   home: Home,
   projects: string[],
   { env }: Request,
-): { off: string[]; troubles: string[] } {
+): { off: string[]; warnings: string[] } {
   try {
-    return { off: switchedOff(home, projects, env.BELAY_OFF), troubles: [] }
+    return { off: switchedOff(home, projects, env.BELAY_OFF), warnings: [] }
   } catch (error) {
     // The user may have opted out, so nothing is recorded until the file is mended.
     const asked = env.BELAY_OFF?.split(',') ?? []
-    return { off: [...asked, 'memory', 'audit'], troubles: [messageOf(error)] }
+    return { off: [...asked, 'memory', 'audit'], warnings: [messageOf(error)] }
   }
 }

@@ -4,7 +4,7 @@ import { isOff } from '../config/switches.ts'
 import { REFUSALS } from '../core/answers.ts'
 import { messageOf } from '../core/errors.ts'
 import type { EventName } from '../core/events.ts'
-import type { Directive, Host } from '../core/host.ts'
+import type { Host, HostAnswer } from '../core/host.ts'
 import { append } from '../plugins/audit/trail.ts'
 import { log } from '../store/log.ts'
 import type { Engine } from './engine.ts'
@@ -16,7 +16,7 @@ export async function answerUnreadable(
   name: EventName,
   cause: string,
   off: readonly string[],
-): Promise<{ directive: Directive; report: string }> {
+): Promise<{ directive: HostAnswer; report: string }> {
   const report = `${host.title}'s ${name} payload could not be read (${cause}), so no hook saw it.`
   log(engine.home, { kind: 'failure', text: report, host: host.id })
   const refuser = (await engine.userHooks.refusers(off)).get(name)
@@ -49,7 +49,7 @@ export function unansweredDirective(
   name: EventName,
   report: string,
   reason?: string,
-): Directive {
+): HostAnswer {
   const effects = host.capabilities[name]?.effects ?? []
   const decision = REFUSALS[name]
   if (reason && decision && decision !== 'refuse' && effects.includes(decision)) {

@@ -13,14 +13,14 @@ const PAUSE_MS = 2
  */
 export async function withState<Result>(
   options: Omit<StateOptions, 'onTrouble'>,
-  troubles: string[],
+  warnings: string[],
   work: (state: HookContext['state']) => Result | Promise<Result>,
 ): Promise<Result> {
   const deadline = Date.now() + LONGEST_WAIT_MS
   const mayRetry = (error: unknown): boolean => isBusy(error) && Date.now() < deadline
   const onTrouble = (error: unknown): void => {
     if (mayRetry(error)) throw error
-    troubles.push(describeTrouble(error))
+    warnings.push(describeTrouble(error))
   }
   for (;;) {
     try {

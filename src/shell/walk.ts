@@ -11,12 +11,12 @@ import {
   type Select,
   type SyntaxNode,
 } from 'unbash'
+import { skim } from './fallback-scan.ts'
 import { afford, connect, type Frame, MAX_DEPTH, stream, subshell } from './frame.ts'
 import { record } from './record.ts'
 import { redirect } from './redirects.ts'
 import { Scope } from './scope.ts'
 import { runSimple } from './simple.ts'
-import { skim } from './skim.ts'
 import { unknown, type Value } from './value.ts'
 import { expandWord, runSubstitutions } from './words.ts'
 

@@ -57,7 +57,7 @@ it('loses no update when another event gets in between', () => {
 
 it('stores nothing of a trial', () => {
   const { at } = open()
-  expect(at('1', { isTrial: true }).user.update('n', increment)).toBe(1)
+  expect(at('1', { dryRun: true }).user.update('n', increment)).toBe(1)
   expect(at('2').user.get('n')).toBeUndefined()
 })
 

@@ -26,7 +26,7 @@ export interface StateOptions {
   event: { id: string; host: string; session: string }
   plugin: string
   /** Keeps writes in memory. */
-  isTrial?: boolean
+  dryRun?: boolean
   /** Told when the store fails. Unless it throws, the event goes on with its state in memory. */
   onTrouble: (error: unknown) => void
 }
@@ -84,7 +84,7 @@ class JournalledState implements State {
 
   /** Compare and swap: `change` is a plugin's code, and must not run while the lock is held. */
   #commit(key: string, change: Change): Stored {
-    while (!this.#options.isTrial) {
+    while (!this.#options.dryRun) {
       const seen = this.#try((database) => this.#look(database, key))
       if (!seen) break
       if (seen.isReplay) return seen.after

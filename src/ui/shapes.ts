@@ -1,6 +1,7 @@
 // What passes between the server and the page. Times are milliseconds since the epoch.
+
+import type { Entry } from '../core/entry.ts'
 import type { HostHealth, Problem } from '../core/health.ts'
-import type { Entry } from '../plugins/audit/entry.ts'
 import type { Memory } from '../plugins/memory/memory.ts'
 
 export const MOST_LISTED = 1000

@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { hostById } from '../../src/hosts/index.ts'
-import { entryFor } from '../../src/runtime/launcher/install.ts'
+import { entryFor } from '../../src/launcher/install.ts'
 import { homeAt } from '../../src/system/home.ts'
 import { copyOfBuild } from '../support/files.ts'
 import { recorded } from '../support/index.ts'
@@ -10,10 +10,10 @@ import { cursorShell } from '../support/look-alikes.ts'
 import { DENIED, guarded, ONE_SHOT, Session, told } from '../support/session.ts'
 
 // Only the build can import these as text, and `entryFor` does not read them.
-vi.mock('../../src/runtime/launcher/fall-back.pl', () => ({ default: '' }))
-vi.mock('../../src/runtime/launcher/relay.pl', () => ({ default: '' }))
-vi.mock('../../src/runtime/launcher/launch.sh', () => ({ default: '' }))
-vi.mock('../../src/runtime/launcher/launch.ps1', () => ({ default: '' }))
+vi.mock('../../src/launcher/fall-back.pl', () => ({ default: '' }))
+vi.mock('../../src/launcher/relay.pl', () => ({ default: '' }))
+vi.mock('../../src/launcher/launch.sh', () => ({ default: '' }))
+vi.mock('../../src/launcher/launch.ps1', () => ({ default: '' }))
 
 const { PWSH } = process.env
 const AWKWARD = { ...ONE_SHOT, homeName: "Zoë O'Neil’s $HOME [1] & `co`" }

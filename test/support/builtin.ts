@@ -27,7 +27,7 @@ export function drive(plugin, settings = '', defaults = {}) {
   const contextFor = (event, more) => {
     const report = (trouble) => expect.fail(String(trouble))
     const state = stateFor({ store, event, plugin: plugin.name, onTrouble: report })
-    const services = { home, store, config, off: [], isTrial: false, effects: EFFECTS[event.name] }
+    const services = { home, store, config, off: [], dryRun: false, effects: EFFECTS[event.name] }
     return { ...services, state, report, record: () => undefined, ...more }
   }
   const eventOf = (name, sketch) => sampleEvent(name, { id: randomUUID(), ...defaults, ...sketch })

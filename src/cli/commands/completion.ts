@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander'
-import { command } from '../command.ts'
+import { command } from '../../terminal/command.ts'
+import { print } from '../../terminal/output.ts'
 import { candidatesFor } from '../complete.ts'
-import { print } from '../output.ts'
 
 /** Each only asks `belay complete`, so none goes stale when Belay is upgraded. */
 const SCRIPTS = {

@@ -1,8 +1,8 @@
 import { HOSTS } from '../../hosts/index.ts'
-import { command } from '../command.ts'
+import { command } from '../../terminal/command.ts'
+import { paint, print } from '../../terminal/output.ts'
 import { SCENES } from '../demo/scenes.ts'
 import { Stage } from '../demo/stage.ts'
-import { paint, print } from '../output.ts'
 
 export const demo = command(
   'demo',

@@ -6,8 +6,8 @@ import { HOSTS } from '../../hosts/index.ts'
 import { supportRows } from '../../hosts/support.ts'
 import { currentHome } from '../../system/home.ts'
 import { currentMachine } from '../../system/machine.ts'
-import { command, currentPlace } from '../command.ts'
-import { ago, columns, paint, print, printJson } from '../output.ts'
+import { command, currentPlace } from '../../terminal/command.ts'
+import { ago, columns, paint, print, printJson } from '../../terminal/output.ts'
 
 export const doctor = command(
   'doctor',

@@ -19,8 +19,8 @@ import { HOSTS, hostById } from '../../hosts/index.ts'
 import { Engine } from '../../runtime/engine.ts'
 import { Store } from '../../store/store.ts'
 import { currentHome } from '../../system/home.ts'
-import { collect, command, currentPlace } from '../command.ts'
-import { columns, paint, print, printJson } from '../output.ts'
+import { collect, command, currentPlace } from '../../terminal/command.ts'
+import { columns, paint, print, printJson } from '../../terminal/output.ts'
 
 interface Options extends Pick<Sketch, 'command' | 'prompt' | 'reply' | 'kind' | 'reason'> {
   host: string
@@ -56,9 +56,7 @@ async function run(name: string, options: Options): Promise<void> {
   const event = eventFrom(name, options)
   const off = switchedOff(home, [event.project], process.env.BELAY_OFF)
   const engine = new Engine(home, new Store(home.root))
-  const outcome = await engine
-    .run(host, event, { off, isTrial: true })
-    .finally(() => engine.close())
+  const outcome = await engine.run(host, event, { off, dryRun: true }).finally(() => engine.close())
 
   if (options.json) return printJson(outcome)
   show(event, outcome)

@@ -1,4 +1,4 @@
-import { command } from '../command.ts'
+import { command } from '../../terminal/command.ts'
 
 /** Here for its help and its usage errors: `belay.ts` answers a well-formed call itself. */
 export const hook = command(

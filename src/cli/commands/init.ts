@@ -6,12 +6,14 @@ import { UserError } from '../../core/errors.ts'
 import type { Host, Machine } from '../../core/host.ts'
 import type { Wire } from '../../core/wiring.ts'
 import { HOSTS, hostById } from '../../hosts/index.ts'
-import { entryFor, installLauncher } from '../../runtime/launcher/install.ts'
+import { entryFor, installLauncher } from '../../launcher/install.ts'
 import { stopServer } from '../../runtime/server/lock.ts'
 import { refreshRefusals } from '../../runtime/user-hooks/index.ts'
 import { makePrivateDirectory } from '../../system/files.ts'
 import { currentHome, type Home } from '../../system/home.ts'
 import { currentMachine, isInstalled, trustedPath } from '../../system/machine.ts'
+import { collect, command } from '../../terminal/command.ts'
+import { columns, paint, pretty, print } from '../../terminal/output.ts'
 import {
   applyChanges,
   type FileChange,
@@ -19,8 +21,6 @@ import {
   trustOf,
   whyIgnored,
 } from '../../wiring/index.ts'
-import { collect, command } from '../command.ts'
-import { columns, paint, pretty, print } from '../output.ts'
 
 interface Options {
   host?: string[]
@@ -88,7 +88,7 @@ async function ask(aboutCapture: boolean): Promise<string | undefined> {
   if (!process.stdin.isTTY) {
     throw new UserError('There is no terminal to ask at. Add --yes to accept the plan above.')
   }
-  const { choose } = await import('../ask.ts')
+  const { choose } = await import('../../terminal/ask.ts')
   const withCapture = [
     { value: 'yes', label: 'Yes, and remember finished turns', hint: 'redacted, on this machine' },
     { value: 'without-capture', label: 'Yes, but remember only what I or an agent save' },

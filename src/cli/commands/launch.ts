@@ -16,8 +16,8 @@ import { tidyReport } from '../../runtime/directive.ts'
 import { Engine } from '../../runtime/engine.ts'
 import { Store } from '../../store/store.ts'
 import { currentHome } from '../../system/home.ts'
-import { command, currentPlace } from '../command.ts'
-import { warn } from '../output.ts'
+import { command, currentPlace } from '../../terminal/command.ts'
+import { warn } from '../../terminal/output.ts'
 
 const LAUNCHER = {
   capabilities: { 'pre-env': { native: [], effects: ['env', 'message'] } },

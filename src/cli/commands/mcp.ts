@@ -1,5 +1,5 @@
 import { currentHome } from '../../system/home.ts'
-import { command, currentPlace } from '../command.ts'
+import { command, currentPlace } from '../../terminal/command.ts'
 
 export const mcp = command(
   'mcp',

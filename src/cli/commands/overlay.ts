@@ -1,5 +1,5 @@
-import { command } from '../command.ts'
-import { limitOption } from '../limit.ts'
+import { command } from '../../terminal/command.ts'
+import { limitOption } from '../../terminal/limit.ts'
 
 const actions = () => import('./overlay-actions.ts')
 

@@ -1,4 +1,4 @@
-import { command } from '../command.ts'
+import { command } from '../../terminal/command.ts'
 
 const check = command(
   'check <dir>',

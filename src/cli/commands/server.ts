@@ -1,8 +1,8 @@
 import { probe, serverPid } from '../../runtime/server/address.ts'
 import { stopServer } from '../../runtime/server/lock.ts'
 import { currentHome } from '../../system/home.ts'
-import { command } from '../command.ts'
-import { print, printJson } from '../output.ts'
+import { command } from '../../terminal/command.ts'
+import { print, printJson } from '../../terminal/output.ts'
 
 const status = command('status', 'Say whether the server is running', 'server status --json')
   .option('--json', 'print JSON')

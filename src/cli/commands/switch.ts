@@ -7,8 +7,8 @@ import { RULES, switchesOf } from '../../plugins/guard/rules/index.ts'
 import { BUILTINS } from '../../plugins/index.ts'
 import { loadRoster } from '../../runtime/user-hooks/index.ts'
 import { currentHome, type Home } from '../../system/home.ts'
-import { command, currentPlace } from '../command.ts'
-import { pretty, print } from '../output.ts'
+import { command, currentPlace } from '../../terminal/command.ts'
+import { pretty, print } from '../../terminal/output.ts'
 
 interface Options {
   project?: boolean

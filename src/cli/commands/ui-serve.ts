@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process'
 import { homedir } from 'node:os'
 import { Store } from '../../store/store.ts'
 import { currentHome } from '../../system/home.ts'
+import { currentPlace } from '../../terminal/command.ts'
+import { paint, pretty, print, warn } from '../../terminal/output.ts'
 import { servePage } from '../../ui/server.ts'
-import { currentPlace } from '../command.ts'
-import { paint, pretty, print, warn } from '../output.ts'
 
 const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
   darwin: ['open'],

@@ -1,5 +1,5 @@
-import { command } from '../command.ts'
-import { portOption } from '../port.ts'
+import { command } from '../../terminal/command.ts'
+import { portOption } from '../../terminal/port.ts'
 
 export const ui = command(
   'ui',

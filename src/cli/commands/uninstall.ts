@@ -2,13 +2,13 @@ import { existsSync, rmSync } from 'node:fs'
 import { loadInstallation } from '../../config/installation.ts'
 import { messageOf, UserError } from '../../core/errors.ts'
 import { HOSTS } from '../../hosts/index.ts'
-import { entryFor } from '../../runtime/launcher/install.ts'
+import { entryFor } from '../../launcher/install.ts'
 import { stopServer } from '../../runtime/server/lock.ts'
 import { currentHome } from '../../system/home.ts'
 import { currentMachine } from '../../system/machine.ts'
+import { command } from '../../terminal/command.ts'
+import { pretty, print, warn } from '../../terminal/output.ts'
 import { applyChanges, planUnwiring } from '../../wiring/index.ts'
-import { command } from '../command.ts'
-import { pretty, print, warn } from '../output.ts'
 
 export const uninstall = command(
   'uninstall',

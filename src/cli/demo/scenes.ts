@@ -1,5 +1,5 @@
 import type { Host } from '../../core/host.ts'
-import { indented, paint, print } from '../output.ts'
+import { indented, paint, print } from '../../terminal/output.ts'
 import type { Stage } from './stage.ts'
 
 export interface Scene {

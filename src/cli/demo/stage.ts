@@ -6,10 +6,10 @@ import { dirname, join } from 'node:path'
 import type { EventName } from '../../core/events.ts'
 import type { Host, Reply } from '../../core/host.ts'
 import { type Sketch, sampleEvent } from '../../core/sample.ts'
-import { rehearse } from '../../runtime/rehearsal.ts'
+import { rehearse } from '../../doctor/round-trip.ts'
 import { homeAt } from '../../system/home.ts'
 import { builtFile } from '../../system/package.ts'
-import { indented, paint, print } from '../output.ts'
+import { indented, paint, print } from '../../terminal/output.ts'
 
 /** A throwaway home with Belay set up in it, where the demo plays the agents' parts. */
 export class Stage {

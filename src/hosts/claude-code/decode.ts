@@ -1,4 +1,4 @@
-import type { Occurrence, Origin, Tool } from '../../core/events.ts'
+import type { EventData, Origin, Tool } from '../../core/events.ts'
 import type { Decoded, Signal } from '../../core/host.ts'
 import { type Fields, fields, text } from '../../core/json.ts'
 import { endingOf, preCompact, promptOf, sessionStart, subagentOf } from '../occurrence.ts'
@@ -50,7 +50,7 @@ export function originOfPrompt(prompt: string | undefined): Origin {
   return prompt?.startsWith('<task-notification>') ? 'automated' : 'human'
 }
 
-function occurrenceOf({ name, native, payload }: Signal): Occurrence {
+function occurrenceOf({ name, native, payload }: Signal): EventData {
   switch (name) {
     case 'session-start':
       return sessionStart(payload.source)

@@ -1,10 +1,10 @@
 import type { Variables } from '../../core/answers.ts'
-import { type Directive, type Reply, SILENCE, type Signal } from '../../core/host.ts'
+import { type HostAnswer, type Reply, SILENCE, type Signal } from '../../core/host.ts'
 import { quote } from '../../system/quote.ts'
 import { jsonReply, refusal } from '../replies.ts'
 
 export function encode(
-  directive: Directive,
+  directive: HostAnswer,
   { name, native, env }: Omit<Signal, 'payload'>,
 ): Reply {
   const { verdict, message: systemMessage } = directive

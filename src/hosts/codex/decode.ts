@@ -1,4 +1,4 @@
-import type { Occurrence, Tool } from '../../core/events.ts'
+import type { EventData, Tool } from '../../core/events.ts'
 import type { Decoded, Signal } from '../../core/host.ts'
 import { type Fields, fields, text } from '../../core/json.ts'
 import { endingOf, preCompact, promptOf, sessionStart, subagentOf } from '../occurrence.ts'
@@ -25,7 +25,7 @@ export function decode(signal: Signal): Decoded {
   }
 }
 
-function occurrenceOf({ name, payload }: Signal): Occurrence {
+function occurrenceOf({ name, payload }: Signal): EventData {
   switch (name) {
     case 'session-start':
       return sessionStart(payload.source)
@@ -47,7 +47,7 @@ function occurrenceOf({ name, payload }: Signal): Occurrence {
   }
 }
 
-function postTool(payload: Fields): Occurrence {
+function postTool(payload: Fields): EventData {
   const tool = toolOf(payload)
   const { content, isError } = fields(payload.tool_response)
   const output = text(payload.tool_response) ?? textOf(content)

@@ -1,4 +1,4 @@
-import type { Occurrence } from '../../core/events.ts'
+import type { EventData } from '../../core/events.ts'
 import type { Decoded, Signal } from '../../core/host.ts'
 import { text } from '../../core/json.ts'
 import { endingOf, preCompact, promptOf, sessionStart, subagentOf } from '../occurrence.ts'
@@ -28,7 +28,7 @@ function markOf(timestamp: unknown): string | undefined {
   return typeof timestamp === 'number' ? new Date(timestamp).toJSON() : text(timestamp)
 }
 
-function occurrenceOf(signal: Signal): Occurrence {
+function occurrenceOf(signal: Signal): EventData {
   const { name, payload } = signal
   switch (name) {
     case 'session-start':

@@ -1,7 +1,7 @@
-import type { Directive, Reply, Signal } from '../../core/host.ts'
+import type { HostAnswer, Reply, Signal } from '../../core/host.ts'
 import { jsonReply, refusal } from '../replies.ts'
 
-export function encode(directive: Directive, { env }: Omit<Signal, 'payload'>): Reply {
+export function encode(directive: HostAnswer, { env }: Omit<Signal, 'payload'>): Reply {
   const { verdict, context: additionalContext } = directive
   if (directive.continue) return jsonReply({ decision: 'block', reason: directive.continue })
   if (verdict?.decision === 'block') return jsonReply({ decision: 'block', reason: verdict.reason })

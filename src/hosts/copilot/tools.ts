@@ -1,4 +1,4 @@
-import type { Occurrence, Tool } from '../../core/events.ts'
+import type { EventData, Tool } from '../../core/events.ts'
 import type { Signal } from '../../core/host.ts'
 import { text } from '../../core/json.ts'
 import { describeTool, type ToolTable } from '../tools.ts'
@@ -56,7 +56,7 @@ function splitMcpName(name: string, servers: string[]): Tool['mcp'] {
   return { server: name.slice(0, end), tool: name.slice(end + 1) }
 }
 
-export function postTool(signal: Signal): Occurrence<'post-tool'> {
+export function postTool(signal: Signal): EventData<'post-tool'> {
   const { native, payload } = signal
   const call = { name: 'post-tool', tool: toolOf(signal) } as const
   if (native === 'postToolUseFailure') {

@@ -1,4 +1,4 @@
-import type { Occurrence, Subagent } from '../../core/events.ts'
+import type { EventData, Subagent } from '../../core/events.ts'
 import type { Decoded, Signal } from '../../core/host.ts'
 import { type Fields, list, text } from '../../core/json.ts'
 import { preCompact, promptOf } from '../occurrence.ts'
@@ -28,7 +28,7 @@ export function decode(signal: Signal): Decoded | undefined {
   }
 }
 
-function occurrenceOf({ name, native, payload }: Signal, cwd: string | undefined): Occurrence {
+function occurrenceOf({ name, native, payload }: Signal, cwd: string | undefined): EventData {
   switch (name) {
     case 'session-start':
       return { name, reason: 'new' }

@@ -1,8 +1,8 @@
-import type { Directive, Reply } from '../../core/host.ts'
+import type { HostAnswer, Reply } from '../../core/host.ts'
 import { jsonReply, refusal } from '../replies.ts'
 
 /** Without an objection it names no permission, because `allow` is an approval. */
-export function encode({ verdict, context, continue: followUp, message }: Directive): Reply {
+export function encode({ verdict, context, continue: followUp, message }: HostAnswer): Reply {
   if (!verdict) {
     return jsonReply({
       additional_context: context,

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path'
-import type { Occurrence } from '../../core/events.ts'
+import type { EventData } from '../../core/events.ts'
 import type { Decoded, Signal } from '../../core/host.ts'
 import { type Fields, fields, text } from '../../core/json.ts'
 import { endingOf, preCompact, promptOf, sessionStart } from '../occurrence.ts'
@@ -35,7 +35,7 @@ function cwdOf({ cwd, tool_name, tool_input }: Fields): string | undefined {
   return folder ? resolve(text(cwd) ?? '/', folder) : text(cwd)
 }
 
-function occurrenceOf({ name, payload }: Signal): Occurrence {
+function occurrenceOf({ name, payload }: Signal): EventData {
   switch (name) {
     case 'session-start':
       return sessionStart(payload.source)
@@ -54,7 +54,7 @@ function occurrenceOf({ name, payload }: Signal): Occurrence {
   }
 }
 
-function turnEnd(payload: Fields): Occurrence {
+function turnEnd(payload: Fields): EventData {
   const prompt = text(typed(text(payload.prompt) ?? ''))
   const reply = payload.prompt_response === NO_REPLY ? undefined : text(payload.prompt_response)
   return { name: 'turn-end', ...endingOf(payload), prompt, reply }

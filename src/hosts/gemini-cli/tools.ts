@@ -1,4 +1,4 @@
-import type { Occurrence, Tool } from '../../core/events.ts'
+import type { EventData, Tool } from '../../core/events.ts'
 import { type Fields, fields, text } from '../../core/json.ts'
 import { describeTool, type ToolTable, textOf } from '../tools.ts'
 
@@ -35,7 +35,7 @@ export function toolOf(payload: Fields): Tool {
   })
 }
 
-export function postTool(payload: Fields): Occurrence<'post-tool'> {
+export function postTool(payload: Fields): EventData<'post-tool'> {
   const call = { name: 'post-tool', tool: toolOf(payload) } as const
   const { llmContent, error } = fields(payload.tool_response)
   const output = textOf(llmContent)?.replace(WRAPPER, '')

@@ -1,4 +1,4 @@
-import type { Occurrence, Tool } from '../../core/events.ts'
+import type { EventData, Tool } from '../../core/events.ts'
 import type { Decoded, Signal } from '../../core/host.ts'
 import { type Fields, text } from '../../core/json.ts'
 import { preCompact, promptOf, sessionStart } from '../occurrence.ts'
@@ -37,7 +37,7 @@ export function decode(signal: Signal): Decoded | undefined {
   }
 }
 
-function occurrenceOf({ name, native, payload }: Signal): Occurrence {
+function occurrenceOf({ name, native, payload }: Signal): EventData {
   switch (name) {
     case 'session-start':
       return sessionStart(payload.source)

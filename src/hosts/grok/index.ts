@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { UserError } from '../../core/errors.ts'
 import type { HookEvent } from '../../core/events.ts'
-import type { Directive, Host, Reply } from '../../core/host.ts'
+import type { Host, HostAnswer, Reply } from '../../core/host.ts'
 import { type Fields, text } from '../../core/json.ts'
 import { jsonReply, refusal } from '../replies.ts'
 import { decode } from './decode.ts'
@@ -22,7 +22,7 @@ const capabilities: Host['capabilities'] = {
   'session-end': { native: ['session_end'], effects: [] },
 }
 
-function encode({ verdict, continue: reason }: Directive): Reply {
+function encode({ verdict, continue: reason }: HostAnswer): Reply {
   if (verdict) return refusal({ decision: 'deny', reason: verdict.reason }, verdict.reason)
   return jsonReply(reason ? { decision: 'block', reason } : {})
 }

@@ -1,4 +1,4 @@
-import type { Occurrence } from '../../core/events.ts'
+import type { EventData } from '../../core/events.ts'
 import type { Decoded, Signal } from '../../core/host.ts'
 import { fields, text } from '../../core/json.ts'
 import { preCompact, promptOf, sessionStart } from '../occurrence.ts'
@@ -34,13 +34,13 @@ export function decode(signal: Signal): Decoded | undefined {
 }
 
 /** OpenCode runs a subagent as a session, but its task is no prompt and its end no turn's. */
-function subagentOccurrence(signal: Signal): Occurrence | undefined {
+function subagentOccurrence(signal: Signal): EventData | undefined {
   if (signal.native === 'session.compacted' || signal.name === 'prompt') return undefined
   if (signal.name === 'session-start') return { name: 'subagent-start' }
   return occurrenceOf(signal.name === 'turn-end' ? { ...signal, name: 'subagent-stop' } : signal)
 }
 
-function occurrenceOf({ name, native, payload }: Signal): Occurrence {
+function occurrenceOf({ name, native, payload }: Signal): EventData {
   const extras = fields(payload.belay)
   const ending = { reply: text(extras.reply), continued: extras.continued === true }
   const asTyped = (prompt: string): string => (extras.attended ? prompt : withoutRunQuotes(prompt))

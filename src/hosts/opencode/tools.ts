@@ -1,5 +1,5 @@
 import { resolve } from 'node:path'
-import type { Occurrence, Tool } from '../../core/events.ts'
+import type { EventData, Tool } from '../../core/events.ts'
 import { type Fields, fields, list, text } from '../../core/json.ts'
 import { describeTool, type ToolTable, textOf } from '../tools.ts'
 
@@ -52,7 +52,7 @@ function mcpOf(name: string, servers: readonly unknown[]): Tool['mcp'] {
   return server ? { server, tool: name.slice(server.length + 1) } : undefined
 }
 
-export function postTool(payload: Fields): Occurrence {
+export function postTool(payload: Fields): EventData {
   const tool = toolOf(payload)
   const { output, content, isError, metadata } = fields(payload.output)
   const exitedBadly = tool.kind === 'execute' && fields(metadata).exit !== 0

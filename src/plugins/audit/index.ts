@@ -1,3 +1,4 @@
+import type { EntryDetails } from '../../core/entry.ts'
 import { messageOf } from '../../core/errors.ts'
 import type { HookEvent, Tool } from '../../core/events.ts'
 import type { Outcome } from '../../core/outcome.ts'
@@ -6,7 +7,6 @@ import { redactPatterns } from '../../store/secret-patterns.ts'
 import { isBusy } from '../../store/sqlite.ts'
 import type { Builtin, BuiltinContext } from '../builtin.ts'
 import { OWN, outsideServers, toolOn } from '../reminders/servers.ts'
-import type { Happening } from './entry.ts'
 import { append } from './trail.ts'
 
 const LONGEST_TEXT = 500
@@ -18,7 +18,7 @@ const TEXT_FOR_BELAY = /(\bbelay(?:\.cjs)?['"]?\s+(?:memory|lesson)\s+(?:add|edi
 export const audit: Builtin = {
   name: 'audit',
   observe(event, outcome, context) {
-    if (context.isTrial) return
+    if (context.dryRun) return
     const happenings = [
       ...(context.happenings ?? []).filter(({ type }) => type !== 'DENIED'),
       ...failuresIn(event, outcome),
@@ -34,8 +34,8 @@ export const audit: Builtin = {
   },
 }
 
-function failuresIn(event: HookEvent, { reports }: Outcome): Happening[] {
-  return reports.flatMap((report): Happening[] => {
+function failuresIn(event: HookEvent, { reports }: Outcome): EntryDetails[] {
+  return reports.flatMap((report): EntryDetails[] => {
     if (report.id !== 'hook-failed') return []
     // An error at any other event may quote the prompt.
     const reason = 'tool' in event ? safe(report.detail) : undefined
@@ -43,7 +43,11 @@ function failuresIn(event: HookEvent, { reports }: Outcome): Happening[] {
   })
 }
 
-function verdictIn(event: HookEvent, { verdict }: Outcome, context: BuiltinContext): Happening[] {
+function verdictIn(
+  event: HookEvent,
+  { verdict }: Outcome,
+  context: BuiltinContext,
+): EntryDetails[] {
   if (!verdict) return []
   const type = verdict.decision === 'ask' ? 'ASKED' : 'DENIED'
   if (!('tool' in event)) return [{ type, by: verdict.by }]
@@ -55,7 +59,10 @@ function verdictIn(event: HookEvent, { verdict }: Outcome, context: BuiltinConte
   return [{ ...why, type, by: verdict.by, ...describe(event.tool) }]
 }
 
-function callIn({ tool, status }: HookEvent<'post-tool'>, { config }: BuiltinContext): Happening[] {
+function callIn(
+  { tool, status }: HookEvent<'post-tool'>,
+  { config }: BuiltinContext,
+): EntryDetails[] {
   // Belay's own tools record themselves, with the ids of the memories.
   if (toolOn(OWN, tool)) return []
   const isLookup =
@@ -69,7 +76,7 @@ function describe({
   mcp,
   command,
   paths,
-}: Tool): Pick<Happening, 'tool' | 'command' | 'paths'> {
+}: Tool): Pick<EntryDetails, 'tool' | 'command' | 'paths'> {
   return {
     tool: safe(mcp ? `${mcp.server}/${mcp.tool}` : name),
     command: command && safe(command).replace(TEXT_FOR_BELAY, '$1 …'),

@@ -1,6 +1,6 @@
 import type { SQLInputValue } from 'node:sqlite'
+import type { Entry } from '../../core/entry.ts'
 import type { Store } from '../../store/store.ts'
-import type { Entry } from './entry.ts'
 import { auditDatabase, endsOf, entryOf, hashOf, type Row } from './trail.ts'
 
 const PAGE = 2000

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto'
 import type { Config } from '../../config/index.ts'
+import type { Entry, EntryDetails, Setting } from '../../core/entry.ts'
 import type { Database } from '../../store/database.ts'
 import type { Schema, Store } from '../../store/store.ts'
-import type { Entry, Happening, Setting } from './entry.ts'
 
 const ENTRIES_BETWEEN_PRUNES = 256
 const DAY_MS = 24 * 3_600_000
@@ -74,7 +74,7 @@ export function hashOf(previous: string, row: Omit<Row, 'hash'>): string {
 export function append(
   store: Store,
   { id, name, host, session, project, agent }: Setting,
-  happenings: readonly Happening[],
+  happenings: readonly EntryDetails[],
   retention: Config['audit'],
 ): void {
   if (happenings.length === 0) return

@@ -41,21 +41,21 @@ async function welcome(
   event: HookEvent,
   context: BuiltinContext,
 ): Promise<{ context: string } | undefined> {
-  if (context.isTrial) return undefined
+  if (context.dryRun) return undefined
   const { provision } = await import('./provision.ts')
   return { context: introduction((await provision(event, context)).did) }
 }
 
-function keepAlive({ host, session }: HookEvent, { store, isTrial }: BuiltinContext): void {
+function keepAlive({ host, session }: HookEvent, { store, dryRun }: BuiltinContext): void {
   const touch = "UPDATE accounts SET seen = ? WHERE host = ? AND session = ? AND agent = ''"
-  if (!isTrial) identityDatabase(store).run(touch, Date.now(), host, session)
+  if (!dryRun) identityDatabase(store).run(touch, Date.now(), host, session)
 }
 
 function remove(
-  { store, isTrial, record }: BuiltinContext,
+  { store, dryRun, record }: BuiltinContext,
   condition: string,
   ...values: (string | number)[]
 ): void {
-  const deleted = isTrial ? [] : deleteAccounts(identityDatabase(store), condition, ...values)
+  const deleted = dryRun ? [] : deleteAccounts(identityDatabase(store), condition, ...values)
   for (const did of deleted) record({ type: 'ACTION', status: 'account deleted', identity: did })
 }

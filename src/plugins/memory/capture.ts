@@ -11,8 +11,8 @@ const ABANDONED_AFTER_MS = 2 * 24 * 3_600_000
 
 const sessionOf = ({ host, session }: HookEvent): string => `${host} ${session}`
 
-function isCapturing({ config, isTrial }: BuiltinContext): boolean {
-  return config.memory.capture && !isTrial
+function isCapturing({ config, dryRun }: BuiltinContext): boolean {
+  return config.memory.capture && !dryRun
 }
 
 /** Keeps the prompt for the turn's end, when the transcript may lag, or be absent or too long. */

@@ -10,7 +10,7 @@ export const memory: Builtin = {
     { event: 'prompt', effect: 'context', to: 'add memories to a prompt at once' },
     { event: 'pre-compact', effect: 'context', to: 'ask that memory ids survive a compaction' },
   ],
-  tools: async () => (await import('./memory-tools.ts')).TOOLS,
+  tools: async () => (await import('./tools.ts')).TOOLS,
   hooks: {
     'session-start'(event, context) {
       if (context.config.memory.recall) return { context: briefFor(event, context) }

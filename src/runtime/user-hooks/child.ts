@@ -80,12 +80,12 @@ async function perform(order: Order, module: Module, result: Result): Promise<un
   const plugin = plugins.get(module.key) ?? (await load(module))
   if (order.task === 'describe') return manifestOf(plugin)
 
-  const { event, isTrial } = order
+  const { event, dryRun } = order
   const onTrouble = (error: unknown): void => {
-    result.troubles = [describeTrouble(error)]
+    result.warnings = [describeTrouble(error)]
   }
   const context = {
-    state: stateFor({ store, event, isTrial, plugin: module.name ?? plugin.name, onTrouble }),
+    state: stateFor({ store, event, dryRun, plugin: module.name ?? plugin.name, onTrouble }),
   }
   if (order.task === 'run') return hookOf(plugin, event.name)?.run(event, context)
   await plugin.observe?.(event, frozen(order.outcome), context)

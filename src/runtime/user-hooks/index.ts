@@ -6,10 +6,10 @@ import { messageOf } from '../../core/errors.ts'
 import { type EventName, type HookEvent, matches } from '../../core/events.ts'
 import { HookFailure } from '../../core/failure.ts'
 import { notice, type Outcome, type Report } from '../../core/outcome.ts'
+import { markRefusals } from '../../launcher/cannot-answer.ts'
 import { overlayGuards } from '../../overlays/index.ts'
 import { log } from '../../store/log.ts'
 import type { Home } from '../../system/home.ts'
-import { markRefusals } from '../launcher/cannot-answer.ts'
 import { Catalog, type HookFile } from './catalog.ts'
 import { Chain } from './chain.ts'
 import { Pool } from './pool.ts'
@@ -21,7 +21,7 @@ const OBSERVE_TIMEOUT_SECONDS = 5
 
 interface VisitOptions {
   off: readonly string[]
-  isTrial: boolean
+  dryRun: boolean
   isTimed: boolean
   wrappers: readonly string[]
   /** Collects what goes wrong beside the answers. */
@@ -44,7 +44,7 @@ export class UserHooks {
   }
 
   async visit(event: HookEvent, options: VisitOptions): Promise<Visit> {
-    const { off, isTrial, isTimed, reports, wrappers } = options
+    const { off, dryRun, isTimed, reports, wrappers } = options
     const rosters = [await this.roster()]
     try {
       const ofProject = this.#projects.files(event, reports)
@@ -68,7 +68,7 @@ export class UserHooks {
       task: 'run',
       modules,
       event,
-      isTrial,
+      dryRun,
       isTimed,
       wrappers,
     }))
@@ -128,9 +128,9 @@ export class UserHooks {
     observers: Described[],
     event: HookEvent,
     outcome: Outcome,
-    { isTrial, reports, wrappers }: VisitOptions,
+    { dryRun, reports, wrappers }: VisitOptions,
   ): Promise<void> {
-    const order = { task: 'observe', event, isTrial, outcome, wrappers } as const
+    const order = { task: 'observe', event, dryRun, outcome, wrappers } as const
     const chain = new Chain(this.#pool, observers, (modules) => ({ ...order, modules }))
     for (const file of observers) {
       const source = file.manifest.name
@@ -144,8 +144,8 @@ export class UserHooks {
   }
 
   #noter(source: string, reports: Report[]): (result: Result) => void {
-    return ({ printed, troubles = [] }) => {
-      for (const trouble of troubles) reports.push(notice(source, trouble))
+    return ({ printed, warnings = [] }) => {
+      for (const trouble of warnings) reports.push(notice(source, trouble))
       if (!printed) return
       log(this.#home, { kind: 'output', text: `${source}: ${printed}` })
       reports.push(notice(source, `it printed something, which went to ${this.#home.log}`))

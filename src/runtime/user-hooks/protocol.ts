@@ -14,7 +14,7 @@ export interface Module {
 export interface Occasion {
   event: HookEvent
   wrappers: readonly string[]
-  isTrial: boolean
+  dryRun: boolean
 }
 
 /** Asks the hook process to go through the modules in order, with one `Result` for each. */
@@ -37,7 +37,7 @@ export interface Result {
   value?: unknown
   error?: string
   printed?: string
-  troubles?: string[]
+  warnings?: string[]
   /** The process stopped after this module, since its answer may end the chain. */
   isLast?: boolean
 }

@@ -1,5 +1,5 @@
+import type { Entry } from '../../core/entry.ts'
 import { count } from '../../core/text.ts'
-import type { Entry } from '../../plugins/audit/entry.ts'
 import type { Mention, Step } from '../shapes.ts'
 import { type Child, h } from './dom.ts'
 import { badge } from './parts.ts'

@@ -1,6 +1,6 @@
+import type { Setting } from '../../core/entry.ts'
 import { clip } from '../../core/text.ts'
 import { activityDatabase } from '../../plugins/audit/activity.ts'
-import type { Setting } from '../../plugins/audit/entry.ts'
 import { identityDatabase, statusesBy } from '../../plugins/identity/accounts.ts'
 import type { Memories } from '../../plugins/memory/memories.ts'
 import { REPLY_MARK } from '../../plugins/memory/turns.ts'

@@ -1,4 +1,4 @@
-import { command } from '../../command.ts'
+import { command } from '../../../terminal/command.ts'
 
 const actions = () => import('./allow-actions.ts')
 

@@ -1,9 +1,9 @@
 import { count, oneLine } from '../../../core/text.ts'
 import type { Home } from '../../../system/home.ts'
+import { paint, pretty, print } from '../../../terminal/output.ts'
 import { loadAllowances } from '../../../trust/allowances.ts'
 import { snapshotOf } from '../../../trust/snapshots.ts'
 import type { Hashes } from '../../../trust/tree.ts'
-import { paint, pretty, print } from '../../output.ts'
 import type { Subject } from './subject.ts'
 
 const MOST_LISTED = 40

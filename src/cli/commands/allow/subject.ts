@@ -12,10 +12,10 @@ import { payloadKeys } from '../../../overlays/spec/payload.ts'
 import { planHooks } from '../../../overlays/spec/plan.ts'
 import { isHookFile } from '../../../runtime/user-hooks/catalog.ts'
 import type { Home } from '../../../system/home.ts'
+import { currentPlace } from '../../../terminal/command.ts'
+import { pretty } from '../../../terminal/output.ts'
 import { projectHooksOf, projectSubject } from '../../../trust/project.ts'
 import { readTree, type Tree } from '../../../trust/tree.ts'
-import { currentPlace } from '../../command.ts'
-import { pretty } from '../../output.ts'
 
 /** Shared code, as the user is shown it. None of it has been run to find this out. */
 export interface Subject {

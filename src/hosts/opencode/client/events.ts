@@ -1,4 +1,4 @@
-import type { Directive } from '../../../core/host.ts'
+import type { HostAnswer } from '../../../core/host.ts'
 import type { Extras } from '../protocol.ts'
 import type { BusEvent, Part, ToolPart } from './api.ts'
 import type { Link } from './link.ts'
@@ -64,7 +64,7 @@ function close(turn: Turn): Extras {
   return { prompt, reply, turn: message.id, automated: !prompt, continued: Boolean(continuation) }
 }
 
-function carryOn(link: Link, session: Session, turn: Turn, { continue: text }: Directive): void {
+function carryOn(link: Link, session: Session, turn: Turn, { continue: text }: HostAnswer): void {
   if (!text || session.turn !== turn) return
   turn.continuation = text
   // Without these, OpenCode would fall back to its default agent and so leave plan mode.

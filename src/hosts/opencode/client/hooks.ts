@@ -1,10 +1,10 @@
-import type { Directive } from '../../../core/host.ts'
+import type { HostAnswer } from '../../../core/host.ts'
 import { typedText } from '../prompt.ts'
 import type { BusEvent, Config, InSession, ToolCall, ToolResult, UserMessage } from './api.ts'
 import { endTurn, observe } from './events.ts'
 import type { Link } from './link.ts'
 
-type Handler = (input: never, output: never) => Promise<Directive['verdict']> | Promise<void>
+type Handler = (input: never, output: never) => Promise<HostAnswer['verdict']> | Promise<void>
 export type Hooks = Record<string, (input: unknown, output?: unknown) => Promise<void>>
 
 /** OpenCode takes any exception for a refusal, so only a verdict may become one. */
@@ -100,7 +100,7 @@ async function submit(
   link: Link,
   { sessionID }: InSession,
   { message, parts }: Submission,
-): Promise<Directive['verdict']> {
+): Promise<HostAnswer['verdict']> {
   const session = await link.open(sessionID)
   const [previous, prompt] = [session.turn, typedText(parts)]
   if (previous?.continuation === prompt) {

@@ -1,4 +1,4 @@
-import type { Directive } from '../../../core/host.ts'
+import type { HostAnswer } from '../../../core/host.ts'
 import type { Extras, Native } from '../protocol.ts'
 import type { Config, PluginInput, SessionInfo } from './api.ts'
 import { Session } from './session.ts'
@@ -47,12 +47,12 @@ export class Link {
     native: Native,
     payload: object,
     extras?: Extras,
-  ): Promise<Directive> {
+  ): Promise<HostAnswer> {
     const belay = this.#extrasFor(session, extras)
     return this.#announce(await this.#transport.send(native, { ...payload, belay }))
   }
 
-  askBlocking(session: Session, native: Native, extras: Extras): Directive {
+  askBlocking(session: Session, native: Native, extras: Extras): HostAnswer {
     const belay = this.#extrasFor(session, extras)
     return this.#announce(this.#transport.sendBlocking(native, { belay }))
   }
@@ -81,7 +81,7 @@ export class Link {
     }
   }
 
-  #announce(directive: Directive): Directive {
+  #announce(directive: HostAnswer): HostAnswer {
     const { message, verdict } = directive
     if (message) this.#show(message)
     // OpenCode hides the reason for a blocked prompt.

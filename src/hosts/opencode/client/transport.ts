@@ -1,12 +1,12 @@
 import { execFile, spawnSync } from 'node:child_process'
-import type { Directive } from '../../../core/host.ts'
+import type { HostAnswer } from '../../../core/host.ts'
 import type { Native, Wiring } from '../protocol.ts'
 
 /** Runs the registered command. Whatever goes wrong, the answer is to do nothing. */
 export interface Transport {
-  send(native: Native, payload: object): Promise<Directive>
+  send(native: Native, payload: object): Promise<HostAnswer>
   /** Holds up all of OpenCode until Belay has answered. */
-  sendBlocking(native: Native, payload: object): Directive
+  sendBlocking(native: Native, payload: object): HostAnswer
 }
 
 export function transportFor({ shell, commands, timeoutSeconds }: Wiring): Transport {
@@ -30,7 +30,7 @@ export function transportFor({ shell, commands, timeoutSeconds }: Wiring): Trans
   }
 }
 
-function directiveIn(stdout: string): Directive {
+function directiveIn(stdout: string): HostAnswer {
   try {
     return { ...JSON.parse(stdout) }
   } catch {

@@ -16,12 +16,12 @@ export interface Transcript {
 }
 
 /** Every host's transcripts, oldest first. */
-export function findTranscripts(machine: Machine, troubles: string[]): Transcript[] {
+export function findTranscripts(machine: Machine, warnings: string[]): Transcript[] {
   const found = HOSTS.flatMap((host) => {
     try {
       return transcriptsOf(host, machine)
     } catch (error) {
-      troubles.push(`${host.title}'s transcripts could not be listed: ${messageOf(error)}`)
+      warnings.push(`${host.title}'s transcripts could not be listed: ${messageOf(error)}`)
       return []
     }
   })

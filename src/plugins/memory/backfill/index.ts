@@ -34,7 +34,7 @@ export interface Backfilled {
   elsewhere: number
   /** The checkouts that were skipped, since memory or capture is off in them. */
   switchedOff: Set<string>
-  troubles: string[]
+  warnings: string[]
 }
 
 interface Chosen {
@@ -55,7 +55,7 @@ export class Backfill {
     unchanged: 0,
     elsewhere: 0,
     switchedOff: new Set(),
-    troubles: [],
+    warnings: [],
   }
 
   constructor(options: BackfillOptions) {
@@ -67,7 +67,7 @@ export class Backfill {
 
   async run(): Promise<Backfilled> {
     const chosen: Chosen[] = []
-    for (const transcript of findTranscripts(this.#options.machine, this.#tally.troubles)) {
+    for (const transcript of findTranscripts(this.#options.machine, this.#tally.warnings)) {
       const workspace = await this.#unlessUnreadable(() => workspaceOf(transcript))
       if (workspace && this.#isWanted(transcript, workspace)) chosen.push({ transcript, workspace })
     }
@@ -118,7 +118,7 @@ export class Backfill {
       return await work()
     } catch (error) {
       if (!fields(error).syscall) throw error
-      this.#tally.troubles.push(`A transcript could not be read: ${messageOf(error)}`)
+      this.#tally.warnings.push(`A transcript could not be read: ${messageOf(error)}`)
       return undefined
     }
   }

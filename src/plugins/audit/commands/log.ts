@@ -1,0 +1,138 @@
+import { once } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { InvalidArgumentError, Option } from 'commander'
+import { ENTRY_TYPES, type Entry } from '../../../core/entry.ts'
+import { clip, count, oneLine } from '../../../core/text.ts'
+import { hostById } from '../../../hosts/index.ts'
+import { Store } from '../../../store/store.ts'
+import { currentHome } from '../../../system/home.ts'
+import { command, currentPlace } from '../../../terminal/command.ts'
+import { limitOption } from '../../../terminal/limit.ts'
+import { paint, print, printJson } from '../../../terminal/output.ts'
+import { entriesAfter, type Filter, lastSeq, latest, verify } from '../read.ts'
+
+const FOLLOW_EVERY_MS = 250
+const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000 }
+const COLOURS = {
+  LOOKED: 'dim',
+  ACTION: 'cyan',
+  DENIED: 'red',
+  ASKED: 'yellow',
+  FAILED: 'yellow',
+} as const
+
+interface Options extends Omit<Filter, 'project' | 'containing'> {
+  all?: boolean
+  grep?: string
+  limit: number
+  follow?: boolean
+  json?: boolean
+  jsonl?: boolean
+}
+
+const verifyCommand = command('verify', 'Check that no entry was altered or removed', 'log verify')
+  .option('--json', 'print JSON')
+  .action(() => {
+    const result = verify(new Store(currentHome().root))
+    process.exitCode = result.ok ? 0 : 1
+    if (verifyCommand.optsWithGlobals().json) printJson(result)
+    else if (result.problem)
+      print(
+        paint('red', result.problem),
+        `The ${count(result.entries, 'entry', 'entries')} before it check out.`,
+      )
+    else
+      print(
+        `The trail is intact: ${count(result.entries, 'entry', 'entries')}.`,
+        `Last hash: ${result.head || 'none yet'}`,
+      )
+  })
+
+export const log = command(
+  'log',
+  'Show what agents looked up, did and were denied in this project',
+  'log --type denied --since 2d',
+  'log --follow',
+  'log --all --jsonl > audit.jsonl',
+)
+  .addOption(new Option('--type <type>', ENTRY_TYPES.join(', ').toLowerCase()).argParser(parseType))
+  .option('--host <id>', 'only this agent', (id) => hostById(id).id)
+  .option('--session <id>', 'only this session')
+  .option(
+    '--since <time>',
+    'a date such as 2027-01-31, or an age such as 30m, 12h or 7d',
+    parseTime,
+  )
+  .option('--grep <text>', 'only entries with this text in their command, paths or reason')
+  .option('--all', 'every project')
+  .addOption(limitOption(50))
+  .option('-f, --follow', 'keep printing new entries')
+  .option('--json', 'print one JSON array')
+  .option('--jsonl', 'print JSON Lines; every entry, unless --limit or --follow is given')
+  .addCommand(verifyCommand)
+  .action(run)
+
+async function run(options: Options): Promise<void> {
+  const { all, grep, limit, follow, json, jsonl } = options
+  const store = new Store(currentHome().root)
+  const filter = { ...options, containing: grep, project: all ? undefined : currentPlace().project }
+  if (json && !follow) return printJson(latest(store, filter, limit))
+
+  const format = json || jsonl ? JSON.stringify : lineOf
+  let shown = lastSeq(store)
+  const show = async (entries: Iterable<Entry>): Promise<void> => {
+    for (const entry of entries) {
+      shown = Math.max(shown, entry.seq)
+      if (!process.stdout.write(`${format(entry)}\n`)) await once(process.stdout, 'drain')
+    }
+  }
+  if (jsonl && !follow && log.getOptionValueSource('limit') === 'default') {
+    return await show(entriesAfter(store, filter, 0))
+  }
+  const entries = latest(store, filter, limit)
+  if (entries.length === 0 && format === lineOf && !follow) {
+    print(`No entries${all ? '' : ' in this project; --all shows the others'}.`)
+  }
+  await show(entries)
+  while (follow) {
+    await sleep(FOLLOW_EVERY_MS)
+    const end = lastSeq(store)
+    await show(entriesAfter(store, filter, shown))
+    shown = Math.max(shown, end)
+  }
+}
+
+function lineOf(entry: Entry): string {
+  const { at, type, host, session, agent, by, status, reason } = entry
+  const who = oneLine(`${host} ${session.slice(0, 8)}${agent ? `/${agent.type ?? agent.id}` : ''}`)
+  const what = entry.command ?? [entry.tool ?? entry.event, ...(entry.paths ?? [])].join(' ')
+  const isPlain = status === 'completed' || status === 'unknown'
+  const notes = [
+    by,
+    isPlain ? undefined : status,
+    reason && clip(reason, 80),
+    entry.memories?.join(' '),
+    entry.identity,
+  ].filter(Boolean)
+  const time = new Date(at).toLocaleString('sv-SE')
+  const note = notes.length > 0 ? paint('dim', `  (${oneLine(notes.join(': '))})`) : ''
+  return `${paint('dim', time)}  ${paint(COLOURS[type], type)}${' '.repeat(6 - type.length)}  ${who}  ${oneLine(what)}${note}`
+}
+
+function parseType(text: string): Entry['type'] {
+  const type = ENTRY_TYPES.find((each) => each === text.toUpperCase())
+  if (type) return type
+  throw new InvalidArgumentError(`The types are ${ENTRY_TYPES.join(', ').toLowerCase()}.`)
+}
+
+function parseTime(text: string): number {
+  const [, amount, unit = ''] = text.match(/^(\d+)([mhd])$/) ?? []
+  const age = Number(amount) * (UNIT_MS[unit] ?? Number.NaN)
+  const date = /^\d{4}-\d\d-\d\d/.test(text)
+    ? Date.parse(text.length === 10 ? `${text}T00:00` : text)
+    : Number.NaN
+  const time = amount ? Date.now() - age : date
+  if (Number.isNaN(time))
+    throw new InvalidArgumentError('Give a date as 2027-01-31, or an age as 30m, 12h or 7d.')
+  return time
+}

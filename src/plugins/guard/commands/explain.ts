@@ -1,0 +1,85 @@
+import { loadConfig } from '../../../config/index.ts'
+import { isOff, switchedOff } from '../../../config/switches.ts'
+import type { Command } from '../../../core/command.ts'
+import { UserError } from '../../../core/errors.ts'
+import type { HookEvent } from '../../../core/events.ts'
+import { sampleEvent } from '../../../core/sample.ts'
+import { clip, oneLine } from '../../../core/text.ts'
+import { withParsedTool } from '../../../shell/tool.ts'
+import { currentHome } from '../../../system/home.ts'
+import { command, currentPlace } from '../../../terminal/command.ts'
+import { columns, paint, pretty, print, printJson, warn } from '../../../terminal/output.ts'
+import { describeFinding, examine } from '../index.ts'
+import { RULES } from '../rules/index.ts'
+
+interface Options {
+  json?: boolean
+  rules?: boolean
+}
+
+export const explain = command(
+  'explain [command]',
+  'Show how the guard reads a command line, and its verdict here; nothing is run',
+  "explain 'cd src && git checkout -- .'",
+  'explain --rules',
+)
+  .option('--rules', "list the guard's rules")
+  .option('--json', 'print JSON')
+  .action((line: string | undefined, options: Options) => {
+    if (options.rules) return listRules(options)
+    if (line === undefined)
+      throw new UserError("Give a command line in quotes: belay explain 'rm -rf src'")
+    return explainLine(line, options)
+  })
+
+function listRules({ json }: Options): void {
+  if (json) printJson(RULES.map(({ id, instead }) => ({ id, instead })))
+  else print(...columns(RULES.map(({ id, instead }) => [paint('cyan', id), instead])))
+}
+
+async function explainLine(line: string, { json }: Options): Promise<void> {
+  const home = currentHome()
+  const place = currentPlace()
+  const config = loadConfig(home, place.worktree).value
+  const off = switchedOff(home, [place.project], process.env.BELAY_OFF)
+  const sample = sampleEvent('pre-tool', { ...place, command: line }) as HookEvent<'pre-tool'>
+  const event = withParsedTool(sample, config.shell.wrappers)
+  const { commands } = event.tool
+  const finding = await examine(event, { home, config, off, report: warn })
+  const reason = finding && describeFinding(finding)
+  const verdict = finding && !isOff(off, 'guard') ? 'stop' : 'pass'
+  if (json) return printJson({ verdict, rule: finding?.rule.id, reason, commands })
+
+  const rows = commands.map((each, index) => [
+    each === finding?.command ? paint('red', `${index + 1}!`) : paint('dim', `${index + 1}`),
+    clip(oneLine([each.program, ...each.args].map(spelled).join(' ')), 100),
+    paint('dim', oneLine(circumstancesOf(each, place.cwd))),
+  ])
+  print(
+    paint('bold', 'It would run'),
+    ...(rows.length > 0 ? columns(rows, '  ') : ['  nothing']),
+    '',
+  )
+  if (reason) print(reason)
+  if (verdict === 'stop')
+    print(`Verdict: ${paint('red', 'stop')}. It asks if you are there, and otherwise denies.`)
+  else
+    print(
+      `Verdict: ${paint('green', 'pass')}. ${finding ? 'The guard is off here.' : 'No rule finds a loss.'}`,
+    )
+}
+
+function spelled(word: string): string {
+  return /\s/.test(word) ? JSON.stringify(word) : word
+}
+
+function circumstancesOf({ cwd, via, writes, reads, into }: Command, here: string): string {
+  const notes = [
+    cwd !== here && `in ${cwd ? pretty(cwd) : 'a folder not yet known'}`,
+    via.length > 0 && `through ${via.join(', ')}`,
+    reads.length > 0 && `reads ${reads.map(pretty).join(', ')}`,
+    writes.length > 0 && `writes ${writes.map(pretty).join(', ')}`,
+    into !== undefined && `feeds ${into + 1}`,
+  ]
+  return notes.filter(Boolean).join('; ')
+}

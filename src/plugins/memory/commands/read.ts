@@ -1,0 +1,65 @@
+import { clip, oneLine, plain } from '../../../core/text.ts'
+import type { ListOptions } from '../../../terminal/limit.ts'
+import { ago, columns, paint, pretty, print, printJson } from '../../../terminal/output.ts'
+import type { Memories } from '../memories.ts'
+import { type Memory, USER_WIDE } from '../memory.ts'
+import { excerpt, search } from '../search/index.ts'
+import { toLine } from '../transfer/line.ts'
+import { withMemories } from './with-memories.ts'
+
+const EXCERPT_LENGTH = 200
+
+export function find(query: string, { json, limit }: ListOptions): Promise<void> {
+  return withMemories((memories) => {
+    const found = search(memories, query, { limit }).map(({ memory }) => memory)
+    if (json) printJson(found.map(toLine))
+    else if (found.length > 0) printAll(found, query)
+    else printNone(memories, 'No memory matches. Try other words, or `belay memory list`.')
+  })
+}
+
+export function list({ json, limit, pinned }: ListOptions & { pinned?: boolean }): Promise<void> {
+  return withMemories((memories) => {
+    const found = memories.list({ limit: limit + 1, pinned })
+    const shown = found.slice(0, limit)
+    if (json) printJson(shown.map(toLine))
+    else if (shown.length > 0) printAll(shown, '')
+    else printNone(memories, 'Nothing is pinned. Pin a memory with `belay memory edit ID --pin`.')
+    if (!json && found.length > limit) print(paint('dim', 'There are more. Raise --limit.'))
+  })
+}
+
+export function show(id: string, { json }: { json?: boolean }): Promise<void> {
+  return withMemories((memories) => {
+    const line = toLine(memories.get(id))
+    if (json) return printJson(line)
+    const { text, ...details } = line
+    const rows = Object.entries(details).map(([key, value]) => [
+      paint('dim', oneLine(key)),
+      oneLine(typeof value === 'string' ? value : JSON.stringify(value)),
+    ])
+    print(...columns(rows), '', plain(String(text)))
+  })
+}
+
+function printAll(memories: Memory[], query: string): void {
+  for (const { id, at, host, kind, pinned, project, text } of memories) {
+    const facts = [ago(at), host ?? kind, pinned && 'pinned', project === USER_WIDE && 'user-wide']
+    const origin = clip(oneLine(facts.filter(Boolean).join(', ')), 80)
+    print(
+      `${paint('cyan', oneLine(id))}  ${paint('dim', origin)}`,
+      `  ${oneLine(excerpt(text, query, EXCERPT_LENGTH))}`,
+    )
+  }
+}
+
+function printNone(memories: Memories, whenThereAreOthers: string): void {
+  if (memories.list({ limit: 1 }).length > 0) {
+    print(whenThereAreOthers)
+    return
+  }
+  print(
+    `Nothing is remembered in ${pretty(memories.project)} yet.`,
+    'Save a note with `belay memory add`, or read past sessions with `belay memory backfill`.',
+  )
+}

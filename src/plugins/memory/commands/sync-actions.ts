@@ -1,0 +1,157 @@
+import { constants, setPriority, userInfo } from 'node:os'
+import { text } from 'node:stream/consumers'
+import { messageOf, UserError } from '../../../core/errors.ts'
+import { clip, count, oneLine } from '../../../core/text.ts'
+import { log } from '../../../store/log.ts'
+import { Store } from '../../../store/store.ts'
+import { currentHome } from '../../../system/home.ts'
+import { currentPlace } from '../../../terminal/command.ts'
+import type { ListOptions } from '../../../terminal/limit.ts'
+import { ago, columns, paint, print, printJson, warn } from '../../../terminal/output.ts'
+import { withProgress } from '../../../terminal/progress.ts'
+import { Address } from '../sync/address.ts'
+import { Clone, NOT_SHARED } from '../sync/clone.ts'
+import { sync } from '../sync/exchange.ts'
+import { gitUser, remoteOf } from '../sync/remote.ts'
+import { Team } from '../sync/team.ts'
+import { teamEntries } from '../sync/team-audit.ts'
+import { inTurn } from '../sync/turn.ts'
+import { readUrls, setUrl } from '../sync/urls.ts'
+import { toLine } from '../transfer/line.ts'
+
+interface SetupOptions {
+  turns?: boolean
+  audit?: boolean
+  author?: string
+}
+
+const home = currentHome()
+
+export async function setup(url: string, options: SetupOptions): Promise<void> {
+  const { project } = currentPlace()
+  const address = new Address((url === '-' ? await text(process.stdin) : url).trim())
+  const remote = remoteOf(project)
+  const author = oneLine(options.author ?? '') || gitUser(project) || userInfo().username
+  const sharing = { remote, author, turns: options.turns ? 1 : 0, audit: options.audit ? 1 : 0 }
+  await Team.visit(address, remote, (team) => team.enrol())
+  await inTurn(home, () =>
+    withClone(project, (clone) => {
+      clone.share(sharing)
+      setUrl(home, project, address.reveal())
+    }),
+  )
+  print(
+    `This project now shares its ${sharedKinds(sharing)} through ${address}.`,
+    `It is known there as ${paint('bold', remote)}, and you as ${paint('bold', author)}.`,
+    'Run `belay sync` for the first sync, or leave it to the background.',
+  )
+}
+
+export async function now(): Promise<void> {
+  const { project } = currentPlace()
+  const address = addressOf(project)
+  const { sent, received, refused } = await withProgress((show) => {
+    show('Waiting for another sync')
+    return inTurn(home, () => withClone(project, (clone) => sync(clone, address, show)))
+  })
+  if (sent + received === 0) print('Already up to date.')
+  else print(`Sent ${count(sent, 'change')} and received ${count(received, 'change')}.`)
+  if (refused > 0) warn(`Skipped ${count(refused, 'malformed or oversized record')}.`)
+}
+
+export async function background(): Promise<void> {
+  setPriority(constants.priority.PRIORITY_LOW)
+  const report = (error: unknown): void => log(home, { kind: 'failure', text: messageOf(error) })
+  const syncAll = async (): Promise<void> => {
+    for (const project of readUrls(home).keys()) {
+      const quietly = (clone: Clone): unknown => sync(clone, addressOf(project), () => undefined)
+      await withClone(project, quietly).catch(report)
+    }
+  }
+  await inTurn(home, syncAll).catch(report)
+}
+
+export async function status({ json }: { json?: boolean }): Promise<void> {
+  const { project } = currentPlace()
+  if (!readUrls(home).has(project)) return json ? printJson({ shared: false }) : print(NOT_SHARED)
+  const database = String(addressOf(project))
+  await withClone(project, (clone) => {
+    const link = clone.link()
+    const { remote, author, refused, failure, synced_at: syncedAt } = link
+    const counts = { waiting: clone.waiting(), conflicts: clone.conflicts().length, refused }
+    if (json) {
+      const choices = { turns: link.turns === 1, audit: link.audit === 1 }
+      const where = { shared: true, database, remote, author }
+      return printJson({ ...where, ...choices, ...counts, syncedAt, failure })
+    }
+    const rows = [
+      ['Database', database],
+      ['Project', oneLine(remote)],
+      ['Author', oneLine(author)],
+      ['Shares', sharedKinds(link)],
+      ['Last sync', syncedAt ? ago(syncedAt) : 'never'],
+      ['To send', link.epoch ? count(counts.waiting, 'change') : 'everything'],
+    ]
+    if (counts.conflicts) rows.push(['Conflicts', `${counts.conflicts}: see belay sync conflicts`])
+    if (refused) rows.push(['Skipped', count(refused, 'malformed or oversized record')])
+    if (failure) rows.push(['Failed', paint('red', failure)])
+    print(...columns(rows))
+  })
+}
+
+export async function conflicts({ json, limit }: ListOptions): Promise<void> {
+  const all = await withClone(currentPlace().project, (clone) => clone.conflicts())
+  const memories = all.slice(0, limit)
+  if (json) return printJson(memories.map(toLine))
+  if (memories.length === 0) return print('No edits have conflicted.')
+  const rows = memories.map(({ id, text }) => [paint('cyan', id), clip(oneLine(text), 100)])
+  print(...columns(rows), '', 'Read one with `belay memory show ID`, and forget it when done.')
+}
+
+export async function teamLog({ json, limit }: ListOptions): Promise<void> {
+  const entries = await withClone(currentPlace().project, (clone) => teamEntries(clone, limit))
+  if (json) return printJson(entries)
+  if (entries.length === 0) return print('Nobody shares audit entries here. See `--audit`.')
+  const rows = entries.map(({ at, author, host, type, command, paths, reason, tool }) => {
+    const subject = command ?? paths?.join(' ') ?? reason ?? tool ?? ''
+    return [ago(at), author, host, type, subject].map((cell) => clip(oneLine(cell), 100))
+  })
+  print(...columns(rows))
+}
+
+export async function stop(): Promise<void> {
+  const { project } = currentPlace()
+  if (!readUrls(home).has(project)) return print('This project was not shared.')
+  await inTurn(home, () =>
+    withClone(project, (clone) => {
+      setUrl(home, project, undefined)
+      clone.unshare()
+    }),
+  )
+  print('This project is no longer shared. Its memories stay, here and in the database.')
+}
+
+function addressOf(project: string): Address {
+  const url = readUrls(home).get(project)
+  if (url === undefined) throw new UserError(NOT_SHARED)
+  return new Address(url)
+}
+
+function sharedKinds({ turns, audit }: { turns: number; audit: number }): string {
+  const kinds = ['notes', 'lessons']
+  if (turns) kinds.push('captured turns')
+  if (audit) kinds.push('audit entries')
+  return new Intl.ListFormat('en-GB').format(kinds)
+}
+
+async function withClone<Result>(
+  project: string,
+  work: (clone: Clone) => Result | Promise<Result>,
+): Promise<Result> {
+  const store = new Store(home.root)
+  try {
+    return await work(new Clone(store, project))
+  } finally {
+    store.close()
+  }
+}

@@ -1,0 +1,72 @@
+import { UserError } from '../../../core/errors.ts'
+import { count, oneLine } from '../../../core/text.ts'
+import { pretty, print, printJson } from '../../../terminal/output.ts'
+import { eraseTraces } from '../erase.ts'
+import { LONGEST_TEXT } from '../memory.ts'
+import { toLine } from '../transfer/line.ts'
+import { inEditor } from './editor.ts'
+import { withMemories } from './with-memories.ts'
+
+interface AddOptions {
+  user?: boolean
+  pin?: boolean
+  json?: boolean
+}
+
+interface EditOptions {
+  pin?: boolean
+  unpin?: boolean
+}
+
+export async function add(words: string[], { user, pin, json }: AddOptions): Promise<void> {
+  if (words.length === 0 && process.stdin.isTTY) {
+    throw new UserError('Give the text to remember: belay memory add "…", or pipe it in.')
+  }
+  const text = await textOf(words)
+  await withMemories(async (memories) => {
+    const { result, memory } = await memories.save({ text, pinned: pin }, { userWide: user })
+    const needsPin = pin && !memory.pinned
+    const saved = needsPin ? await memories.update(memory.id, { pinned: true }) : memory
+    if (json) return printJson(toLine(saved))
+    const scope = user ? 'every project' : pretty(memories.project)
+    const verb = result === 'known' ? 'Already saved' : 'Saved'
+    print(`${verb} as ${oneLine(saved.id)} for ${scope}${saved.pinned ? ', pinned' : ''}.`)
+    if (result === 'added' && saved.text !== text) print('Secrets or private parts were left out.')
+  })
+}
+
+export function edit(id: string, words: string[], { pin, unpin }: EditOptions): Promise<void> {
+  return withMemories(async (memories) => {
+    const before = memories.get(id)
+    const pinned = unpin ? false : pin
+    const save = async (text?: string): Promise<void> => {
+      const after = await memories.update(id, { text, pinned })
+      const isSame = after.text === before.text && after.pinned === before.pinned
+      print(isSame ? 'Nothing changed.' : `Changed ${oneLine(id)}.`)
+    }
+    if (words.length > 0) await save(await textOf(words))
+    else if (pinned !== undefined) await save()
+    else await inEditor(before.text, save)
+  })
+}
+
+export function forget(ids: string[]): Promise<void> {
+  return withMemories((memories, store) => {
+    const forgotten = memories.forget(ids)
+    eraseTraces(store)
+    print(`Forgot ${count(forgotten.length, 'memory', 'memories')}.`)
+  })
+}
+
+/** The words, or stdin for none or `-`. */
+async function textOf(words: string[]): Promise<string> {
+  const given = words.join(' ')
+  if (words.length > 0 && given !== '-') return given
+  let piped = ''
+  for await (const chunk of process.stdin.setEncoding('utf8')) {
+    piped += chunk
+    // The store will refuse it, so the rest need not be read.
+    if (piped.trim().length > LONGEST_TEXT) break
+  }
+  return piped.replaceAll('\r\n', '\n').trim()
+}

@@ -1,0 +1,70 @@
+import * as v from 'valibot'
+import { inShortTransactions } from '../../../store/bulk.ts'
+import { scrub } from '../scrub.ts'
+import type { Clone } from './clone.ts'
+import { draftOf } from './merge.ts'
+import { baseOf, SHARED, type Shared, versionOf } from './record.ts'
+import type { Page } from './team.ts'
+import { keepEntry, readEntry } from './team-audit.ts'
+
+/** Writes one record, and says whether that changed anything. */
+type Apply = () => boolean
+
+/** Stores a page of the team's changes, and returns how many were new here. */
+export async function receive(clone: Clone, { rows }: Page): Promise<number> {
+  const steps: Apply[] = []
+  let refused = 0
+  for (const row of rows) {
+    try {
+      const apply = await prepare(clone, v.parse(SHARED, row))
+      if (apply) steps.push(apply)
+    } catch (error) {
+      // A fault of this machine's is no reason to pass a record by.
+      if (error instanceof Error && 'code' in error) throw error
+      refused++
+    }
+  }
+  let received = 0
+  await inShortTransactions(clone.database, steps, (apply) => {
+    if (apply()) received++
+  })
+  clone.note({ pulled: Number(rows.at(-1)?.seq), refused: clone.link().refused + refused })
+  return received
+}
+
+/** Does the slow work, checking and redacting, before any lock is taken. */
+async function prepare(clone: Clone, record: Shared): Promise<Apply | undefined> {
+  const { id } = record
+  if (record.type === 'audit') {
+    const entry = await readEntry(record)
+    return () => keepEntry(clone, id, entry)
+  }
+  const version = versionOf(record)
+  if (clone.base(id)?.version === version) return undefined
+  if (record.body === null) {
+    return unlessChangedHere(clone, id, () => {
+      clone.memories.bury(id, record.fingerprint)
+      clone.setBase(id, baseOf(version))
+      clone.note({ has_traces: 1 })
+    })
+  }
+  const draft = draftOf(record, clone.project)
+  const memory = draft && (await scrub(draft))
+  if (memory?.id !== id) throw new Error('the record holds no memory')
+  return unlessChangedHere(clone, id, () => {
+    clone.memories.put(memory)
+    clone.setBase(id, baseOf(version, memory))
+  })
+}
+
+/** A change that waits in the outbox is merged when it is sent, and the result comes back then. */
+function unlessChangedHere({ database, project }: Clone, id: string, write: () => void): Apply {
+  const inOutbox = 'FROM sync_outbox WHERE project = ? AND id = ?'
+  return () => {
+    if (database.get(`SELECT 1 ${inOutbox}`, project, id)) return false
+    write()
+    // The triggers have taken this write for a local one.
+    database.run(`DELETE ${inOutbox}`, project, id)
+    return true
+  }
+}

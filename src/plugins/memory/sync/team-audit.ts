@@ -1,0 +1,70 @@
+import * as v from 'valibot'
+import { ENTRY_TYPES } from '../../../core/entry.ts'
+import { redact } from '../../../store/redact.ts'
+import { entriesAfter, lastSeq } from '../../audit/read.ts'
+import type { Clone } from './clone.ts'
+import { BATCH, type Shared } from './record.ts'
+import type { Team } from './team.ts'
+
+const MOST_KEPT = 100_000
+
+const text = v.pipeAsync(v.string(), v.maxLength(100_000), v.transformAsync(redact))
+const texts = v.optionalAsync(v.arrayAsync(text))
+
+const ENTRY = v.objectAsync({
+  at: v.pipe(v.string(), v.isoTimestamp()),
+  type: v.picklist(ENTRY_TYPES),
+  author: text,
+  host: text,
+  session: text,
+  event: text,
+  by: v.optionalAsync(text),
+  tool: v.optionalAsync(text),
+  command: v.optionalAsync(text),
+  status: v.optionalAsync(text),
+  reason: v.optionalAsync(text),
+  paths: texts,
+  memories: texts,
+})
+
+/** Kept in a table of its own: the local hash chain vouches only for what happened here. */
+export type TeamEntry = v.InferOutput<typeof ENTRY>
+
+/** Sends one batch of this project's audit entries, and returns its size. */
+export async function pushEntries(clone: Clone, team: Team): Promise<number> {
+  const { author, audit_pushed } = clone.link()
+  const records: Shared[] = []
+  // A trail that is shorter than what was sent has been started anew.
+  let last = audit_pushed > lastSeq(clone.store) ? 0 : audit_pushed
+  let bytes = 0
+  for (const entry of entriesAfter(clone.store, { project: clone.project }, last)) {
+    const { seq, hash, project: _, ...shared } = entry
+    const body = JSON.stringify({ ...shared, author })
+    records.push({ type: 'audit', id: hash, history: ['1'], body, fingerprint: '', lost_to: null })
+    last = seq
+    bytes += body.length
+    if (records.length >= BATCH.records || bytes >= BATCH.bytes) break
+  }
+  if (records.length === 0) return 0
+  await team.commit(async () => records)
+  clone.note({ audit_pushed: last })
+  return records.length
+}
+
+export function readEntry({ body }: Shared): Promise<TeamEntry> {
+  return v.parseAsync(ENTRY, JSON.parse(body ?? ''))
+}
+
+export function keepEntry({ database, project }: Clone, id: string, entry: TeamEntry): boolean {
+  const insert = 'INSERT OR IGNORE INTO sync_audit VALUES (?, ?, ?, ?)'
+  const { changes, rowid } = database.run(insert, project, id, entry.at, JSON.stringify(entry))
+  if (changes > 0) database.run('DELETE FROM sync_audit WHERE rowid <= ?', rowid - MOST_KEPT)
+  return changes > 0
+}
+
+/** The last `limit` entries, oldest first. */
+export function teamEntries({ database, project }: Clone, limit: number): TeamEntry[] {
+  const query = 'SELECT entry FROM sync_audit WHERE project = ? ORDER BY at DESC LIMIT ?'
+  const rows = database.all<{ entry: string }>(query, project, limit)
+  return rows.reverse().map(({ entry }) => JSON.parse(entry))
+}
