@@ -1,12 +1,11 @@
-import { execFileSync } from 'node:child_process'
 import { existsSync, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
-import { UserError } from '../core/errors.ts'
-import { fields } from '../core/json.ts'
+import { messageOf, UserError } from '../core/errors.ts'
 import { didYouMean } from '../core/suggest.ts'
 import { redactPatterns } from '../store/secret-patterns.ts'
 import { readText, writeAtomically } from '../system/files.ts'
+import { runGit } from '../system/git.ts'
 import type { Home } from '../system/home.ts'
 import { setAllowance } from '../trust/allowances.ts'
 import { snapshotOf, writeTree } from '../trust/snapshots.ts'
@@ -59,7 +58,7 @@ function overlayOf(identity: string, tree: Tree): Overlay {
 }
 
 /** Copies an overlay in from a folder or a git URL. Nothing of it runs, and nothing is allowed. */
-export function add(home: Home, given: string, name?: string): Overlay {
+export async function add(home: Home, given: string, name?: string): Promise<Overlay> {
   const isUrl = GIT_URL.test(given)
   if (!isUrl && !statSync(given, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UserError(`${given} is neither a folder nor a git URL.`)
@@ -76,7 +75,7 @@ export function add(home: Home, given: string, name?: string): Overlay {
       `${identity} is installed already. Update it with \`belay overlay sync\`, or choose another --name.`,
     )
   }
-  const overlay = fetch(home, identity, source)
+  const overlay = await fetch(home, identity, source)
   rmSync(stateAt(home, identity), { recursive: true, force: true })
   writeAtomically(sourceFile(home, identity), `${source}\n`)
   writeTree(installedAt(home, identity), overlay.tree, EDITABLE)
@@ -84,11 +83,14 @@ export function add(home: Home, given: string, name?: string): Overlay {
 }
 
 /** Takes the source's present state. What was there before is kept for a week, and its place returned. */
-export function sync(home: Home, identity: string): { overlay: Overlay; before?: string } {
+export async function sync(
+  home: Home,
+  identity: string,
+): Promise<{ overlay: Overlay; before?: string }> {
   const source = sourceOf(home, identity)
   if (!source)
     throw new UserError(`${identity} has no recorded source. Remove it and add it again.`)
-  const overlay = fetch(home, identity, source)
+  const overlay = await fetch(home, identity, source)
   const folder = installedAt(home, identity)
   const old = existsSync(folder) ? readTree(folder) : undefined
   if (old?.digest === overlay.tree.digest) return { overlay }
@@ -120,8 +122,9 @@ export function readAllInstalled(home: Home): Overlay[] {
   })
 }
 
-function fetch(home: Home, identity: string, source: string): Overlay {
-  const overlay = overlayOf(identity, GIT_URL.test(source) ? cloneTree(source) : readTree(source))
+async function fetch(home: Home, identity: string, source: string): Promise<Overlay> {
+  const tree = GIT_URL.test(source) ? await cloneTree(source) : readTree(source)
+  const overlay = overlayOf(identity, tree)
   const { cycle } = unmetNeeds(overlay, readAllInstalled(home))
   if (cycle)
     throw new UserError(
@@ -131,33 +134,29 @@ function fetch(home: Home, identity: string, source: string): Overlay {
 }
 
 /** The files as they were committed: no line-end conversion or filter may change their digest. */
-function cloneTree(source: string): Tree {
+async function cloneTree(source: string): Promise<Tree> {
   const [url = '', ref] = source.replace(/^git\+/, '').split('#')
   const folder = mkdtempSync(join(tmpdir(), 'belay-overlay-'))
-  const git = (...args: string[]): string =>
-    execFileSync('git', ['-c', 'core.hooksPath=/dev/null', '-c', 'core.symlinks=true', ...args], {
-      cwd: folder,
-      encoding: 'utf8',
-      stdio: 'pipe',
-    })
+  const options = { env: process.env, network: true, timeoutMs: 0 }
+  const git = (...args: string[]): Promise<string> =>
+    runGit(folder, ['-c', 'core.symlinks=true', ...args], options)
   try {
-    git('init', '--quiet', '--template=')
+    await git('init', '--quiet', '--template=')
     writeAtomically(
       join(folder, '.git', 'info', 'attributes'),
       '* -text -filter -ident -working-tree-encoding\n',
     )
-    git('fetch', '--quiet', '--depth=1', '--', url, ref ?? 'HEAD')
-    git('checkout', '--quiet', 'FETCH_HEAD')
-    if (/^160000 /m.test(git('ls-files', '--stage')))
+    await git('fetch', '--quiet', '--depth=1', '--', url, ref ?? 'HEAD')
+    await git('checkout', '--quiet', 'FETCH_HEAD')
+    if (/^160000 /m.test(await git('ls-files', '--stage')))
       throw new UserError('It has a submodule. An overlay must hold its own files.')
     return readTree(folder)
   } catch (error) {
     if (error instanceof UserError) throw error
-    const cause = String(fields(error).stderr ?? error)
-      .trim()
-      .split('\n')[0]
     throw new UserError(
-      redactPatterns(`git could not fetch ${url} (${cause}). Check the URL and your access.`),
+      redactPatterns(
+        `git could not fetch ${url} (${messageOf(error)}). Check the URL and your access.`,
+      ),
     )
   } finally {
     rmSync(folder, { recursive: true, force: true })

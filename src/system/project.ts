@@ -66,13 +66,10 @@ function mainCheckoutOf(top: string): string | undefined {
   return basename(shared) === '.git' ? dirname(shared) : shared
 }
 
-function gitDirectoryOf(top: string): string {
+/** `.git`, or the folder that it points to in a linked worktree or a submodule. */
+export function gitDirectoryOf(top: string): string {
   const dotGit = join(top, '.git')
   const isPointer = statSync(dotGit, { throwIfNoEntry: false })?.isFile()
   const target = isPointer && readText(dotGit)?.match(/^gitdir: (.+)/)?.[1]
   return target ? resolve(top, target.trim()) : dotGit
-}
-
-export function branchOf(worktree: string): string | undefined {
-  return readText(join(gitDirectoryOf(worktree), 'HEAD'))?.match(/^ref: refs\/heads\/(.+)/)?.[1]
 }

@@ -19,9 +19,9 @@ import { columns, paint, pretty, print, printJson, warn } from '../../terminal/o
 import { printReview, reviewOf } from './allow/review.ts'
 import { subjectNamed } from './allow/subject.ts'
 
-export function addOverlay(source: string, { name }: { name?: string }): void {
+export async function addOverlay(source: string, { name }: { name?: string }): Promise<void> {
   const home = currentHome()
-  const overlay = add(home, source, name)
+  const overlay = await add(home, source, name)
   print(
     `Added ${overlay.identity}, with the digest ${overlay.tree.digest}.`,
     `It is off. Review it with \`belay allow ${overlay.identity}\`.`,
@@ -72,14 +72,14 @@ export function showOverlay(name: string, { json }: { json?: boolean }): void {
   }
 }
 
-export function syncOverlays(names: string[]): void {
+export async function syncOverlays(names: string[]): Promise<void> {
   const home = currentHome()
   const identities =
     names.length > 0 ? names.map((name) => requireInstalled(home, name)) : installedNames(home)
   if (identities.length === 0) print('There are no overlays to update.')
   for (const identity of identities) {
     try {
-      const { before } = sync(home, identity)
+      const { before } = await sync(home, identity)
       if (before === undefined) print(`${identity} is up to date.`)
       else
         print(

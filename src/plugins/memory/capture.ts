@@ -1,6 +1,6 @@
 import { isAbsolute, relative, sep } from 'node:path'
 import type { HookEvent } from '../../core/events.ts'
-import { branchOf } from '../../system/project.ts'
+import { currentBranch } from '../../system/git.ts'
 import type { BuiltinContext } from '../builtin.ts'
 import { Memories } from './memories.ts'
 import { memoryDatabase } from './tables.ts'
@@ -57,7 +57,8 @@ export async function closeTurn(
 
   const { project, session, host, reply = '' } = event
   const files = context.state.session.get<string[]>('files')
-  const details = { project, session, host, files, branch: branchOf(event.worktree) }
+  const branch = await currentBranch(event.worktree, { env: process.env }).catch(() => undefined)
+  const details = { project, session, host, files, branch }
   const memory = prompt && (await memoryOfTurn({ ...details, prompt, reply }))
   if (!memory && !open) return
   database.transaction(() => {

@@ -1,7 +1,7 @@
 import * as v from 'valibot'
 import { label } from '../../core/context.ts'
 import { UserError } from '../../core/errors.ts'
-import { branchOf } from '../../system/project.ts'
+import { currentBranch } from '../../system/git.ts'
 import { type BuiltinTool, defineTool } from '../tool.ts'
 import { Memories } from './memories.ts'
 import { KINDS, LONGEST_TEXT, SEVERITIES } from './memory.ts'
@@ -115,7 +115,9 @@ const saveMemory = defineTool({
       session: caller?.session,
       host: caller?.host,
       agent: caller?.agent && (caller.agent.type ?? caller.agent.id),
-      branch: caller && branchOf(caller.worktree),
+      branch:
+        caller &&
+        (await currentBranch(caller.worktree, { env: process.env }).catch(() => undefined)),
     }
     const { result, memory } = await keepNote(memories, draft, { userWide, supersedes })
     record({ type: 'ACTION', memories: [memory.id] })

@@ -63,11 +63,11 @@ export const GIT: Rule[] = [
     id: 'git.commits',
     instead: 'Push or merge the commits, or keep them with `git branch backup`, first.',
     verbs: {
-      reset(call) {
+      async reset(call) {
         const [target] = call.words
-        const branch = branchAfter(call.before, call.top)
-        if (!call.options.has('--hard') || !branch || !target || target === 'HEAD') return undefined
-        return abandoning(call, [branch], target)
+        if (!call.options.has('--hard') || !target || target === 'HEAD') return undefined
+        const branch = await branchAfter(call.before, call.scene, call.top)
+        return branch && abandoning(call, [branch], target)
       },
       branch(call) {
         const { options, words } = call

@@ -35,9 +35,7 @@ async function forcing(call: GitCall): Promise<Loss> {
     (refspec) => (isForced || refspec.startsWith('+')) && !/^:./.test(refspec),
   )
   const isImplied = isForced && refspecs.length === 0 && !options.has('--tags')
-  const branches = isImplied
-    ? await impliedBranches(call)
-    : forced.map((refspec) => destinationOf(refspec, call))
+  const branches = isImplied ? await impliedBranches(call) : await destinationsOf(forced, call)
   const shared = await sharedAmong(branches, call)
   return (
     shared && `This would overwrite the shared branch ${shared}, with whatever others have pushed.`
@@ -55,27 +53,28 @@ async function deleting(call: GitCall): Promise<Loss> {
     (refspec) => options.has('-d', '--delete') || /^\+?:./.test(refspec),
   )
   const named = deleted.filter((refspec) => !CURRENT_BRANCH.test(refspec))
-  const shared = await sharedAmong(
-    named.map((refspec) => destinationOf(refspec, call)),
-    call,
-  )
+  const shared = await sharedAmong(await destinationsOf(named, call), call)
   return shared && `This would delete the shared branch ${shared} from the remote.`
 }
 
-function destinationOf(refspec: string, { before, top }: GitCall): string {
+function destinationsOf(refspecs: readonly string[], call: GitCall): Promise<string[]> {
+  return Promise.all(refspecs.map((refspec) => destinationOf(refspec, call)))
+}
+
+async function destinationOf(refspec: string, { before, scene, top }: GitCall): Promise<string> {
   const name = refspec.replace(/^\+?(.*:)?((refs\/)?heads\/)?/, '')
-  return CURRENT_BRANCH.test(name) ? (branchAfter(before, top) ?? name) : name
+  return CURRENT_BRANCH.test(name) ? ((await branchAfter(before, scene, top)) ?? name) : name
 }
 
 /** Where a push that names no branch goes. */
 async function impliedBranches(call: GitCall): Promise<string[]> {
-  const current = destinationOf('HEAD', call)
+  const current = await destinationOf('HEAD', call)
   if (SHARED_NAMES.test(current) || !checkoutOf(call.top)) return [current]
   const settings = await settingsOf(call.scene, call.top)
   const mode = settings.get('push.default')
   if (mode === 'matching') return ['*']
   const upstream = mode === 'upstream' && settings.get(`branch.${current}.merge`)
-  return [upstream ? destinationOf(upstream, call) : current]
+  return [upstream ? await destinationOf(upstream, call) : current]
 }
 
 async function sharedAmong(

@@ -34,7 +34,7 @@ export async function abandoning(
   target?: string,
 ): Promise<Loss> {
   const { scene, top, before } = call
-  const current = branchAfter(before, top)
+  const current = await branchAfter(before, scene, top)
   const isKept = (branch: string): boolean =>
     before.some(({ verb, options, words }) => {
       if (verb === 'merge' || verb === 'push')
@@ -67,9 +67,10 @@ export async function deletingBranches(call: GitCall): Promise<Loss> {
     '--format=%(refname:lstrip=2)',
     'refs/heads',
   ])
+  const current = await branchAfter(before, scene, top)
   return abandoning(
     call,
-    all.filter((branch) => branch !== branchAfter(before, top)),
+    all.filter((branch) => branch !== current),
   )
 }
 

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path'
 import type { Command } from '../../../core/command.ts'
 import { type OptionSpec, type Options, parseOptions } from '../../../shell/options.ts'
-import { branchOf, canonical } from '../../../system/project.ts'
+import { canonical } from '../../../system/project.ts'
 import type { Scene } from '../rule.ts'
-import { checkoutOf } from './ask-git.ts'
+import { branchOf, checkoutOf } from './ask-git.ts'
 import { isWithin } from './kinds.ts'
 import type { Standing } from './status.ts'
 
@@ -109,12 +109,16 @@ export function savedBy(steps: readonly GitStep[]): Set<Standing> {
 }
 
 /** The branch that is checked out once these steps have run. */
-export function branchAfter(steps: readonly GitStep[], top: string): string | undefined {
+export async function branchAfter(
+  steps: readonly GitStep[],
+  scene: Scene,
+  top: string,
+): Promise<string | undefined> {
   const switches = steps.flatMap(({ verb, options, words }) => {
     if (verb !== 'checkout' && verb !== 'switch') return []
     const isBranch =
       words.length === 1 && options.separator === undefined && !/^[.-]/.test(words[0] ?? '')
     return options.value('-b', '-B', '-c', '-C') ?? (isBranch ? words : [])
   })
-  return switches.at(-1) ?? branchOf(top)
+  return switches.at(-1) ?? branchOf(scene, top)
 }

@@ -30,8 +30,8 @@ const home = currentHome()
 export async function setup(url: string, options: SetupOptions): Promise<void> {
   const { project } = currentPlace()
   const address = new Address((url === '-' ? await text(process.stdin) : url).trim())
-  const remote = remoteOf(project)
-  const author = oneLine(options.author ?? '') || gitUser(project) || userInfo().username
+  const remote = await remoteOf(project)
+  const author = oneLine(options.author ?? '') || (await gitUser(project)) || userInfo().username
   const sharing = { remote, author, turns: options.turns ? 1 : 0, audit: options.audit ? 1 : 0 }
   await Team.visit(address, remote, (team) => team.enrol())
   await inTurn(home, () =>

@@ -1,5 +1,5 @@
-import { spawnSync } from 'node:child_process'
-import { UserError } from '../../../core/errors.ts'
+import { messageOf, UserError } from '../../../core/errors.ts'
+import { GitError, runGit } from '../../../system/git.ts'
 
 const WITH_SCHEME = /^[a-z][a-z\d+.-]*:\/\/(?:.*@)?(\[[^\]]*\]|[^/:]*)(?::\d*)?([^?#]*)/
 const SCP_LIKE = /^(?:.*@)?([^/:]{2,}):(.*)/
@@ -13,10 +13,10 @@ export function normaliseRemote(remote: string): string {
 }
 
 /** The name under which every clone knows this project: that of `origin`, or of its only remote. */
-export function remoteOf(project: string): string {
-  const names = git(project, 'remote').split('\n').filter(Boolean)
+export async function remoteOf(project: string): Promise<string> {
+  const names = (await git(project, 'remote')).split('\n').filter(Boolean)
   const name = names.length === 1 ? names[0] : names.find((each) => each === 'origin')
-  const url = name && git(project, 'remote', 'get-url', '--', name)
+  const url = name && (await git(project, 'remote', 'get-url', '--', name))
   if (url) return normaliseRemote(url)
   throw new UserError(
     'Clones are matched by their git remote, and this project has no `origin`. ' +
@@ -24,12 +24,16 @@ export function remoteOf(project: string): string {
   )
 }
 
-export function gitUser(project: string): string {
+export function gitUser(project: string): Promise<string> {
   return git(project, 'config', 'user.name')
 }
 
-function git(cwd: string, ...args: string[]): string {
-  const { stdout, error } = spawnSync('git', args, { cwd, encoding: 'utf8' })
-  if (error) throw new UserError(`git could not be run (${error.message}). Put it on the PATH.`)
-  return stdout.trim()
+/** Empty when git says no, as it does for a setting that is not there. */
+async function git(folder: string, ...args: string[]): Promise<string> {
+  try {
+    return (await runGit(folder, args, { env: process.env })).trim()
+  } catch (error) {
+    if (error instanceof GitError && error.exitCode !== undefined) return ''
+    throw new UserError(`git could not be run (${messageOf(error)}). Put it on the PATH.`)
+  }
 }
