@@ -52,7 +52,7 @@ async function sendTurns(box: Sandbox, from: number, to: number): Promise<void> 
 
 /** Straight to the socket: starting 100,000 relays would take minutes and measure nothing more. */
 async function send(box: Sandbox, name: EventName, sketch: Sketch): Promise<void> {
-  const native = claudeCode.capabilities[name]?.native[0]
+  const native = claudeCode.protocol.capabilities[name]?.native[0]
   const payload = JSON.stringify(payloadOf(box, claudeCode, name, sketch))
   const socket = connect(`${box.belayHome}/run/server.sock`)
   socket.end([Math.random(), claudeCode.id, native, '', payload].join('\0'))

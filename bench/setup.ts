@@ -45,7 +45,9 @@ export function addUserHooks(box: Sandbox, amount: number): void {
 /** A payload with a call id of its own, so that Belay does not take it for a second copy. */
 export function payloadOf(box: Sandbox, host: Host, name: EventName, sketch: Sketch): Fields {
   const id = randomUUID()
-  return host.rehearse(sampleEvent(name, { id, turn: id, cwd: box.project, ...sketch }))
+  return host.protocol.samplePayload(
+    sampleEvent(name, { id, turn: id, cwd: box.project, ...sketch }),
+  )
 }
 
 export function registered(
@@ -54,7 +56,7 @@ export function registered(
   name: EventName,
   payload: () => unknown,
 ): Subject {
-  const [native = ''] = host.capabilities[name]?.native ?? []
+  const [native = ''] = host.protocol.capabilities[name]?.native ?? []
   return asHost(box, box.registered(host.id, native), payload)
 }
 

@@ -66,7 +66,7 @@ function timeEvents(box: Sandbox, rounds: number): void {
   const command = everydayCommands()
   for (const name of EVENT_NAMES) {
     const subjects: Record<string, Subject> = {}
-    for (const host of HOSTS.filter(({ capabilities }) => capabilities[name]?.native.length)) {
+    for (const host of HOSTS.filter(({ protocol }) => protocol.capabilities[name]?.native.length)) {
       subjects[host.id] = registered(box, host, name, () => {
         const [line, session] = [command(), `${name}-${Math.random()}`]
         const agent = name.startsWith('subagent') ? { id: session } : undefined

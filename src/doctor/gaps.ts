@@ -12,7 +12,7 @@ export function gapsOn(
 ): Record<string, string[]> {
   const builtins = enabled.map(({ name, needs = [] }): [string, string[]] => {
     const unmet = needs.filter(({ event, effect }) => {
-      const effects = host.capabilities[event]?.effects
+      const effects = host.protocol.capabilities[event]?.effects
       return !effects || (effect && !effects.includes(effect))
     })
     return [name, unmet.map(({ to }) => `cannot ${to}`)]
@@ -21,11 +21,11 @@ export function gapsOn(
   return Object.fromEntries([...builtins, ...users].filter(([, gaps]) => gaps.length > 0))
 }
 
-function gapsOf({ hooks }: Manifest, { capabilities }: Host): string[] {
+function gapsOf({ hooks }: Manifest, { protocol }: Host): string[] {
   return EVENT_NAMES.filter((name) => hooks[name]).flatMap((name) => {
     // `belay launch` fires this one, whatever the host.
     if (name === 'pre-env') return []
-    const effects = capabilities[name]?.effects
+    const effects = protocol.capabilities[name]?.effects
     if (!effects) return [`${name} never fires`]
     const lacking = EFFECTS[name].filter((each) => each !== 'message' && !effects.includes(each))
     return lacking.length > 0 ? [`${name} cannot apply ${lacking.join(' or ')}`] : []

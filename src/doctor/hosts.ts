@@ -47,7 +47,7 @@ export async function examineHost(host: Host, surroundings: Surroundings): Promi
 
 function examineSettings(host: Host, health: HostHealth, surroundings: Surroundings): void {
   const { home, machine, folder } = surroundings
-  const wires = host.wires(machine, entryFor(home, host.id))
+  const wires = host.install.wires(machine, entryFor(home, host.id))
   const state = wiringState(wires)
   health.wired = state === 'wired'
   if (!health.wired) {
@@ -56,11 +56,17 @@ function examineSettings(host: Host, health: HostHealth, surroundings: Surroundi
     health.problems.push({ problem, remedy: `Run \`belay init --host ${host.id}\`.` })
     return
   }
-  const obstacles = [...whyIgnored(host, wires), ...(host.obstacles?.(machine, folder) ?? [])]
+  const obstacles = [
+    ...whyIgnored(host, wires),
+    ...(host.install.obstacles?.(machine, folder) ?? []),
+  ]
   health.problems.push(...obstacles.map((obstacle) => problemIn(obstacle)))
   health.trusted = trustOf(host, wires, machine)
   if (health.trusted === false) {
-    health.problems.push({ problem: 'Its hooks are not trusted.', remedy: host.nextStep ?? '' })
+    health.problems.push({
+      problem: 'Its hooks are not trusted.',
+      remedy: host.install.nextStep ?? '',
+    })
   }
 }
 

@@ -11,7 +11,7 @@ export function rehearse(
   event: HookEvent,
   env: Environment,
 ): Promise<Reply> {
-  const [native = ''] = host.capabilities[event.name]?.native ?? []
+  const [native = ''] = host.protocol.capabilities[event.name]?.native ?? []
   const entry = entryFor(home, host.id)
   const [shell, ...args]: [string, ...string[]] =
     process.platform === 'win32'
@@ -23,6 +23,8 @@ export function rehearse(
       resolve({ stdout, stderr, exitCode: child.exitCode ?? 1 })
     })
     // An entry whose launcher is gone does not read its input.
-    child.stdin?.on('error', () => undefined).end(JSON.stringify(host.rehearse(event)))
+    child.stdin
+      ?.on('error', () => undefined)
+      .end(JSON.stringify(host.protocol.samplePayload(event)))
   })
 }

@@ -10,7 +10,7 @@ function decode(id, recording, changes = {}, env = {}) {
   const host = hostById(id)
   const payload = { ...payloadOf(id, recording), ...changes }
   const native = payload.hook_event_name
-  return host.decode({ native, name: nativeEvents(host).get(native), payload, env })
+  return host.protocol.decode({ native, name: nativeEvents(host).get(native), payload, env })
 }
 
 describe.each(['claude-code', 'codex'])('%s', (id) => {
@@ -26,7 +26,7 @@ describe.each(['claude-code', 'codex'])('%s', (id) => {
 
   it.each(recordings)('decodes %s', (recording) => {
     expect(decode(id, recording)).toMatchObject({
-      occurrence: { name: events.get(nativeOf(recording)) },
+      data: { name: events.get(nativeOf(recording)) },
       session: payloadOf(id, recording).session_id,
       cwd: expect.stringMatching(/^\//),
     })
@@ -40,8 +40,8 @@ describe.each(['claude-code', 'codex'])('%s', (id) => {
     ['Stop-active', { continued: true }],
     ['PreToolUse-shell', { tool: { kind: 'execute', command: expect.any(String) } }],
     ['PreToolUse-mcp', { tool: { kind: 'other', mcp: { server: 'demo', tool: 'echo' } } }],
-  ])('reads %s as the other hosts do', (recording, occurrence) => {
-    expect(decode(id, recording).occurrence).toMatchObject(occurrence)
+  ])('reads %s as the other hosts do', (recording, data) => {
+    expect(decode(id, recording).data).toMatchObject(data)
   })
 
   it('knows a call that a subagent makes', () => {
@@ -56,7 +56,7 @@ describe.each(['claude-code', 'codex'])('%s', (id) => {
   })
 
   it('takes a tool named like a property of every object for an unknown one', () => {
-    const { tool } = decode(id, 'PreToolUse-shell', { tool_name: 'constructor' }).occurrence
+    const { tool } = decode(id, 'PreToolUse-shell', { tool_name: 'constructor' }).data
     expect(tool.kind).toBe('other')
   })
 })
@@ -67,14 +67,14 @@ it.each([
   ['claude-code', 'PostToolUseFailure-shell', { status: 'failed' }],
   ['codex', 'PreToolUse-apply_patch-update', { tool: { paths: ['/home/user/project/a.txt'] } }],
   ['codex', 'PostToolUse-shell-nonzero-exit', { status: 'unknown' }],
-])('reads the details of %s %s', (id, recording, occurrence) => {
-  expect(decode(id, recording).occurrence).toMatchObject(occurrence)
+])('reads the details of %s %s', (id, recording, data) => {
+  expect(decode(id, recording).data).toMatchObject(data)
 })
 
 it('finds every file of a patch, with any line ending', () => {
   const lines = ['*** Update File: a b', '*** Move to: ../c', '+*** Add File: quoted', '']
   const changes = { cwd: '/p/q', tool_input: { command: lines.join('\r\n') } }
-  const { tool } = decode('codex', 'PreToolUse-apply_patch-update', changes).occurrence
+  const { tool } = decode('codex', 'PreToolUse-apply_patch-update', changes).data
   expect(tool.paths).toEqual(['/p/q/a b', '/p/c'])
 })
 

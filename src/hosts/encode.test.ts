@@ -5,13 +5,17 @@ import { hostById } from './index.ts'
 
 function encode(id, name, directive, env = {}) {
   const host = hostById(id)
-  return host.encode(directive, { name, native: host.capabilities[name].native[0], env })
+  return host.protocol.encode(directive, {
+    name,
+    native: host.protocol.capabilities[name].native[0],
+    env,
+  })
 }
 
 const documentOf = (...call) => JSON.parse(encode(...call).stdout)
 
 describe.each(['claude-code', 'codex'])('%s', (id) => {
-  it.each(Object.keys(hostById(id).capabilities))('is silent at %s by default', (name) => {
+  it.each(Object.keys(hostById(id).protocol.capabilities))('is silent at %s by default', (name) => {
     expect(encode(id, name, {})).toEqual(SILENCE)
   })
 

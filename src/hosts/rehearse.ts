@@ -1,13 +1,9 @@
 import type { HookEvent } from '../core/events.ts'
-import type { Host } from '../core/host.ts'
+import type { Capabilities } from '../core/host.ts'
 import type { Fields } from '../core/json.ts'
 
 /** A payload in the snake-case dialect that most hosts speak. Any tool in it is the shell. */
-export function rehearse(
-  event: HookEvent,
-  capabilities: Host['capabilities'],
-  shell: string,
-): Fields {
+export function rehearse(event: HookEvent, capabilities: Capabilities, shell: string): Fields {
   return {
     hook_event_name: capabilities[event.name]?.native[0],
     session_id: event.session,

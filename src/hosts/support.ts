@@ -4,22 +4,26 @@ import type { Host } from '../core/host.ts'
 
 /** The support table, heading first: what each host can do at each event. */
 export function supportRows(hosts: readonly Host[]): string[][] {
-  const events = EVENT_NAMES.filter((name) => hosts.some((host) => host.capabilities[name]))
-  const titles = hosts.map(({ title, isFromDocs }) => (isFromDocs ? `${title} (not run)` : title))
+  const events = EVENT_NAMES.filter((name) =>
+    hosts.some((host) => host.protocol.capabilities[name]),
+  )
+  const titles = hosts.map(({ title, install }) =>
+    install.isFromDocs ? `${title} (not run)` : title,
+  )
   const rows = events.map((name) => [name, ...hosts.map((host) => cellOf(host, name))])
   return [['Event', ...titles], ...rows]
 }
 
-function cellOf({ capabilities }: Host, name: EventName): string {
-  const effects = capabilities[name]?.effects
+function cellOf({ protocol }: Host, name: EventName): string {
+  const effects = protocol.capabilities[name]?.effects
   if (!effects) return 'never'
   const applied = EFFECTS[name].filter((effect) => effect !== 'message' && effects.includes(effect))
   return applied.join(', ') || 'fires'
 }
 
-export function supportNotes({ capabilities }: Host): string[] {
+export function supportNotes({ protocol }: Host): string[] {
   return EVENT_NAMES.flatMap((name) => {
-    const note = capabilities[name]?.note
+    const note = protocol.capabilities[name]?.note
     return note ? [`\`${name}\`: ${note}`] : []
   })
 }

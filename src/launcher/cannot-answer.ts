@@ -43,12 +43,18 @@ function answersFor(home: Home, refusers: Map<EventName, string>): Answers {
   for (const host of HOSTS) {
     for (const [native, name] of nativeEvents(host)) {
       const reply = (reason?: string): Reply =>
-        host.encode(unansweredDirective(host, name, WARNING, reason), { name, native, env: {} })
+        host.protocol.encode(unansweredDirective(host, name, WARNING, reason), {
+          name,
+          native,
+          env: {},
+        })
       const refuser = refusers.get(name)
       const reason = `${refuser} must check this first, but Belay cannot run. The user can run \`belay init\` again, or delete ${home.bin}.`
       answers[`${host.id} ${native}`] = {
         refusal: refuser ? reply(reason) : undefined,
-        warning: host.capabilities[name]?.effects.includes('message') ? reply() : undefined,
+        warning: host.protocol.capabilities[name]?.effects.includes('message')
+          ? reply()
+          : undefined,
         startsSession: name === 'session-start',
       }
     }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Entry } from '../core/host.ts'
+import type { HookCommand } from '../core/host.ts'
 import { LONGEST_TIMEOUT_SECONDS } from '../core/manifest.ts'
 import { LAUNCHER_MARK } from '../core/wiring.ts'
 import { VARIABLES } from '../runtime/request.ts'
@@ -19,7 +19,11 @@ const PERLS = ['/usr/bin/perl', '/usr/local/bin/perl', '/run/current-system/sw/b
  * The entry names nothing but the launcher, so an upgrade leaves it, and the trust tied to it, as
  * it was. It sources the launcher because a second shell would cost as much as Belay's own work.
  */
-export function entryFor(home: Home, host: string, platform: string = process.platform): Entry {
+export function entryFor(
+  home: Home,
+  host: string,
+  platform: string = process.platform,
+): HookCommand {
   const launcher = quotePath(home.launcher, platform)
   return {
     command: (native) => `[ -r ${launcher} ] || exit 0; set -- ${host} ${native}; . ${launcher}`,

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import type { Config } from '../config/index.ts'
 import type { Visit } from '../core/dispatch.ts'
 import type { EventName, HookEvent } from '../core/events.ts'
-import type { Host } from '../core/host.ts'
+import type { HostProtocol } from '../core/host.ts'
 import { notice, type Outcome, type Report } from '../core/outcome.ts'
 import type { Home } from '../system/home.ts'
 import { type Allowed, allowedOverlays } from './allowed.ts'
@@ -11,7 +11,7 @@ import { isOverlayEvent, OVERLAY_EVENTS } from './spec/vocabulary.ts'
 
 export interface Occasion {
   home: Home
-  host: Pick<Host, 'capabilities'>
+  host: { protocol: Pick<HostProtocol, 'capabilities'> }
   event: HookEvent
   config: Config
   isOff: (identity: string) => boolean

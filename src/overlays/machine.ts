@@ -1,7 +1,7 @@
 import { accessSync, constants } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import type { Config } from '../config/index.ts'
-import type { Host } from '../core/host.ts'
+import type { HostProtocol } from '../core/host.ts'
 import type { Hashes } from '../trust/tree.ts'
 import type { Facts, Support } from './spec/plan.ts'
 import type { Interpreter } from './spec/vocabulary.ts'
@@ -53,11 +53,11 @@ export function factsOf(files: Hashes, path: string, { overlays }: Config): Fact
   }
 }
 
-export function supportOn({ capabilities }: Pick<Host, 'capabilities'>): Support {
+export function supportOn({ protocol }: { protocol: Pick<HostProtocol, 'capabilities'> }): Support {
   return (event) => {
     // `belay launch` fires it, whatever the host.
     if (event === 'pre-env') return 'fires'
-    const capability = capabilities[event]
+    const capability = protocol.capabilities[event]
     if (!capability) return 'never'
     return capability.isPartial ? 'partial' : 'fires'
   }

@@ -3,7 +3,7 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { loadConfig } from '../config/index.ts'
 import type { HookEvent, Tool } from '../core/events.ts'
-import { type Host, MCP_SERVER, type Tie } from '../core/host.ts'
+import { type CallerLink, type Host, MCP_SERVER } from '../core/host.ts'
 import { type Fields, fields, isFields, text } from '../core/json.ts'
 import { HOSTS } from '../hosts/index.ts'
 import type { Caller } from '../plugins/tool.ts'
@@ -43,7 +43,7 @@ export interface Call {
 
 export async function isOwnCall(
   home: Home,
-  { tie }: Host,
+  { protocol: { callerLink: tie } }: Host,
   { tool: { mcp }, worktree }: HookEvent<'pre-tool'>,
 ): Promise<boolean> {
   if (!mcp) return false
@@ -55,7 +55,7 @@ export async function isOwnCall(
 /** Leaves the ticket. Returns the call's new arguments, if they must carry a stamp. */
 export function tieCall(
   store: Store,
-  { tie }: Host,
+  { protocol: { callerLink: tie } }: Host,
   event: HookEvent<'pre-tool'>,
   { transcript, off }: { transcript: string | undefined; off: readonly string[] },
 ): Fields | undefined {
@@ -90,7 +90,7 @@ export function redeem(store: Store, call: Call): Ticket | undefined {
   })
 }
 
-function keyFor(tie: Tie, { id, input = {} }: Tool): string | undefined {
+function keyFor(tie: CallerLink, { id, input = {} }: Tool): string | undefined {
   if (tie.by === 'id') return id && `${tie.key} ${id}`
   if (!isFields(input)) return undefined
   return tie.by === 'stamp' ? randomUUID() : digestOf(input)
@@ -98,7 +98,8 @@ function keyFor(tie: Tie, { id, input = {} }: Tool): string | undefined {
 
 /** The host's word comes first, and no stamp can spell the key of a call id: it has a space. */
 function keyOn({ input, meta }: Call): string {
-  for (const { tie } of HOSTS) {
+  for (const host of HOSTS) {
+    const tie = host.protocol.callerLink
     if (tie?.by === 'id' && text(meta[tie.key])) return `${tie.key} ${meta[tie.key]}`
   }
   return text(input[STAMP])?.replaceAll(' ', '') ?? digestOf(input)

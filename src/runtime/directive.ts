@@ -20,11 +20,11 @@ export interface Composed {
 
 /** Turns an outcome into what this host can be told now. What it cannot be told yet is kept. */
 export function compose(host: Host, event: HookEvent, outcome: Outcome, state: State): Composed {
-  const effects = host.capabilities[event.name]?.effects ?? []
+  const effects = host.protocol.capabilities[event.name]?.effects ?? []
   const allReports = [...outcome.reports]
   const fit = (parts: Part[]): string | undefined => {
-    const { text, cut } = fitContext(parts, host.contextCap)
-    const { size, unit } = host.contextCap
+    const { text, cut } = fitContext(parts, host.protocol.contextCap)
+    const { size, unit } = host.protocol.contextCap
     const detail = `its text was cut or left out to fit ${host.title}'s ${size} ${unit}`
     allReports.push(...cut.map(({ source }) => notice(source, detail)))
     return text || undefined

@@ -5,7 +5,7 @@ import { type Conditions, dispatch, type Step } from '../core/dispatch.ts'
 import type { EntryDetails } from '../core/entry.ts'
 import { messageOf } from '../core/errors.ts'
 import { type HookEvent, matches } from '../core/events.ts'
-import type { Host } from '../core/host.ts'
+import type { HostProtocol } from '../core/host.ts'
 import { notice, type Outcome } from '../core/outcome.ts'
 import { hookOf } from '../core/plugin.ts'
 import { visitOverlays } from '../overlays/index.ts'
@@ -53,13 +53,13 @@ export class Engine {
   }
 
   async run(
-    host: Pick<Host, 'capabilities'>,
+    host: { protocol: Pick<HostProtocol, 'capabilities'> },
     bare: HookEvent,
     options: RunOptions,
   ): Promise<Outcome> {
     const { off, dryRun = false, isTimed = dryRun, isMarked = false } = options
     const { value: config, problems } = loadConfig(this.home, bare.worktree)
-    const effects = host.capabilities[bare.name]?.effects ?? []
+    const effects = host.protocol.capabilities[bare.name]?.effects ?? []
     const circumstances = { config, effects, off, dryRun }
     const reports = problems.map((problem) => notice('settings', problem))
 

@@ -18,7 +18,9 @@ function samplesOf(host) {
   }))
   const rehearsed = [...nativeEvents(host)].map(([native, name]) => ({
     native,
-    payload: JSON.parse(JSON.stringify(host.rehearse(sampleEvent(name, { command: 'ls' })))),
+    payload: JSON.parse(
+      JSON.stringify(host.protocol.samplePayload(sampleEvent(name, { command: 'ls' }))),
+    ),
   }))
   return [...recorded, ...rehearsed].filter(
     ({ native, payload }) => eventNameOf(host, native) && Object.keys(payload).length > 0,
@@ -26,9 +28,9 @@ function samplesOf(host) {
 }
 
 function decoded(host, native, payload) {
-  host.recognise?.(payload, {})
+  host.protocol.recognise?.(payload, {})
   try {
-    return host.decode({ native, name: eventNameOf(host, native), payload, env: {} })
+    return host.protocol.decode({ native, name: eventNameOf(host, native), payload, env: {} })
   } catch (error) {
     // A refusal in the decoder's own words, and not a TypeError or RangeError.
     expect(String(error)).toMatch(/^Error: its? /)

@@ -6,7 +6,7 @@ const decoded = {
   cwd: '/',
   attended: false,
   transcript: 'transcript',
-  occurrence: { name: 'turn-end', continued: false },
+  data: { name: 'turn-end', continued: false },
 }
 const request = { id: 'id', native: 'agentStop', payload: Buffer.alloc(0) }
 

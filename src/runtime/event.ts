@@ -31,7 +31,7 @@ export async function buildEvent(
     projectId: place.project,
     attended: decoded.attended ?? (await attendanceOf(host, decoded, jobs)),
     ...decoded.facts,
-    ...decoded.occurrence,
+    ...decoded.data,
   }
   if (event.name === 'turn-end' && decoded.transcript) {
     const turn = await finishedTurn(event, decoded.transcript, jobs)
@@ -59,13 +59,13 @@ async function finishedTurn(
 }
 
 /** Two requests are one event if they bear the host's mark and are the same to the byte. */
-function identify({ mark }: Decoded, { id, native, payload }: Request): string {
-  if (!mark) return id
+function identify({ dedupeKey }: Decoded, { id, native, payload }: Request): string {
+  if (!dedupeKey) return id
   const digest =
     payload.length > SMALL_PAYLOAD
       ? createHash('sha1').update(payload).digest('hex')
       : checksum(payload)
-  return `${native} ${mark.slice(-40)} ${digest}`
+  return `${native} ${dedupeKey.slice(-40)} ${digest}`
 }
 
 /** FNV-1a, for the usual payload: loading Node's crypto would take a tenth of a one-shot event. */
@@ -82,7 +82,7 @@ async function attendanceOf(host: Host, decoded: Decoded, jobs: Jobs): Promise<b
   const attended = attendanceByTurn.get(key) ?? (await jobs.isAttended(host.id, transcript))
   if (attendanceByTurn.size >= MOST_TURNS) attendanceByTurn.clear()
   // A transcript that does not exist yet may still come to say.
-  if (facts.turn && (attended !== undefined || 'tool' in decoded.occurrence)) {
+  if (facts.turn && (attended !== undefined || 'tool' in decoded.data)) {
     attendanceByTurn.set(key, attended ?? false)
   }
   return attended ?? false

@@ -138,7 +138,11 @@ export class Exchange {
 
   #encode(directive: HostAnswer): Reply {
     const { host, event, request } = this.#arrival
-    return host.encode(directive, { name: event.name, native: request.native, env: request.env })
+    return host.protocol.encode(directive, {
+      name: event.name,
+      native: request.native,
+      env: request.env,
+    })
   }
 
   #inSession<Result>(id: string, work: (state: State) => Result): Promise<Result> {

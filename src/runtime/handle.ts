@@ -33,15 +33,18 @@ export async function handle(engine: Engine, received: Request): Promise<Reply> 
 
   let decoded: Decoded | undefined
   try {
-    decoded = host.decode({ ...heading, payload: payload ?? parsePayload(request.payload) })
+    decoded = host.protocol.decode({
+      ...heading,
+      payload: payload ?? parsePayload(request.payload),
+    })
   } catch (error) {
     const { off } = switchesFor(engine.home, [], request)
     if (off.includes(ALL)) return SILENCE
     const { directive, report } = await answerUnreadable(engine, host, name, messageOf(error), off)
-    return aside(host.encode(directive, heading), [report])
+    return aside(host.protocol.encode(directive, heading), [report])
   }
   if (!decoded) return SILENCE
-  if (decoded.session === PROBE_SESSION) return host.encode(PROBE_ANSWER, heading)
+  if (decoded.session === PROBE_SESSION) return host.protocol.encode(PROBE_ANSWER, heading)
 
   noteSeen(engine.home, host.id)
   const event = await buildEvent(host, decoded, request, engine.jobs)

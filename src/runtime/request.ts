@@ -12,7 +12,7 @@ export interface Request {
 }
 
 export const VARIABLES: readonly string[] = [
-  ...new Set(['BELAY_OFF', 'BELAY_DEBUG', ...HOSTS.flatMap((host) => host.variables)]),
+  ...new Set(['BELAY_OFF', 'BELAY_DEBUG', ...HOSTS.flatMap((host) => host.protocol.variables)]),
 ]
 
 export function pickVariables(env: Environment): Environment {

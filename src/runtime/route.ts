@@ -21,9 +21,9 @@ const SENDERS: readonly Host[] = [...GUESTS, ...HOSTS]
  */
 export function route(home: Home, request: Request): Routed | undefined {
   const payload = parsed(request)
-  if (!payload || !hostById(request.host).isBorrowed) return { request, payload }
+  if (!payload || !hostById(request.host).protocol.hooksRunByOthers) return { request, payload }
   for (const sender of SENDERS) {
-    const native = sender.recognise?.(payload, request.env)
+    const native = sender.protocol.recognise?.(payload, request.env)
     if (!native) continue
     if (sender.id === request.host) break
     const entry = bestEntry(home, sender) ?? request.host
@@ -36,7 +36,7 @@ export function route(home: Home, request: Request): Routed | undefined {
 /** The id of the wired host whose entries answer this sender. */
 function bestEntry(home: Home, sender: Host): string | undefined {
   const wires = loadInstallation(home)?.wires
-  return (sender.guestOf ?? [sender.id]).find((id) => wires?.[id]?.length)
+  return (sender.protocol.guestOf ?? [sender.id]).find((id) => wires?.[id]?.length)
 }
 
 function parsed({ payload }: Request): Fields | undefined {

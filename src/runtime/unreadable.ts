@@ -50,7 +50,7 @@ export function unansweredDirective(
   report: string,
   reason?: string,
 ): HostAnswer {
-  const effects = host.capabilities[name]?.effects ?? []
+  const effects = host.protocol.capabilities[name]?.effects ?? []
   const decision = REFUSALS[name]
   if (reason && decision && decision !== 'refuse' && effects.includes(decision)) {
     return { verdict: { decision, reason } }

@@ -10,10 +10,10 @@ export function currentMachine(): Machine {
 
 /** Found by looking, never by running it. */
 export function isInstalled(host: Host, machine: Machine): boolean {
-  const names = [host.program, `${host.program}.exe`, `${host.program}.cmd`]
+  const names = [host.install.program, `${host.install.program}.exe`, `${host.install.program}.cmd`]
   const folders = (machine.env.PATH ?? '').split(delimiter).filter(Boolean)
   const isOnPath = folders.some((folder) => names.some((name) => existsSync(join(folder, name))))
-  return isOnPath || existsSync(host.configDirectory(machine))
+  return isOnPath || existsSync(host.install.configDirectory(machine))
 }
 
 /** PATH without the folders through which a project could supply a program. */

@@ -3,8 +3,8 @@ import { HOSTS } from '../hosts/index.ts'
 
 /** Some consent is the user's alone. This stops an agent's accident, and not its intent. */
 export function refuseInsideAgent(command: string): void {
-  for (const { title, shellMarks } of HOSTS) {
-    const mark = shellMarks.find((name) => process.env[name])
+  for (const { title, install } of HOSTS) {
+    const mark = install.shellVariables.find((name) => process.env[name])
     if (!mark) continue
     throw new UserError(
       `This is a ${title} session (${mark} is set). Run \`belay ${command}\` in a terminal of your own.`,

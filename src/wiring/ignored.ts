@@ -8,8 +8,11 @@ export function whyIgnored(host: Host, wires: readonly Wire[]): string[] {
   const files = wires.filter(({ kind }) => kind.startsWith('json')).map(({ file }) => file)
   return [...new Set(files)].flatMap((file) => {
     const text = readSettings(file) ?? ''
-    const line = host.chokesOn.includes('comments') ? firstCommentLine(text) : undefined
-    const hasMark = host.chokesOn.includes('byte order mark') && text.startsWith('\ufeff')
+    const line = host.install.rejectsJsonWith.includes('comments')
+      ? firstCommentLine(text)
+      : undefined
+    const hasMark =
+      host.install.rejectsJsonWith.includes('byte order mark') && text.startsWith('\ufeff')
     const ignores = `${host.title} ignores all of ${file}`
     return [
       ...(line ? [`${ignores}, because of the comment on line ${line}. Remove its comments.`] : []),
@@ -20,8 +23,8 @@ export function whyIgnored(host: Host, wires: readonly Wire[]): string[] {
 
 /** Null for a host that has no trust step. Nothing in a file that it ignores counts as trusted. */
 export function trustOf(host: Host, wires: readonly Wire[], machine: Machine): boolean | null {
-  if (!host.isTrusted) return null
-  return whyIgnored(host, wires).length === 0 && host.isTrusted(machine)
+  if (!host.install.isTrusted) return null
+  return whyIgnored(host, wires).length === 0 && host.install.isTrusted(machine)
 }
 
 function firstCommentLine(text: string): number | undefined {

@@ -20,8 +20,9 @@ function serveMcp(box, id) {
 }
 
 describe.each(CLIENT_IDS)('%s', (id) => {
-  const fires = (name) => name in hostById(id).capabilities
-  const can = (name, effect) => hostById(id).capabilities[name]?.effects.includes(effect) ?? false
+  const fires = (name) => name in hostById(id).protocol.capabilities
+  const can = (name, effect) =>
+    hostById(id).protocol.capabilities[name]?.effects.includes(effect) ?? false
 
   it('gives the model context from the start, a prompt and both sides of a call', async () => {
     const box = await wired(id)

@@ -23,8 +23,8 @@ const SILENCE = { stdout: '', stderr: '', exitCode: 0 }
 function handlerOf(box, id) {
   const host = hostById(id)
   const machine = { home: box.home, env: {}, platform: 'win32' }
-  const wires = host.wires(machine, entryFor(homeAt(box.belayHome), id, 'win32'))
-  const [native] = host.capabilities['pre-tool'].native
+  const wires = host.install.wires(machine, entryFor(homeAt(box.belayHome), id, 'win32'))
+  const [native] = host.protocol.capabilities['pre-tool'].native
   const { value } = wires.find(({ path }) => path?.at(-1) === native)
   return value.hooks?.[0] ?? value
 }

@@ -61,7 +61,7 @@ async function run(name: string, options: Options): Promise<void> {
   if (options.json) return printJson(outcome)
   show(event, outcome)
   if (off.length > 0) print(`Switched off: ${plain(off.join(', '))}.`)
-  if (!host.capabilities[event.name]) print(`${host.title} never fires ${event.name}.`)
+  if (!host.protocol.capabilities[event.name]) print(`${host.title} never fires ${event.name}.`)
 }
 
 function eventFrom(name: string, options: Options): HookEvent {

@@ -70,7 +70,7 @@ async function run(options: Options): Promise<void> {
 }
 
 function planFor(host: Host, home: Home, machine: Machine): HostPlan {
-  const wires = host.wires(machine, entryFor(home, host.id))
+  const wires = host.install.wires(machine, entryFor(home, host.id))
   return { host, wires, changes: planWiring(wires, home.backups) }
 }
 
@@ -138,5 +138,5 @@ function showNextSteps(home: Home, machine: Machine, plans: HostPlan[], capture:
 function stepsLeft({ host, wires }: HostPlan, machine: Machine): string[] {
   const obstacles = whyIgnored(host, wires)
   const isTrusted = trustOf(host, wires, machine)
-  return host.nextStep && !isTrusted ? [...obstacles, host.nextStep] : obstacles
+  return host.install.nextStep && !isTrusted ? [...obstacles, host.install.nextStep] : obstacles
 }

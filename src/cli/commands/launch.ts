@@ -20,13 +20,13 @@ import { command, currentPlace } from '../../terminal/command.ts'
 import { warn } from '../../terminal/output.ts'
 
 const LAUNCHER = {
-  capabilities: { 'pre-env': { native: [], effects: ['env', 'message'] } },
+  protocol: { capabilities: { 'pre-env': { native: [], effects: ['env', 'message'] } } },
 } as const
 
 export const launch = command(
   'launch <program> [args...]',
   'Start a program, usually an agent, with the variables that pre-env hooks and overlays give',
-  `launch -- ${HOSTS[0].program} --help`,
+  `launch -- ${HOSTS[0].install.program} --help`,
 ).action(async (program: string, args: string[]) => {
   // Found first, so that no hook's PATH decides which program it is.
   const file =
@@ -46,7 +46,7 @@ async function environmentFor(program: string): Promise<Environment> {
   const home = currentHome()
   const place = currentPlace()
   const off = switchedOff(home, [place.project], process.env.BELAY_OFF)
-  const host = HOSTS.find((each) => each.program === basename(program))?.id ?? 'unknown'
+  const host = HOSTS.find((each) => each.install.program === basename(program))?.id ?? 'unknown'
   const id = randomUUID()
   const event = sampleEvent('pre-env', {
     ...place,

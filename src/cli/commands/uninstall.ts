@@ -30,7 +30,7 @@ async function run(): Promise<void> {
   for (const host of HOSTS) {
     const wires = installation
       ? (installation.wires[host.id] ?? [])
-      : host.wires(currentMachine(), entryFor(home, host.id))
+      : host.install.wires(currentMachine(), entryFor(home, host.id))
     try {
       const changes = planUnwiring(wires, home.backups)
       applyChanges(changes)

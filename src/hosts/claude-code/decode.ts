@@ -1,5 +1,5 @@
 import type { EventData, Origin, Tool } from '../../core/events.ts'
-import type { Decoded, Signal } from '../../core/host.ts'
+import type { Decoded, HostEvent } from '../../core/host.ts'
 import { type Fields, fields, text } from '../../core/json.ts'
 import { endingOf, preCompact, promptOf, sessionStart, subagentOf } from '../occurrence.ts'
 import { describeTool, mcpByPrefix, type ToolTable, textOf } from '../tools.ts'
@@ -21,14 +21,14 @@ export const TOOLS: ToolTable = {
   ExitPlanMode: { kind: 'switch_mode' },
 }
 
-export function decode(signal: Signal): Decoded | undefined {
+export function decode(signal: HostEvent): Decoded | undefined {
   const { name, payload, env } = signal
   // Compaction ends a nameless subagent that never started.
   if (name === 'subagent-stop' && !text(payload.agent_type)) return undefined
   const turn = text(payload.prompt_id)
   const isOncePerTurn = name === 'prompt' || name === 'turn-end'
   return {
-    occurrence: occurrenceOf(signal),
+    data: occurrenceOf(signal),
     facts: {
       agent: subagentOf(payload),
       model: text(payload.model),
@@ -41,7 +41,7 @@ export function decode(signal: Signal): Decoded | undefined {
     workspace: env.CLAUDE_PROJECT_DIR,
     attended: env.CLAUDE_CODE_SESSION_ATTENDED === '1',
     transcript: text(payload.transcript_path),
-    mark: isOncePerTurn ? turn : text(payload.tool_use_id),
+    dedupeKey: isOncePerTurn ? turn : text(payload.tool_use_id),
   }
 }
 
@@ -50,7 +50,7 @@ export function originOfPrompt(prompt: string | undefined): Origin {
   return prompt?.startsWith('<task-notification>') ? 'automated' : 'human'
 }
 
-function occurrenceOf({ name, native, payload }: Signal): EventData {
+function occurrenceOf({ name, native, payload }: HostEvent): EventData {
   switch (name) {
     case 'session-start':
       return sessionStart(payload.source)

@@ -1,11 +1,11 @@
 import type { Variables } from '../../core/answers.ts'
-import { type HostAnswer, type Reply, SILENCE, type Signal } from '../../core/host.ts'
+import { type HostAnswer, type HostEvent, type Reply, SILENCE } from '../../core/host.ts'
 import { quote } from '../../system/quote.ts'
 import { jsonReply, refusal } from '../replies.ts'
 
 export function encode(
   directive: HostAnswer,
-  { name, native, env }: Omit<Signal, 'payload'>,
+  { name, native, env }: Omit<HostEvent, 'payload'>,
 ): Reply {
   const { verdict, message: systemMessage } = directive
   if (verdict?.decision === 'block') {

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import type { Host, Machine } from '../../core/host.ts'
+import type { Capabilities, Host, Machine } from '../../core/host.ts'
 import { switchesOff } from '../all-hooks-off.ts'
 import { groupedHooks } from '../grouped-hooks.ts'
 import { mcpServer } from '../mcp-server.ts'
@@ -8,7 +8,7 @@ import { decode } from './decode.ts'
 import { encode } from './encode.ts'
 import { transcript } from './transcript.ts'
 
-const capabilities: Host['capabilities'] = {
+const capabilities: Capabilities = {
   'session-start': { native: ['SessionStart'], effects: ['context', 'env', 'message'] },
   prompt: { native: ['UserPromptSubmit'], effects: ['context', 'block', 'message'] },
   'pre-tool': { native: ['PreToolUse'], effects: ['context', 'deny', 'ask', 'message'] },
@@ -33,28 +33,33 @@ function stateFile({ home, env }: Machine): string {
 export const claudeCode: Host = {
   id: 'claude-code',
   title: 'Claude Code',
-  shellMarks: ['CLAUDECODE', 'CLAUDE_CODE_SESSION_ID'],
-  program: 'claude',
-  capabilities,
-  contextCap: { size: 10_000, unit: 'characters' },
-  variables: ['CLAUDE_CODE_SESSION_ATTENDED', 'CLAUDE_ENV_FILE', 'CLAUDE_PROJECT_DIR'],
-  decode,
-  encode,
-  tie: { by: 'id', key: 'claudecode/toolUseId' },
-  rehearse: (event) => rehearse(event, capabilities, 'Bash'),
+  protocol: {
+    capabilities,
+    contextCap: { size: 10_000, unit: 'characters' },
+    variables: ['CLAUDE_CODE_SESSION_ATTENDED', 'CLAUDE_ENV_FILE', 'CLAUDE_PROJECT_DIR'],
+    decode,
+    encode,
+    callerLink: { by: 'id', key: 'claudecode/toolUseId' },
+    hooksRunByOthers: true,
+    samplePayload: (event) => rehearse(event, capabilities, 'Bash'),
+  },
+  install: {
+    program: 'claude',
+    shellVariables: ['CLAUDECODE', 'CLAUDE_CODE_SESSION_ID'],
+    configDirectory,
+    wires: (machine, entry) => [
+      ...groupedHooks(join(configDirectory(machine), 'settings.json'), capabilities, (native) => ({
+        // Git Bash is optional on Windows, and PowerShell is always there.
+        ...(machine.platform === 'win32'
+          ? { command: entry.powershell(native), shell: 'powershell' }
+          : { command: entry.command(native) }),
+        timeout: entry.timeoutSeconds,
+      })),
+      mcpServer(stateFile(machine), { type: 'stdio', ...entry.mcp }),
+    ],
+    rejectsJsonWith: ['comments'],
+    obstacles: (machine, folder) =>
+      switchesOff([configDirectory(machine), join(folder, '.claude')]),
+  },
   transcript,
-  configDirectory,
-  obstacles: (machine, folder) => switchesOff([configDirectory(machine), join(folder, '.claude')]),
-  isBorrowed: true,
-  chokesOn: ['comments'],
-  wires: (machine, entry) => [
-    ...groupedHooks(join(configDirectory(machine), 'settings.json'), capabilities, (native) => ({
-      // Git Bash is optional on Windows, and PowerShell is always there.
-      ...(machine.platform === 'win32'
-        ? { command: entry.powershell(native), shell: 'powershell' }
-        : { command: entry.command(native) }),
-      timeout: entry.timeoutSeconds,
-    })),
-    mcpServer(stateFile(machine), { type: 'stdio', ...entry.mcp }),
-  ],
 }

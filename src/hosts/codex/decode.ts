@@ -1,5 +1,5 @@
 import type { EventData, Tool } from '../../core/events.ts'
-import type { Decoded, Signal } from '../../core/host.ts'
+import type { Decoded, HostEvent } from '../../core/host.ts'
 import { type Fields, fields, text } from '../../core/json.ts'
 import { endingOf, preCompact, promptOf, sessionStart, subagentOf } from '../occurrence.ts'
 import { describeTool, mcpByPrefix, type ToolTable, textOf } from '../tools.ts'
@@ -11,21 +11,21 @@ const TOOLS: ToolTable = {
   update_plan: { kind: 'think' },
 }
 
-export function decode(signal: Signal): Decoded {
+export function decode(signal: HostEvent): Decoded {
   const { name, payload } = signal
   const turn = text(payload.turn_id)
   const isOncePerTurn = name === 'prompt' || name === 'turn-end'
   return {
-    occurrence: occurrenceOf(signal),
+    data: occurrenceOf(signal),
     facts: { agent: subagentOf(payload), model: text(payload.model), turn },
     session: text(payload.session_id),
     cwd: text(payload.cwd),
     transcript: text(payload.transcript_path),
-    mark: isOncePerTurn ? turn : text(payload.tool_use_id),
+    dedupeKey: isOncePerTurn ? turn : text(payload.tool_use_id),
   }
 }
 
-function occurrenceOf({ name, payload }: Signal): EventData {
+function occurrenceOf({ name, payload }: HostEvent): EventData {
   switch (name) {
     case 'session-start':
       return sessionStart(payload.source)

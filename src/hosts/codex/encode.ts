@@ -1,8 +1,8 @@
-import type { HostAnswer, Reply, Signal } from '../../core/host.ts'
+import type { HostAnswer, HostEvent, Reply } from '../../core/host.ts'
 import { jsonReply, refusal } from '../replies.ts'
 
 /** Codex runs the tool if a denial has one key that it does not know, so nothing is added here. */
-export function encode(directive: HostAnswer, { native }: Omit<Signal, 'payload'>): Reply {
+export function encode(directive: HostAnswer, { native }: Omit<HostEvent, 'payload'>): Reply {
   const { verdict, context, message: systemMessage } = directive
   if (verdict?.decision === 'block') {
     return refusal({ decision: 'block', reason: verdict.reason, systemMessage }, verdict.reason)

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { type Host, type Machine, MCP_SERVER } from '../../core/host.ts'
+import { type Capabilities, type Host, type Machine, MCP_SERVER } from '../../core/host.ts'
 import { inAccountShell } from '../account-shell.ts'
 import { groupedHooks } from '../grouped-hooks.ts'
 import { rehearse } from '../rehearse.ts'
@@ -10,7 +10,7 @@ import { isTrusted, switchesOff } from './trust.ts'
 
 const SESSION_END_LIMIT_SECONDS = 3
 
-const capabilities: Host['capabilities'] = {
+const capabilities: Capabilities = {
   'session-start': {
     native: ['SessionStart'],
     effects: ['context', 'message'],
@@ -46,35 +46,39 @@ function configDirectory({ home, env }: Machine): string {
 export const codex: Host = {
   id: 'codex',
   title: 'Codex',
-  shellMarks: ['CODEX_SESSION_ID', 'CODEX_THREAD_ID', 'CODEX_SANDBOX'],
-  program: 'codex',
-  capabilities,
-  contextCap: { size: 10_000, unit: 'bytes' },
-  variables: [],
-  decode,
-  encode,
-  tie: { by: 'id', key: 'callId' },
-  rehearse: (event) => rehearse(event, capabilities, 'Bash'),
+  protocol: {
+    capabilities,
+    contextCap: { size: 10_000, unit: 'bytes' },
+    variables: [],
+    decode,
+    encode,
+    callerLink: { by: 'id', key: 'callId' },
+    samplePayload: (event) => rehearse(event, capabilities, 'Bash'),
+  },
+  install: {
+    program: 'codex',
+    shellVariables: ['CODEX_SESSION_ID', 'CODEX_THREAD_ID', 'CODEX_SANDBOX'],
+    configDirectory,
+    wires: (machine, entry) => [
+      ...groupedHooks(join(configDirectory(machine), 'hooks.json'), capabilities, (native) => ({
+        command: inAccountShell(entry.command(native), machine),
+        ...(machine.platform === 'win32' && { commandWindows: entry.powershell(native) }),
+        timeout: native === 'SessionEnd' ? SESSION_END_LIMIT_SECONDS : entry.timeoutSeconds,
+      })),
+      {
+        kind: 'toml-table',
+        file: join(configDirectory(machine), 'config.toml'),
+        path: ['mcp_servers', MCP_SERVER],
+        // Codex hands a server only the variables that are named.
+        value: { ...entry.mcp, env_vars: ['BELAY_OFF'] },
+      },
+    ],
+    rejectsJsonWith: ['comments', 'byte order mark'],
+    obstacles: (machine, folder) => switchesOff([configDirectory(machine), join(folder, '.codex')]),
+    isTrusted: (machine) => isTrusted(configDirectory(machine)),
+    nextStep:
+      'Codex skips hooks until you trust them. Start `codex` and approve them when it says ' +
+      '"Hooks need review", or under /hooks. Belay never writes that trust for you.',
+  },
   transcript,
-  configDirectory,
-  chokesOn: ['comments', 'byte order mark'],
-  wires: (machine, entry) => [
-    ...groupedHooks(join(configDirectory(machine), 'hooks.json'), capabilities, (native) => ({
-      command: inAccountShell(entry.command(native), machine),
-      ...(machine.platform === 'win32' && { commandWindows: entry.powershell(native) }),
-      timeout: native === 'SessionEnd' ? SESSION_END_LIMIT_SECONDS : entry.timeoutSeconds,
-    })),
-    {
-      kind: 'toml-table',
-      file: join(configDirectory(machine), 'config.toml'),
-      path: ['mcp_servers', MCP_SERVER],
-      // Codex hands a server only the variables that are named.
-      value: { ...entry.mcp, env_vars: ['BELAY_OFF'] },
-    },
-  ],
-  isTrusted: (machine) => isTrusted(configDirectory(machine)),
-  obstacles: (machine, folder) => switchesOff([configDirectory(machine), join(folder, '.codex')]),
-  nextStep:
-    'Codex skips hooks until you trust them. Start `codex` and approve them when it says ' +
-    '"Hooks need review", or under /hooks. Belay never writes that trust for you.',
 }

@@ -16,12 +16,14 @@ const recordingsOf = (id) =>
 const payloadOf = (name, id = 'copilot') =>
   JSON.parse(readFileSync(join(FIXTURES, 'payloads', id, `${name}.json`)))
 const nativeOf = (name) =>
-  name.endsWith('-camel') ? name.split('-')[0] : copilot.recognise(payloadOf(name), IN_HOOK)
+  name.endsWith('-camel')
+    ? name.split('-')[0]
+    : copilot.protocol.recognise(payloadOf(name), IN_HOOK)
 
 function decode(recording, changes = {}, env = IN_HOOK) {
   const native = nativeOf(recording)
   const payload = { ...payloadOf(recording), ...changes }
-  return copilot.decode({ native, name: eventNameOf(copilot, native), payload, env })
+  return copilot.protocol.decode({ native, name: eventNameOf(copilot, native), payload, env })
 }
 
 describe('payloads', () => {
@@ -40,18 +42,18 @@ describe('payloads', () => {
     const { sessionId, parentAgentId, agentId, cwd } = payloadOf(recording)
     const decoded = decode(recording)
     expect(decoded).toMatchObject({ session: parentAgentId ?? sessionId, cwd })
-    expect(decoded.occurrence.name).toBe(events.get(nativeOf(recording)))
+    expect(decoded.data.name).toBe(events.get(nativeOf(recording)))
     expect(decoded.facts.agent?.id).toBe(agentId)
   })
 
   it.each(lookAlikes.filter((name) => !isNoTurn(name)))('reads %s as its twin', (recording) => {
     const twin = `${recording.replace(/^\w+/, nativeOf(recording))}-camel`
-    expect(decode(recording).occurrence).toEqual(decode(twin).occurrence)
+    expect(decode(recording).data).toEqual(decode(twin).data)
     expect(decode(recording).facts).toEqual(decode(twin).facts)
   })
 
   it('marks an event alike in both dialects', () => {
-    expect(decode('PreToolUse-shell').mark).toBe(decode('preToolUse-shell-camel').mark)
+    expect(decode('PreToolUse-shell').dedupeKey).toBe(decode('preToolUse-shell-camel').dedupeKey)
   })
 
   it.each(recordings.filter(isNoTurn))('takes %s for no turn', (recording) => {
@@ -69,8 +71,8 @@ describe('payloads', () => {
     ['postToolUseFailure-read-failed', { status: 'failed', output: 'Path does not exist' }],
     ['subagentStop', { reply: 'made', continued: false }],
     ['agentStop-continued', { continued: true }],
-  ])('reads the details of %s', (recording, occurrence) => {
-    expect(decode(`${recording}-camel`).occurrence).toMatchObject(occurrence)
+  ])('reads the details of %s', (recording, data) => {
+    expect(decode(`${recording}-camel`).data).toMatchObject(data)
   })
 
   it.each([
@@ -85,22 +87,23 @@ describe('payloads', () => {
       '.mcp.json': '\ufeff{ "mcpServers": { "team-wiki": {} } }',
     })
     const env = { COPILOT_HOME: folder, COPILOT_PROJECT_DIR: folder }
-    const { occurrence } = decode('preToolUse-mcp-camel', { toolName }, env)
-    expect(occurrence.tool.mcp).toEqual({ server, tool })
+    const { data } = decode('preToolUse-mcp-camel', { toolName }, env)
+    expect(data.tool.mcp).toEqual({ server, tool })
   })
 
   it("does not claim a Claude Code that was started from Copilot's shell, or from a hook", () => {
     for (const name of recordingsOf('claude-code')) {
       const env = { COPILOT_CLI: '1', ...IN_HOOK }
-      expect(copilot.recognise(payloadOf(name, 'claude-code'), env), name).toBeUndefined()
+      expect(copilot.protocol.recognise(payloadOf(name, 'claude-code'), env), name).toBeUndefined()
     }
-    expect(copilot.recognise(payloadOf('Stop'), { COPILOT_CLI: '1' })).toBeUndefined()
+    expect(copilot.protocol.recognise(payloadOf('Stop'), { COPILOT_CLI: '1' })).toBeUndefined()
   })
 })
 
 it('denies with exit code 2 only where a start-up file could spoil the JSON', () => {
   const verdict = { decision: 'deny', reason: 'No.' }
-  const deny = (env) => copilot.encode({ verdict }, { name: 'pre-tool', native: 'preToolUse', env })
+  const deny = (env) =>
+    copilot.protocol.encode({ verdict }, { name: 'pre-tool', native: 'preToolUse', env })
   const stdout = '{"permissionDecision":"deny","permissionDecisionReason":"No."}\n'
   expect(deny({})).toMatchObject({ stdout, exitCode: 0 })
   expect(deny({ BASH_ENV: '/greeting' })).toMatchObject({ stdout, exitCode: 2 })
@@ -119,7 +122,7 @@ describe('wiring', () => {
     ['linux', { bash: 'posix' }],
     ['win32', { powershell: 'windows' }],
   ])('is a file of its own on %s, with the timeout in seconds', (platform, command) => {
-    const [{ file, content }] = copilot.wires({ ...machine, platform }, entry)
+    const [{ file, content }] = copilot.install.wires({ ...machine, platform }, entry)
     expect(file).toBe('/moved/hooks/belay.json')
     const handler = { type: 'command', ...command, timeoutSec: 30 }
     expect(JSON.parse(content).hooks.preToolUse).toEqual([handler])
@@ -127,7 +130,7 @@ describe('wiring', () => {
 
   it('finds the setting that switches all hooks off', () => {
     const home = scratch({ '.copilot/settings.json': '{ "disableAllHooks": true }' })
-    const obstacles = copilot.obstacles({ ...machine, home, env: {} }, home)
+    const obstacles = copilot.install.obstacles({ ...machine, home, env: {} }, home)
     expect(obstacles).toEqual([expect.stringContaining('disableAllHooks')])
   })
 })

@@ -1,25 +1,25 @@
 import type { EventData } from '../../core/events.ts'
-import type { Decoded, Signal } from '../../core/host.ts'
+import type { Decoded, HostEvent } from '../../core/host.ts'
 import { text } from '../../core/json.ts'
 import { endingOf, preCompact, promptOf, sessionStart, subagentOf } from '../occurrence.ts'
 import { snakeCased } from './dialects.ts'
 import { postTool, toolOf } from './tools.ts'
 
-export function decode(signal: Signal): Decoded | undefined {
+export function decode(signal: HostEvent): Decoded | undefined {
   const { name, env } = signal
   const payload = snakeCased(signal.payload)
   const parent = text(payload.parent_agent_id)
   // A subagent's task and its answer also fire the hooks of a turn.
   if (parent && (name === 'prompt' || name === 'turn-end')) return undefined
   return {
-    occurrence: occurrenceOf({ ...signal, payload }),
+    data: occurrenceOf({ ...signal, payload }),
     facts: { agent: subagentOf(payload) },
     session: parent ?? text(payload.session_id),
     cwd: text(payload.cwd),
     workspace: env.COPILOT_PROJECT_DIR,
     attended: false,
     transcript: text(payload.transcript_path),
-    mark: markOf(payload.timestamp),
+    dedupeKey: markOf(payload.timestamp),
   }
 }
 
@@ -28,7 +28,7 @@ function markOf(timestamp: unknown): string | undefined {
   return typeof timestamp === 'number' ? new Date(timestamp).toJSON() : text(timestamp)
 }
 
-function occurrenceOf(signal: Signal): EventData {
+function occurrenceOf(signal: HostEvent): EventData {
   const { name, payload } = signal
   switch (name) {
     case 'session-start':

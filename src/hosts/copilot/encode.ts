@@ -1,7 +1,7 @@
-import type { HostAnswer, Reply, Signal } from '../../core/host.ts'
+import type { HostAnswer, HostEvent, Reply } from '../../core/host.ts'
 import { jsonReply, refusal } from '../replies.ts'
 
-export function encode(directive: HostAnswer, { env }: Omit<Signal, 'payload'>): Reply {
+export function encode(directive: HostAnswer, { env }: Omit<HostEvent, 'payload'>): Reply {
   const { verdict, context: additionalContext } = directive
   if (directive.continue) return jsonReply({ decision: 'block', reason: directive.continue })
   if (verdict?.decision === 'block') return jsonReply({ decision: 'block', reason: verdict.reason })

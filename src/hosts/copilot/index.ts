@@ -1,5 +1,11 @@
 import { join } from 'node:path'
-import { type Entry, type Host, type Machine, nativeEvents } from '../../core/host.ts'
+import {
+  type Capabilities,
+  type HookCommand,
+  type Host,
+  type Machine,
+  nativeNames,
+} from '../../core/host.ts'
 import { placeOf } from '../../system/project.ts'
 import { switchesOff } from '../all-hooks-off.ts'
 import { mcpServer } from '../mcp-server.ts'
@@ -10,7 +16,7 @@ import { encode } from './encode.ts'
 import { configDirectory, serversFile } from './settings.ts'
 import { transcript } from './transcript.ts'
 
-const capabilities: Host['capabilities'] = {
+const capabilities: Capabilities = {
   'session-start': {
     native: ['sessionStart'],
     effects: ['context'],
@@ -34,8 +40,8 @@ const capabilities: Host['capabilities'] = {
   'session-end': { native: ['sessionEnd'], effects: [] },
 }
 
-function hooksFile({ platform }: Machine, entry: Entry): string {
-  const hooks = [...nativeEvents({ capabilities }).keys()].map((native) => {
+function hooksFile({ platform }: Machine, entry: HookCommand): string {
+  const hooks = nativeNames(capabilities).map((native) => {
     const command =
       platform === 'win32'
         ? { powershell: entry.powershell(native) }
@@ -48,28 +54,32 @@ function hooksFile({ platform }: Machine, entry: Entry): string {
 export const copilot: Host = {
   id: 'copilot',
   title: 'Copilot CLI',
-  shellMarks: ['COPILOT_CLI', 'COPILOT_AGENT_SESSION_ID'],
-  program: 'copilot',
-  capabilities,
-  contextCap: { size: 10_000, unit: 'bytes' },
-  variables: ['BASH_ENV', 'COPILOT_HOME', 'COPILOT_PROJECT_DIR'],
-  decode,
-  encode,
-  tie: { by: 'stamp' },
-  recognise,
-  rehearse: (event) => rehearse(event, capabilities, 'bash'),
+  protocol: {
+    capabilities,
+    contextCap: { size: 10_000, unit: 'bytes' },
+    variables: ['BASH_ENV', 'COPILOT_HOME', 'COPILOT_PROJECT_DIR'],
+    decode,
+    encode,
+    callerLink: { by: 'stamp' },
+    recognise,
+    samplePayload: (event) => rehearse(event, capabilities, 'bash'),
+  },
+  install: {
+    program: 'copilot',
+    shellVariables: ['COPILOT_CLI', 'COPILOT_AGENT_SESSION_ID'],
+    configDirectory,
+    wires: (machine, entry) => [
+      {
+        kind: 'file',
+        file: join(configDirectory(machine), 'hooks', 'belay.json'),
+        content: hooksFile(machine, entry),
+      },
+      // `tools` says which are offered to the model. It approves none.
+      mcpServer(serversFile(machine), { type: 'local', ...entry.mcp, tools: ['*'] }),
+    ],
+    rejectsJsonWith: [],
+    obstacles: (machine, folder) =>
+      switchesOff([configDirectory(machine), join(placeOf(folder).worktree, '.github', 'copilot')]),
+  },
   transcript,
-  configDirectory,
-  chokesOn: [],
-  obstacles: (machine, folder) =>
-    switchesOff([configDirectory(machine), join(placeOf(folder).worktree, '.github', 'copilot')]),
-  wires: (machine, entry) => [
-    {
-      kind: 'file',
-      file: join(configDirectory(machine), 'hooks', 'belay.json'),
-      content: hooksFile(machine, entry),
-    },
-    // `tools` says which are offered to the model. It approves none.
-    mcpServer(serversFile(machine), { type: 'local', ...entry.mcp, tools: ['*'] }),
-  ],
 }

@@ -1,5 +1,5 @@
 import type { EventData, Tool } from '../../core/events.ts'
-import type { Signal } from '../../core/host.ts'
+import type { HostEvent } from '../../core/host.ts'
 import { text } from '../../core/json.ts'
 import { describeTool, type ToolTable } from '../tools.ts'
 import { snakeCased } from './dialects.ts'
@@ -37,7 +37,7 @@ const OWN_NAMES = new Map<unknown, string>([
 
 const EXIT_CODE = /\n?<shellId: \S+ completed with exit code (-?\d+)>$/
 
-export function toolOf({ payload, env }: Signal): Tool {
+export function toolOf({ payload, env }: HostEvent): Tool {
   const input = payload.tool_args ?? payload.tool_input
   const isPatch = payload.tool_name === 'Edit' && typeof input === 'string'
   const name = isPatch ? 'apply_patch' : (OWN_NAMES.get(payload.tool_name) ?? payload.tool_name)
@@ -56,7 +56,7 @@ function splitMcpName(name: string, servers: string[]): Tool['mcp'] {
   return { server: name.slice(0, end), tool: name.slice(end + 1) }
 }
 
-export function postTool(signal: Signal): EventData<'post-tool'> {
+export function postTool(signal: HostEvent): EventData<'post-tool'> {
   const { native, payload } = signal
   const call = { name: 'post-tool', tool: toolOf(signal) } as const
   if (native === 'postToolUseFailure') {

@@ -8,7 +8,7 @@ import { cursor } from './index.ts'
 
 function decode(native, details) {
   const payload = cursorPayload(native, '/project', details)
-  return cursor.decode({ native, name: eventNameOf(cursor, native), payload, env: {} })
+  return cursor.protocol.decode({ native, name: eventNameOf(cursor, native), payload, env: {} })
 }
 
 const call = (tool_name, tool_input) => ({ tool_name, tool_input })
@@ -28,7 +28,7 @@ it.each([
   ],
   ['beforeMCPExecution', call('echo', '{"a":'), { input: '{"a":' }],
 ])('reads the tool of %s %j', (native, details, tool) => {
-  expect(decode(native, details).occurrence).toMatchObject({ name: 'pre-tool', tool })
+  expect(decode(native, details).data).toMatchObject({ name: 'pre-tool', tool })
 })
 
 it.each([
@@ -43,9 +43,9 @@ it.each([
   ['preCompact', { trigger: 'manual' }, { trigger: 'manual' }],
   ['subagentStop', { summary: 'Found.', loop_count: 0 }, { reply: 'Found.', continued: false }],
   ['stop', { status: 'completed', loop_count: 1 }, { name: 'turn-end', continued: true }],
-])('reads %s', (native, details, occurrence) => {
+])('reads %s', (native, details, data) => {
   const where = { session: 'conversation', cwd: '/project' }
-  expect(decode(native, details)).toMatchObject({ ...where, occurrence })
+  expect(decode(native, details)).toMatchObject({ ...where, data })
 })
 
 it('takes an interrupted turn for no ending', () => {
@@ -65,7 +65,7 @@ it('registers one event before a tool call', () => {
 })
 
 it('approves nothing', () => {
-  expect(cursor.encode({})).toEqual(SILENCE)
+  expect(cursor.protocol.encode({})).toEqual(SILENCE)
 })
 
 it.each([
@@ -78,7 +78,7 @@ it.each([
   [{ context: 'Fact.' }, { additional_context: 'Fact.' }, 0],
   [{ continue: 'More.' }, { followup_message: 'More.' }, 0],
 ])('says %j', (directive, document, exitCode) => {
-  const reply = cursor.encode(directive)
+  const reply = cursor.protocol.encode(directive)
   expect([JSON.parse(reply.stdout), reply.exitCode]).toEqual([document, exitCode])
 })
 

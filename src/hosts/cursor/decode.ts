@@ -1,10 +1,10 @@
 import type { EventData, Subagent } from '../../core/events.ts'
-import type { Decoded, Signal } from '../../core/host.ts'
+import type { Decoded, HostEvent } from '../../core/host.ts'
 import { type Fields, list, text } from '../../core/json.ts'
 import { preCompact, promptOf } from '../occurrence.ts'
 import { toolOf } from './tools.ts'
 
-export function decode(signal: Signal): Decoded | undefined {
+export function decode(signal: HostEvent): Decoded | undefined {
   const { name, payload } = signal
   // A turn that was interrupted or failed has not ended, and must not be continued.
   if (name === 'turn-end' && (payload.status === 'aborted' || payload.status === 'error')) {
@@ -16,7 +16,7 @@ export function decode(signal: Signal): Decoded | undefined {
   const turn = text(payload.generation_id)
   const isOncePerTurn = name === 'prompt' || name === 'turn-end'
   return {
-    occurrence: occurrenceOf(signal, cwd),
+    data: occurrenceOf(signal, cwd),
     facts: { agent: subagentOf(payload), model: text(payload.model), turn },
     session: text(payload.conversation_id) ?? text(payload.session_id),
     cwd,
@@ -24,11 +24,11 @@ export function decode(signal: Signal): Decoded | undefined {
     // No payload says whether a person is there.
     attended: false,
     transcript: text(payload.transcript_path),
-    mark: isOncePerTurn ? turn : text(payload.tool_use_id),
+    dedupeKey: isOncePerTurn ? turn : text(payload.tool_use_id),
   }
 }
 
-function occurrenceOf({ name, native, payload }: Signal, cwd: string | undefined): EventData {
+function occurrenceOf({ name, native, payload }: HostEvent, cwd: string | undefined): EventData {
   switch (name) {
     case 'session-start':
       return { name, reason: 'new' }

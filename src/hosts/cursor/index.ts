@@ -1,6 +1,12 @@
 import { join } from 'node:path'
 import type { HookEvent } from '../../core/events.ts'
-import { type Entry, type Host, type Machine, nativeEvents } from '../../core/host.ts'
+import {
+  type Capabilities,
+  type HookCommand,
+  type Host,
+  type Machine,
+  nativeNames,
+} from '../../core/host.ts'
 import { type Fields, text } from '../../core/json.ts'
 import type { Wire } from '../../core/wiring.ts'
 import { inAccountShell } from '../account-shell.ts'
@@ -10,7 +16,7 @@ import { decode } from './decode.ts'
 import { encode } from './encode.ts'
 import { transcript } from './transcript.ts'
 
-const capabilities: Host['capabilities'] = {
+const capabilities: Capabilities = {
   'session-start': {
     native: ['sessionStart'],
     effects: ['context'],
@@ -45,14 +51,14 @@ function configDirectory({ home }: Machine): string {
 }
 
 /** Cursor may pipe the payload into the command's text, so that must be a single command. */
-function commandFor(native: string, machine: Machine, entry: Entry): string {
+function commandFor(native: string, machine: Machine, entry: HookCommand): string {
   if (machine.platform === 'win32') return entry.powershell(native)
   return inAccountShell(`{ ${entry.command(native)}; }`, machine)
 }
 
-function wires(machine: Machine, entry: Entry): Wire[] {
+function wires(machine: Machine, entry: HookCommand): Wire[] {
   const file = join(configDirectory(machine), 'hooks.json')
-  const hooks = [...nativeEvents({ capabilities }).keys()].map(
+  const hooks = nativeNames(capabilities).map(
     (native): Wire => ({
       kind: 'json-item',
       file,
@@ -84,20 +90,24 @@ function payloadFor(event: HookEvent): Fields {
 export const cursor: Host = {
   id: 'cursor',
   title: 'Cursor',
-  shellMarks: ['CURSOR_AGENT'],
-  program: 'cursor-agent',
-  isFromDocs: true,
-  capabilities,
-  contextCap: { size: 10_000, unit: 'characters' },
-  variables: [],
-  decode,
-  encode,
-  tie: { by: 'arguments' },
-  recognise,
-  rehearse: payloadFor,
+  protocol: {
+    capabilities,
+    contextCap: { size: 10_000, unit: 'characters' },
+    variables: [],
+    decode,
+    encode,
+    callerLink: { by: 'arguments' },
+    hooksRunByOthers: true,
+    recognise,
+    samplePayload: payloadFor,
+  },
+  install: {
+    program: 'cursor-agent',
+    shellVariables: ['CURSOR_AGENT'],
+    configDirectory,
+    wires,
+    rejectsJsonWith: [],
+    isFromDocs: true,
+  },
   transcript,
-  configDirectory,
-  isBorrowed: true,
-  chokesOn: [],
-  wires,
 }

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import type { EventData } from '../../core/events.ts'
-import type { Decoded, Signal } from '../../core/host.ts'
+import type { Decoded, HostEvent } from '../../core/host.ts'
 import { type Fields, fields, text } from '../../core/json.ts'
 import { endingOf, preCompact, promptOf, sessionStart } from '../occurrence.ts'
 import { postTool, SHELL, toolOf } from './tools.ts'
@@ -9,19 +9,19 @@ import { postTool, SHELL, toolOf } from './tools.ts'
 const HOOK_CONTEXT = /<hook_context>[^<]*<\/hook_context>\s*/g
 const NO_REPLY = '[no response text]'
 
-export function decode(signal: Signal): Decoded | undefined {
+export function decode(signal: HostEvent): Decoded | undefined {
   const { name, payload } = signal
   // An automatic compression is announced before every request, though none takes place.
   if (name === 'pre-compact' && payload.trigger !== 'manual') return undefined
   return {
-    occurrence: occurrenceOf(signal),
+    data: occurrenceOf(signal),
     facts: {},
     session: text(payload.session_id),
     cwd: cwdOf(payload),
     workspace: text(payload.cwd),
     attended: false,
     transcript: text(payload.transcript_path),
-    mark: text(payload.timestamp),
+    dedupeKey: text(payload.timestamp),
   }
 }
 
@@ -35,7 +35,7 @@ function cwdOf({ cwd, tool_name, tool_input }: Fields): string | undefined {
   return folder ? resolve(text(cwd) ?? '/', folder) : text(cwd)
 }
 
-function occurrenceOf({ name, payload }: Signal): EventData {
+function occurrenceOf({ name, payload }: HostEvent): EventData {
   switch (name) {
     case 'session-start':
       return sessionStart(payload.source)

@@ -1,10 +1,10 @@
-import { type HostAnswer, type Reply, SILENCE, type Signal } from '../../core/host.ts'
+import { type HostAnswer, type HostEvent, type Reply, SILENCE } from '../../core/host.ts'
 import { jsonReply, refusal } from '../replies.ts'
 
 /** With nothing on stdout, Gemini takes the error stream for the answer and shows it. */
 const NOTHING_TO_SAY: Reply = { ...SILENCE, stdout: '{}\n' }
 
-export function encode(directive: HostAnswer, { native }: Omit<Signal, 'payload'>): Reply {
+export function encode(directive: HostAnswer, { native }: Omit<HostEvent, 'payload'>): Reply {
   const { verdict, context, input, message: systemMessage } = directive
   if (verdict) {
     return refusal({ decision: 'deny', reason: verdict.reason, systemMessage }, verdict.reason)

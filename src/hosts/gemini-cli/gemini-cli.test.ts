@@ -17,7 +17,12 @@ const payloadOf = (name) => JSON.parse(readFileSync(join(FOLDER, `${name}.json`)
 function decode(recording, changes = {}) {
   const payload = { ...payloadOf(recording), ...changes }
   const native = payload.hook_event_name
-  return geminiCli.decode({ native, name: eventNameOf(geminiCli, native), payload, env: {} })
+  return geminiCli.protocol.decode({
+    native,
+    name: eventNameOf(geminiCli, native),
+    payload,
+    env: {},
+  })
 }
 
 describe('payloads', () => {
@@ -32,9 +37,9 @@ describe('payloads', () => {
   })
 
   it.each(recordings)('decodes %s', (recording) => {
-    const { session_id: session, cwd, timestamp: mark } = payloadOf(recording)
-    const occurrence = { name: events.get(nativeOf(recording)) }
-    expect(decode(recording)).toMatchObject({ occurrence, session, cwd, mark, attended: false })
+    const { session_id: session, cwd, timestamp: dedupeKey } = payloadOf(recording)
+    const data = { name: events.get(nativeOf(recording)) }
+    expect(decode(recording)).toMatchObject({ data, session, cwd, dedupeKey, attended: false })
   })
 
   it.each([
@@ -51,8 +56,8 @@ describe('payloads', () => {
     ['AfterTool-mcp', { status: 'completed', output: 'saved {"text":"hello"}' }],
     ['AfterAgent', { reply: 'All done.', continued: false }],
     ['AfterAgent-continued', { prompt: 'Hello.', continued: true }],
-  ])('reads the details of %s', (recording, occurrence) => {
-    expect(decode(recording).occurrence).toMatchObject(occurrence)
+  ])('reads the details of %s', (recording, data) => {
+    expect(decode(recording).data).toMatchObject(data)
   })
 
   it('drops the compression that is announced before every request', () => {
@@ -70,14 +75,18 @@ describe('payloads', () => {
 
   it('does not take an exit code from the middle of the output', () => {
     const llmContent = 'Output: a\nExit Code: 1\nb\nProcess Group PGID: 7'
-    const { occurrence } = decode('AfterTool-shell', { tool_response: { llmContent } })
-    expect(occurrence).toMatchObject({ status: 'completed', output: 'a\nExit Code: 1\nb' })
+    const { data } = decode('AfterTool-shell', { tool_response: { llmContent } })
+    expect(data).toMatchObject({ status: 'completed', output: 'a\nExit Code: 1\nb' })
   })
 })
 
 describe('replies', () => {
   const encode = (name, directive) =>
-    geminiCli.encode(directive, { name, native: geminiCli.capabilities[name].native[0], env: {} })
+    geminiCli.protocol.encode(directive, {
+      name,
+      native: geminiCli.protocol.capabilities[name].native[0],
+      env: {},
+    })
 
   it('denies on both channels', () => {
     expect(encode('pre-tool', { verdict: { decision: 'deny', reason: 'No.' } })).toEqual({
@@ -100,7 +109,7 @@ describe('wiring', () => {
     timeoutSeconds: 30,
     mcp: { command: 'serve', args: [] },
   }
-  const handlerOf = (host, ...call) => host.wires(...call)[0].value.hooks[0]
+  const handlerOf = (host, ...call) => host.install.wires(...call)[0].value.hooks[0]
 
   it('writes a timeout in milliseconds where Claude Code takes seconds', () => {
     expect(handlerOf(geminiCli, machine, entry).timeout).toBe(30_000)
@@ -112,7 +121,10 @@ describe('wiring', () => {
   })
 
   it('honours GEMINI_CLI_HOME', () => {
-    const [{ file }] = geminiCli.wires({ ...machine, env: { GEMINI_CLI_HOME: '/moved' } }, entry)
+    const [{ file }] = geminiCli.install.wires(
+      { ...machine, env: { GEMINI_CLI_HOME: '/moved' } },
+      entry,
+    )
     expect(file).toBe('/moved/.gemini/settings.json')
   })
 
@@ -131,7 +143,7 @@ describe('wiring', () => {
     ['{ broken', 0],
   ])('finds what switches the hooks off in %j', (settings, count) => {
     const home = scratch({ '.gemini/settings.json': settings })
-    expect(geminiCli.obstacles({ ...machine, home }, home)).toHaveLength(count)
+    expect(geminiCli.install.obstacles({ ...machine, home }, home)).toHaveLength(count)
   })
 })
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import type { Entry, Host, Machine } from '../../core/host.ts'
+import type { Capabilities, HookCommand, Host, Machine } from '../../core/host.ts'
 import { unexpandable } from '../../system/quote.ts'
 import { groupedHooks } from '../grouped-hooks.ts'
 import { mcpServer } from '../mcp-server.ts'
@@ -9,7 +9,7 @@ import { encode } from './encode.ts'
 import { HOOK_NAME, switchesOff } from './obstacles.ts'
 import { transcript } from './transcript.ts'
 
-const capabilities: Host['capabilities'] = {
+const capabilities: Capabilities = {
   'session-start': {
     native: ['SessionStart'],
     effects: ['context', 'message'],
@@ -41,7 +41,7 @@ function settingsFile(machine: Machine): string {
   return join(configDirectory(machine), 'settings.json')
 }
 
-function commandFor(native: string, entry: Entry, { platform }: Machine): string {
+function commandFor(native: string, entry: HookCommand, { platform }: Machine): string {
   if (platform === 'win32') return entry.powershell(native)
   return unexpandable(entry.command(native))
 }
@@ -49,28 +49,33 @@ function commandFor(native: string, entry: Entry, { platform }: Machine): string
 export const geminiCli: Host = {
   id: 'gemini-cli',
   title: 'Gemini CLI',
-  shellMarks: ['GEMINI_CLI'],
-  program: 'gemini',
-  capabilities,
-  contextCap: { size: 60_000, unit: 'bytes' },
-  variables: [],
-  decode,
-  encode,
-  tie: { by: 'stamp' },
-  rehearse: (event) => ({
-    ...rehearse(event, capabilities, 'run_shell_command'),
-    ...('reply' in event && { prompt_response: event.reply }),
-  }),
+  protocol: {
+    capabilities,
+    contextCap: { size: 60_000, unit: 'bytes' },
+    variables: [],
+    decode,
+    encode,
+    callerLink: { by: 'stamp' },
+    samplePayload: (event) => ({
+      ...rehearse(event, capabilities, 'run_shell_command'),
+      ...('reply' in event && { prompt_response: event.reply }),
+    }),
+  },
+  install: {
+    program: 'gemini',
+    shellVariables: ['GEMINI_CLI'],
+    configDirectory,
+    wires: (machine, entry) => [
+      ...groupedHooks(settingsFile(machine), capabilities, (native) => ({
+        name: HOOK_NAME,
+        command: commandFor(native, entry, machine),
+        timeout: entry.timeoutSeconds * 1000,
+      })),
+      mcpServer(settingsFile(machine), entry.mcp),
+    ],
+    rejectsJsonWith: ['byte order mark'],
+    obstacles: (machine, folder) =>
+      switchesOff([configDirectory(machine), join(folder, '.gemini')]),
+  },
   transcript,
-  configDirectory,
-  chokesOn: ['byte order mark'],
-  obstacles: (machine, folder) => switchesOff([configDirectory(machine), join(folder, '.gemini')]),
-  wires: (machine, entry) => [
-    ...groupedHooks(settingsFile(machine), capabilities, (native) => ({
-      name: HOOK_NAME,
-      command: commandFor(native, entry, machine),
-      timeout: entry.timeoutSeconds * 1000,
-    })),
-    mcpServer(settingsFile(machine), entry.mcp),
-  ],
 }

@@ -1,5 +1,5 @@
 import type { EventData, Tool } from '../../core/events.ts'
-import type { Decoded, Signal } from '../../core/host.ts'
+import type { Decoded, HostEvent } from '../../core/host.ts'
 import { type Fields, text } from '../../core/json.ts'
 import { preCompact, promptOf, sessionStart } from '../occurrence.ts'
 import { describeTool, mcpByPrefix, type ToolTable, textOf } from '../tools.ts'
@@ -16,14 +16,14 @@ const TOOLS: ToolTable = {
   web_search: { kind: 'fetch' },
 }
 
-export function decode(signal: Signal): Decoded | undefined {
+export function decode(signal: HostEvent): Decoded | undefined {
   const { name, payload } = signal
   // One more stop comes as the session closes.
   if (name === 'turn-end' && (payload.reason ?? 'end_turn') !== 'end_turn') return undefined
   const type = text(payload.subagentType)
   const id = text(payload.subagentId) ?? type
   return {
-    occurrence: occurrenceOf(signal),
+    data: occurrenceOf(signal),
     facts: {
       agent: id ? { id, type } : undefined,
       model: text(payload.modelId),
@@ -33,11 +33,11 @@ export function decode(signal: Signal): Decoded | undefined {
     cwd: text(payload.cwd),
     workspace: text(payload.workspaceRoot),
     attended: false,
-    mark: text(payload.toolUseId) ?? text(payload.timestamp),
+    dedupeKey: text(payload.toolUseId) ?? text(payload.timestamp),
   }
 }
 
-function occurrenceOf({ name, native, payload }: Signal): EventData {
+function occurrenceOf({ name, native, payload }: HostEvent): EventData {
   switch (name) {
     case 'session-start':
       return sessionStart(payload.source)

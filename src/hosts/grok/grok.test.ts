@@ -5,14 +5,14 @@ import { grok } from './index.ts'
 
 function decode(native, details) {
   const payload = grokPayload(native, '/project', details)
-  return grok.decode({ native, name: eventNameOf(grok, native), payload, env: {} })
+  return grok.protocol.decode({ native, name: eventNameOf(grok, native), payload, env: {} })
 }
 
 it.each([
   ['search_replace', { file_path: 'a' }, { kind: 'edit', paths: ['/project/a'], mcp: undefined }],
   ['demo__echo', {}, { kind: 'other', mcp: { server: 'demo', tool: 'echo' } }],
 ])('reads a call of %s', (toolName, toolInput, tool) => {
-  expect(decode('pre_tool_use', { toolName, toolInput }).occurrence).toMatchObject({ tool })
+  expect(decode('pre_tool_use', { toolName, toolInput }).data).toMatchObject({ tool })
 })
 
 it('throws rather than show a guard half a call', () => {
@@ -21,12 +21,12 @@ it('throws rather than show a guard half a call', () => {
 })
 
 it('tells the end of a turn from the stop that closes a session', () => {
-  const { occurrence } = decode('stop', { reason: 'end_turn', lastAssistantMessage: 'Done.' })
-  expect(occurrence).toEqual({ name: 'turn-end', reply: 'Done.', continued: false })
+  const { data } = decode('stop', { reason: 'end_turn', lastAssistantMessage: 'Done.' })
+  expect(data).toEqual({ name: 'turn-end', reply: 'Done.', continued: false })
   expect(decode('stop', { reason: 'shutdown' })).toBeUndefined()
 })
 
 it('continues a turn with a block', () => {
-  const { stdout } = grok.encode({ continue: 'More.' })
+  const { stdout } = grok.protocol.encode({ continue: 'More.' })
   expect(JSON.parse(stdout)).toEqual({ decision: 'block', reason: 'More.' })
 })

@@ -1,12 +1,12 @@
 import { join } from 'node:path'
 import { UserError } from '../../core/errors.ts'
 import type { HookEvent } from '../../core/events.ts'
-import type { Host, HostAnswer, Reply } from '../../core/host.ts'
+import type { Capabilities, Host, HostAnswer, Reply } from '../../core/host.ts'
 import { type Fields, text } from '../../core/json.ts'
 import { jsonReply, refusal } from '../replies.ts'
 import { decode } from './decode.ts'
 
-const capabilities: Host['capabilities'] = {
+const capabilities: Capabilities = {
   'session-start': { native: ['session_start'], effects: [] },
   prompt: { native: ['user_prompt_submit'], effects: [] },
   'pre-tool': {
@@ -45,20 +45,24 @@ function rehearse(event: HookEvent): Fields {
 export const grok: Host = {
   id: 'grok',
   title: 'Grok',
-  shellMarks: [],
-  program: 'grok',
-  isFromDocs: true,
-  guestOf: ['claude-code', 'cursor'],
-  capabilities,
-  contextCap: { size: 10_000, unit: 'characters' },
-  variables: [],
-  decode,
-  encode,
-  recognise: (payload) => ('workspaceRoot' in payload ? text(payload.hookEventName) : undefined),
-  rehearse,
-  configDirectory: ({ home }) => join(home, '.grok'),
-  chokesOn: [],
-  wires() {
-    throw new UserError('Grok runs the hooks of other hosts. Wire claude-code or cursor instead.')
+  protocol: {
+    capabilities,
+    contextCap: { size: 10_000, unit: 'characters' },
+    variables: [],
+    decode,
+    encode,
+    recognise: (payload) => ('workspaceRoot' in payload ? text(payload.hookEventName) : undefined),
+    guestOf: ['claude-code', 'cursor'],
+    samplePayload: rehearse,
+  },
+  install: {
+    program: 'grok',
+    shellVariables: [],
+    configDirectory: ({ home }) => join(home, '.grok'),
+    wires() {
+      throw new UserError('Grok runs the hooks of other hosts. Wire claude-code or cursor instead.')
+    },
+    rejectsJsonWith: [],
+    isFromDocs: true,
   },
 }

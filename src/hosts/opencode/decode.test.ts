@@ -12,7 +12,7 @@ function decode(recording, changes = {}) {
   )
   const payload = { ...JSON.parse(readFileSync(file)), ...changes }
   const native = recording.replace(/^event\.|-.*/g, '')
-  return opencode.decode({ native, name: eventNameOf(opencode, native), payload, env: {} })
+  return opencode.protocol.decode({ native, name: eventNameOf(opencode, native), payload, env: {} })
 }
 
 it.each([
@@ -31,19 +31,19 @@ it.each([
   ['tool.execute.after-mcp', { output: 'saved {"text":"hello"}' }],
   ['experimental.session.compacting', { name: 'pre-compact' }],
   ['dispose', { name: 'session-end' }],
-])('decodes %s as recorded', (recording, occurrence) => {
-  expect(decode(recording).occurrence).toMatchObject(occurrence)
+])('decodes %s as recorded', (recording, data) => {
+  expect(decode(recording).data).toMatchObject(data)
 })
 
 it("finds a patch's files, whatever an MCP server is called", () => {
   const belay = { directory: '/p', mcpServers: ['apply'] }
-  const { tool } = decode('tool.execute.before-patch', { belay }).occurrence
+  const { tool } = decode('tool.execute.before-patch', { belay }).data
   expect(tool).toMatchObject({ kind: 'edit', paths: ['/p/p.txt'], mcp: undefined })
 })
 
 it('gives an MCP tool to the server with the longest name that fits', () => {
   const belay = { mcpServers: ['tiny', 'tiny.save', 'other'] }
-  const { tool } = decode('tool.execute.before-mcp', { belay }).occurrence
+  const { tool } = decode('tool.execute.before-mcp', { belay }).data
   expect(tool.mcp).toEqual({ server: 'tiny.save', tool: 'note' })
 })
 
@@ -54,7 +54,7 @@ it('places a shell call in the folder that it names', () => {
 })
 
 it('keeps the quotes that a person typed', () => {
-  expect(decode('chat.message', { belay: { attended: true } }).occurrence.prompt).toMatch(/^".*"$/)
+  expect(decode('chat.message', { belay: { attended: true } }).data.prompt).toMatch(/^".*"$/)
 })
 
 it('undoes the quoting of any argument to run', () => {

@@ -1,11 +1,11 @@
 import type { EventData } from '../../core/events.ts'
-import type { Decoded, Signal } from '../../core/host.ts'
+import type { Decoded, HostEvent } from '../../core/host.ts'
 import { fields, text } from '../../core/json.ts'
 import { preCompact, promptOf, sessionStart } from '../occurrence.ts'
 import { typedText, withoutRunQuotes } from './prompt.ts'
 import { postTool, toolOf, workingFolder } from './tools.ts'
 
-export function decode(signal: Signal): Decoded | undefined {
+export function decode(signal: HostEvent): Decoded | undefined {
   const { payload } = signal
   const extras = fields(payload.belay)
   const input = fields(payload.input)
@@ -14,11 +14,11 @@ export function decode(signal: Signal): Decoded | undefined {
 
   const own = text(input.sessionID ?? properties.sessionID ?? extras.session)
   const root = text(extras.root ?? info.parentID)
-  const occurrence = root ? subagentOccurrence(signal) : occurrenceOf(signal)
-  if (!occurrence) return undefined
+  const data = root ? subagentOccurrence(signal) : occurrenceOf(signal)
+  if (!data) return undefined
   const workspace = text(extras.directory ?? info.directory)
   return {
-    occurrence,
+    data,
     facts: {
       agent: root && own ? { id: own, type: text(extras.agent ?? info.agent) } : undefined,
       model: text(extras.model),
@@ -29,18 +29,18 @@ export function decode(signal: Signal): Decoded | undefined {
     cwd: workingFolder(payload, workspace),
     workspace,
     attended: extras.attended === true,
-    mark: text(input.callID),
+    dedupeKey: text(input.callID),
   }
 }
 
 /** OpenCode runs a subagent as a session, but its task is no prompt and its end no turn's. */
-function subagentOccurrence(signal: Signal): EventData | undefined {
+function subagentOccurrence(signal: HostEvent): EventData | undefined {
   if (signal.native === 'session.compacted' || signal.name === 'prompt') return undefined
   if (signal.name === 'session-start') return { name: 'subagent-start' }
   return occurrenceOf(signal.name === 'turn-end' ? { ...signal, name: 'subagent-stop' } : signal)
 }
 
-function occurrenceOf({ name, native, payload }: Signal): EventData {
+function occurrenceOf({ name, native, payload }: HostEvent): EventData {
   const extras = fields(payload.belay)
   const ending = { reply: text(extras.reply), continued: extras.continued === true }
   const asTyped = (prompt: string): string => (extras.attended ? prompt : withoutRunQuotes(prompt))

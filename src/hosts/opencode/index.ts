@@ -1,6 +1,12 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { type Entry, type Host, type Machine, nativeEvents } from '../../core/host.ts'
+import {
+  type Capabilities,
+  type HookCommand,
+  type Host,
+  type Machine,
+  nativeNames,
+} from '../../core/host.ts'
 import { builtFile } from '../../system/package.ts'
 import { mcpServer } from '../mcp-server.ts'
 import { jsonReply, refusal } from '../replies.ts'
@@ -8,7 +14,7 @@ import { decode } from './decode.ts'
 import type { Wiring } from './protocol.ts'
 import { rehearse } from './rehearse.ts'
 
-const capabilities: Host['capabilities'] = {
+const capabilities: Capabilities = {
   'session-start': {
     native: ['session.created', 'session.compacted'],
     effects: ['context', 'env', 'message'],
@@ -38,7 +44,6 @@ const capabilities: Host['capabilities'] = {
 
 const SH = { program: '/bin/sh', flags: ['-c'] }
 const POWERSHELL = {
-  shellMarks: ['OPENCODE', 'OPENCODE_PID'],
   program: 'powershell.exe',
   flags: ['-NoProfile', '-NonInteractive', '-Command'],
 }
@@ -47,10 +52,10 @@ function configDirectory({ home, env }: Machine): string {
   return join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode')
 }
 
-function pluginSource({ platform }: Machine, entry: Entry): string {
+function pluginSource({ platform }: Machine, entry: HookCommand): string {
   const [shell, command] =
     platform === 'win32' ? [POWERSHELL, entry.powershell] : [SH, entry.command]
-  const natives = [...nativeEvents({ capabilities }).keys()]
+  const natives = nativeNames(capabilities)
   const commands = Object.fromEntries(natives.map((native) => [native, command(native)]))
   const wiring: Wiring = { shell, commands, timeoutSeconds: entry.timeoutSeconds }
   return [
@@ -63,30 +68,34 @@ function pluginSource({ platform }: Machine, entry: Entry): string {
 export const opencode: Host = {
   id: 'opencode',
   title: 'OpenCode',
-  shellMarks: ['OPENCODE', 'OPENCODE_PID'],
-  program: 'opencode',
-  capabilities,
-  // OpenCode has no cap of its own. This one gives a plugin the room it has elsewhere.
-  contextCap: { size: 10_000, unit: 'characters' },
-  variables: [],
-  decode,
-  // The reader is Belay's own client, so a directive goes as it is.
-  encode: (directive) =>
-    directive.verdict ? refusal(directive, directive.verdict.reason) : jsonReply(directive),
-  tie: { by: 'stamp' },
-  rehearse,
-  configDirectory,
-  chokesOn: [],
-  wires: (machine, entry) => [
-    {
-      kind: 'file',
-      file: join(configDirectory(machine), 'plugins', 'belay.js'),
-      content: pluginSource(machine, entry),
-    },
-    mcpServer(
-      join(configDirectory(machine), 'opencode.json'),
-      { type: 'local', command: [entry.mcp.command, ...entry.mcp.args] },
-      'mcp',
-    ),
-  ],
+  protocol: {
+    capabilities,
+    // OpenCode has no cap of its own. This one gives a plugin the room it has elsewhere.
+    contextCap: { size: 10_000, unit: 'characters' },
+    variables: [],
+    decode,
+    // The reader is Belay's own client, so a directive goes as it is.
+    encode: (directive) =>
+      directive.verdict ? refusal(directive, directive.verdict.reason) : jsonReply(directive),
+    callerLink: { by: 'stamp' },
+    samplePayload: rehearse,
+  },
+  install: {
+    program: 'opencode',
+    shellVariables: ['OPENCODE', 'OPENCODE_PID'],
+    configDirectory,
+    wires: (machine, entry) => [
+      {
+        kind: 'file',
+        file: join(configDirectory(machine), 'plugins', 'belay.js'),
+        content: pluginSource(machine, entry),
+      },
+      mcpServer(
+        join(configDirectory(machine), 'opencode.json'),
+        { type: 'local', command: [entry.mcp.command, ...entry.mcp.args] },
+        'mcp',
+      ),
+    ],
+    rejectsJsonWith: [],
+  },
 }

@@ -89,7 +89,7 @@ function overlay(home: Home, identity: string): Subject {
 
 function hostsFiring(event: EventName): string {
   if (event === 'pre-env') return 'belay launch'
-  return HOSTS.filter(({ capabilities }) => capabilities[event])
+  return HOSTS.filter(({ protocol }) => protocol.capabilities[event])
     .map(({ id }) => id)
     .join(', ')
 }

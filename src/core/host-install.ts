@@ -1,0 +1,47 @@
+import type { Environment } from './host-protocol.ts'
+import type { Wire } from './wiring.ts'
+
+/** How to find a host on a machine, register Belay with it, and check that its hooks will run. */
+export interface HostInstall {
+  /** The program's name on PATH. */
+  program: string
+  /** Variables that are set in the agent's shell, and not in the user's own terminal. */
+  shellVariables: readonly string[]
+  configDirectory: (machine: Machine) => string
+  /** What `belay init` adds to the host's settings. */
+  wires: (machine: Machine, hook: HookCommand) => Wire[]
+  /** What makes the host ignore a JSON settings file, silently or with only a warning. */
+  rejectsJsonWith: readonly ('comments' | 'byte order mark')[]
+  /** The host's own settings that keep Belay's hooks from running, each with its remedy. */
+  obstacles?: (machine: Machine, folder: string) => string[]
+  /** For a host that runs only hooks that the user has approved in it. */
+  isTrusted?: (machine: Machine) => boolean
+  /** What the user must still do in the host after `belay init`. */
+  nextStep?: string
+  /** The host has never been run with Belay: its support follows its documentation. */
+  isFromDocs?: boolean
+}
+
+/** The user's machine, as far as it decides where and how hooks are registered. */
+export interface Machine {
+  home: string
+  env: Environment
+  platform: string
+  /** The login shell of the user's account. */
+  shell?: string
+}
+
+/** The commands by which a host starts Belay. */
+export interface HookCommand {
+  /** The command for one of the host's events, in POSIX shell. Upgrades never change it. */
+  command: (native: string) => string
+  /** The same in PowerShell. On Windows both take the one-shot path. */
+  powershell: (native: string) => string
+  /** Longer than any deadline of Belay's own. */
+  timeoutSeconds: number
+  /** Starts the MCP server. */
+  mcp: { command: string; args: string[] }
+}
+
+/** The name under which hosts know Belay's MCP server. */
+export const MCP_SERVER = 'belay'

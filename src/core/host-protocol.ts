@@ -1,0 +1,98 @@
+import type { Decision, Effect, Variables } from './answers.ts'
+import type { ContextCap } from './context.ts'
+import type { EventBase, EventData, EventName, HookEvent } from './events.ts'
+import type { Fields } from './json.ts'
+
+export type Environment = Readonly<Record<string, string | undefined>>
+
+/** How a host sends events to a hook, and how it takes the answers. */
+export interface HostProtocol {
+  capabilities: Capabilities
+  contextCap: ContextCap
+  /** The variables that `decode` and `encode` read. The relay passes on no others. */
+  variables: readonly string[]
+  /** Returns nothing for an event that plugins should not see. Throws if the payload is unusable. */
+  decode: (event: HostEvent) => Decoded | undefined
+  encode: (answer: HostAnswer, event: Omit<HostEvent, 'payload'>) => Reply
+  /** Without one, calls to Belay's MCP tools have no known caller. */
+  callerLink?: CallerLink
+  /** Other hosts also run this host's hook files, so an event may not be from this host. */
+  hooksRunByOthers?: boolean
+  /** For a host that runs others' hook files: the native event name, if the payload is its own. */
+  recognise?: (payload: Fields, env: Environment) => string | undefined
+  /** For a host that is not wired itself: the ids of those whose hook files it runs, best first. */
+  guestOf?: readonly string[]
+  /** The payload that this host would send, for testing the hook command without the host. */
+  samplePayload: (event: HookEvent) => Fields
+}
+
+/** An event that is left out never fires on this host. */
+export type Capabilities = Partial<Record<EventName, Capability>>
+
+/** What a host can do at one event. */
+export interface Capability {
+  /** The host's own names for the event. One hook is registered for each. */
+  native: readonly string[]
+  /** Further names that Belay understands but does not register, for hooks set up by hand. */
+  unregistered?: readonly string[]
+  effects: readonly Effect[]
+  /** The host fires the event only some of the time. */
+  isPartial?: boolean
+  /** A limit that a plugin's author should know of. */
+  note?: string
+}
+
+/** One event as a host sent it. */
+export interface HostEvent {
+  /** The host's own name for the event. */
+  native: string
+  name: EventName
+  payload: Fields
+  env: Environment
+}
+
+/** What a payload says. The runtime works out the rest of the event. */
+export interface Decoded {
+  data: EventData
+  facts: Pick<EventBase, 'agent' | 'model' | 'effort' | 'turn' | 'origin'>
+  session?: string
+  cwd?: string
+  /** The folder the session was started in. */
+  workspace?: string
+  /** Left out when only the transcript can tell. */
+  attended?: boolean
+  transcript?: string
+  /** A call id or a timestamp, by which a second copy of this event is recognised. */
+  dedupeKey?: string
+}
+
+/** What to tell the host: labelled, within its cap, and holding only effects that it has. */
+export interface HostAnswer {
+  verdict?: { decision: Decision; reason: string }
+  context?: string
+  continue?: string
+  env?: Variables
+  message?: string
+  /** New arguments for a call to one of Belay's own tools. No plugin's answer leads here. */
+  input?: Fields
+}
+
+/** What the hook command gives back to the host. */
+export interface Reply {
+  stdout: string
+  stderr: string
+  exitCode: number
+  /** For a host that takes variables through a file. */
+  append?: { file: string; text: string }
+}
+
+export const SILENCE: Reply = { stdout: '', stderr: '', exitCode: 0 }
+
+/** How the MCP server finds the pre-tool event of a call. */
+export type CallerLink =
+  /** The call's `_meta` has the event's call id under this key. */
+  | { by: 'id'; key: string }
+  /** The answer to the event adds a stamp to the arguments. */
+  | { by: 'stamp' }
+  /** For a host whose events name no server, where a stamp could reach another server's tool. */
+  | { by: 'arguments' }
