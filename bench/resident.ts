@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { EventName } from '../src/core/events.ts'
 import type { Sketch } from '../src/core/sample.ts'
 import { claudeCode } from '../src/hosts/claude-code/index.ts'
+import { fileSystemId } from '../src/system/file-system.ts'
 import type { Sandbox } from '../test/support/sandbox.ts'
 import { heading, report, skipped } from './report.ts'
 import { addUserHooks, everydayCommands, inSandbox, payloadOf } from './setup.ts'
@@ -55,7 +56,7 @@ async function send(box: Sandbox, name: EventName, sketch: Sketch): Promise<void
   const native = claudeCode.protocol.capabilities[name]?.native[0]
   const payload = JSON.stringify(payloadOf(box, claudeCode, name, sketch))
   const socket = connect(`${box.belayHome}/run/server.sock`)
-  socket.end([Math.random(), claudeCode.id, native, '', payload].join('\0'))
+  socket.end([Math.random(), claudeCode.id, native, fileSystemId(), '', payload].join('\0'))
   await once(socket.resume(), 'close')
 }
 

@@ -1,4 +1,4 @@
-# Written by `belay init`. The server has not answered the relay, so the one-shot entry gets what
+# Written by Belay. The server has not answered the relay, so the one-shot entry gets what
 # was read so far, then the rest, under the same id.
 alarm 0;
 close SERVER;

@@ -1,10 +1,10 @@
+import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { HookCommand } from '../core/host.ts'
 import { LONGEST_TIMEOUT_SECONDS } from '../core/manifest.ts'
 import { LAUNCHER_MARK } from '../core/wiring.ts'
-import { VARIABLES } from '../runtime/request.ts'
-import { writeAtomically } from '../system/files.ts'
+import { readText, writeAtomically } from '../system/files.ts'
 import type { Home } from '../system/home.ts'
 import { builtFile } from '../system/package.ts'
 import { quote, quotePowerShell, unexpandable } from '../system/quote.ts'
@@ -48,12 +48,32 @@ export function installLauncher(home: Home): void {
     PERL: PERLS.find((path) => existsSync(path)) ?? PERLS[0],
     // AF_UNIX as it starts a socket's address: two bytes on Linux, one after a length on BSDs.
     ADDRESS_FAMILY: process.platform === 'linux' ? '\\1\\0' : '\\0\\1',
-    VARIABLES: VARIABLES.join(' '),
+    DIGEST: scriptsDigest(),
   }
   writeAtomically(join(home.bin, 'fall-back.pl'), fallBackScript)
   writeAtomically(join(home.bin, 'relay.pl'), fill(relayScript, values))
   writeAtomically(powerShellLauncher(home), fill(powerShellScript, quoted(quotePowerShell)))
+  // Last, because its digest says that all are current.
   writeAtomically(home.launcher, fill(launchScript, values))
+}
+
+/**
+ * Rewrites the scripts that an earlier version left, since people upgrade without running
+ * `belay init` again. A launcher that starts another copy of Belay is left to that copy.
+ */
+export function refreshLauncher(home: Home): void {
+  try {
+    const installed = readText(home.launcher) ?? ''
+    const startsThisCopy = installed.includes(quotePath(builtFile('belay.cjs'), process.platform))
+    if (startsThisCopy && !installed.includes(scriptsDigest())) installLauncher(home)
+  } catch {
+    // On a read-only disk the old scripts stay, and their events are answered one-shot.
+  }
+}
+
+function scriptsDigest(): string {
+  const scripts = [launchScript, powerShellScript, relayScript, fallBackScript]
+  return createHash('sha256').update(scripts.join('\0')).digest('hex')
 }
 
 /**

@@ -1,4 +1,4 @@
-# Written by `belay init`. A host's entry runs this with the host and its event, or with `mcp`.
+# Written by Belay. A host's entry runs this with the host and its event, or with `mcp`.
 param($agent, $native)
 if ($env:BELAY_OFF -eq 'all' -and $agent -ne 'mcp') { exit 0 }
 $env:BELAY_HOME = @HOME@

@@ -1,13 +1,15 @@
-# Written by `belay init`. A host's entry sources this with $1 the host and $2 its event.
+# Written by Belay. A host's entry sources this with $1 the host and $2 its event.
 # The relay runs it again, with its request id in $3, when the server has not answered.
 # With `mcp` in $1 it becomes the MCP server.
+# Scripts: @DIGEST@
 BELAY_HOME=@HOME@
 export BELAY_HOME
 [ "${BELAY_OFF-}" = all ] && [ "$1" != mcp ] && exit 0
 unset NODE_OPTIONS NODE_EXTRA_CA_CERTS PERL5OPT PERLIO PERL_UNICODE
 
 if [ $# -eq 2 ] && [ -S "$BELAY_HOME/run/server.sock" ] && [ -x @PERL@ ]; then
-  LC_ALL=C exec @PERL@ "$BELAY_HOME/bin/relay.pl" "$1" "$2"
+  # Perl would be slow to load a locale, and would warn of one that is not installed.
+  PERL_SKIP_LOCALE_INIT=1 PERL_BADLANG=0 exec @PERL@ "$BELAY_HOME/bin/relay.pl" "$1" "$2"
 fi
 
 # A version manager may have removed the Node that Belay was set up with.

@@ -1,4 +1,4 @@
-# Written by `belay init`. Hands one event to Belay's server and prints its answer.
+# Written by Belay. Hands one event to Belay's server and prints its answer.
 # Compiling it is a good part of an event's time, so it has no module, pattern or declaration.
 $id = "$$-$^T-" . rand;
 $SIG{PIPE} = 'IGNORE';
@@ -8,7 +8,9 @@ alarm 2;
 
 chdir "$ENV{BELAY_HOME}/run" and socket SERVER, 1, 1, 0 or fall_back();
 connect SERVER, "@ADDRESS_FAMILY@server.sock\0" or fall_back();
-syswrite SERVER, join "\0", $id, @ARGV, map("$_=$ENV{$_}", qw(@VARIABLES@)), '', '';
+# The server hangs up unless it sees the same files: the same root, in the same mount namespace.
+$file_system = join ' ', (stat '/')[0, 1], readlink '/proc/self/ns/mnt';
+syswrite SERVER, join "\0", $id, @ARGV, $file_system, map("$_=$ENV{$_}", keys %ENV), '', '';
 
 vec($watched, $_, 1) = 1 for 0, fileno SERVER;
 until (($reply =~ tr/\0//) == 3) {

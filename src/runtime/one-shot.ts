@@ -6,7 +6,7 @@ import { currentHome } from '../system/home.ts'
 import { Engine } from './engine.ts'
 import { handle } from './handle.ts'
 import { isWholeAndSmall, readPayload } from './payload.ts'
-import { pickVariables } from './request.ts'
+import { normalizeEnvironment } from './request.ts'
 import { seemsToRun, startServer } from './server/start.ts'
 
 // Descriptors, because the streams around them take longer to load than a verdict takes.
@@ -19,7 +19,7 @@ export async function answerOnce(host: string, native: string, requestId?: strin
     const home = currentHome()
     const engine = new Engine(home, new Store(home.root))
     const payload = await readStdin()
-    const env = pickVariables(process.env)
+    const env = normalizeEnvironment(process.env)
     const reply = await handle(engine, { id: requestId ?? newId(), host, native, env, payload })
     engine.close()
     if (reply.stdout) writeFileSync(STDOUT, reply.stdout)

@@ -1,5 +1,4 @@
 import type { Environment } from '../core/host.ts'
-import { HOSTS } from '../hosts/index.ts'
 
 /** One event on its way in. Nothing in it can choose which code runs. */
 export interface Request {
@@ -7,14 +6,16 @@ export interface Request {
   id: string
   host: string
   native: string
+  /** The agent's whole environment. It holds secrets, so it is never stored, logged or passed on. */
   env: Environment
   payload: Uint8Array
 }
 
-export const VARIABLES: readonly string[] = [
-  ...new Set(['BELAY_OFF', 'BELAY_DEBUG', ...HOSTS.flatMap((host) => host.protocol.variables)]),
-]
-
-export function pickVariables(env: Environment): Environment {
-  return Object.fromEntries(VARIABLES.map((name) => [name, env[name] || undefined]))
+/** An empty variable counts as unset. Windows ignores the case of a name, so there it is upper. */
+export function normalizeEnvironment(env: Environment, platform = process.platform): Environment {
+  const variables = Object.entries(env).map(([name, value]) => [
+    platform === 'win32' ? name.toUpperCase() : name,
+    value || undefined,
+  ])
+  return Object.fromEntries(variables)
 }

@@ -1,9 +1,11 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { chunkSizes, payloads, trickle } from '../../../test/support/chunks.ts'
-import { frameReply, readRequest } from './framing.ts'
+import { fileSystemId } from '../../system/file-system.ts'
+import { frameReply, LARGEST_HEADING, readRequest } from './framing.ts'
 
-const HEADING = Buffer.from('id\0codex\0Stop\0BELAY_OFF=\0\0')
+const START = `id\0codex\0Stop\0${fileSystemId()}\0`
+const HEADING = Buffer.from(`${START}BELAY_OFF=\0\0`)
 const awkwardText = fc.string({ unit: fc.constantFrom(...'\0\0={}"é a') })
 
 function readToEnd(bytes, sizes) {
@@ -23,7 +25,9 @@ it('gives what came of a request that is cut short, or nothing if its heading is
 })
 
 it('reads the same heading from garbage in any chunks', async () => {
-  const garbage = fc.oneof(awkwardText, fc.uint8Array()).map((each) => Buffer.from(each))
+  const garbage = fc
+    .oneof(awkwardText, fc.uint8Array())
+    .map((each) => Buffer.concat([Buffer.from(START), Buffer.from(each)]))
   const property = fc.asyncProperty(garbage, chunkSizes, async (bytes, sizes) => {
     const { payload: _, ...whole } = (await readToEnd(bytes, [bytes.length])) ?? {}
     expect((await readToEnd(bytes, sizes)) ?? {}).toMatchObject(whole)
@@ -33,10 +37,10 @@ it('reads the same heading from garbage in any chunks', async () => {
 })
 
 it('refuses an oversized heading in any chunks', async () => {
-  const lengths = fc.integer({ min: 64 * 1024 + 1, max: 200_000 })
-  const sizes = fc.array(fc.integer({ min: 1000, max: 100_000 }), { minLength: 1 })
+  const lengths = fc.integer({ min: LARGEST_HEADING, max: 2 * LARGEST_HEADING })
+  const sizes = fc.array(fc.integer({ min: 30_000, max: 300_000 }), { minLength: 1 })
   const property = fc.asyncProperty(lengths, sizes, async (length, each) => {
-    const bytes = Buffer.from(`${'x'.repeat(length)}\0\0{}`)
+    const bytes = Buffer.from(`${START}X=${'x'.repeat(length)}\0\0{}`)
     expect((await readToEnd(bytes, each))?.id.length).toBeUndefined()
   })
   await fc.assert(property)

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { UserError } from '../../core/errors.ts'
 import { type Lock, tryLock } from '../../store/file-lock.ts'
 import type { Home } from '../../system/home.ts'
-import { probe, serverFiles, serverPid } from './address.ts'
+import { isForeign, probe, serverFiles, serverPid } from './address.ts'
 
 const PAUSE_MS = 20
 
@@ -17,15 +17,26 @@ async function waitForLock(home: Home, ms: number): Promise<Lock | undefined> {
   }
 }
 
-/** The right to be this home's server: nothing if a working one has it, and taken from a hung one. */
+/**
+ * The right to be this home's server. It is taken from a hung one, but never from one that works
+ * or that runs on another file system.
+ */
 export async function claim(home: Home): Promise<Lock | undefined> {
   const free = tryLock(serverFiles(home).lock)
-  if (free) return free
+  if (free || isForeign(home)) return free
   const holder = serverPid(home)
   const state = await probe(home)
   if (state === 'answers') return undefined
   if (state === 'silent') kill(home, holder)
   return await waitForLock(home, 3000)
+}
+
+/** Whether a server on another file system has this home, so that none can start on this one. */
+export function isHeldElsewhere(home: Home): boolean {
+  if (!isForeign(home)) return false
+  const free = tryLock(serverFiles(home).lock)
+  free?.close()
+  return !free
 }
 
 /** Asks the server to leave by taking its socket away. Returns whether there was one. */
@@ -40,7 +51,7 @@ export async function stopServer(home: Home): Promise<boolean> {
   rmSync(files.starting, { force: true })
   rmSync(files.socket, { force: true })
   let lock = free ?? (await waitForLock(home, 3000))
-  if (!lock) kill(home, serverPid(home))
+  if (!lock && !isForeign(home)) kill(home, serverPid(home))
   lock ??= await waitForLock(home, 1000)
   if (!lock) {
     const pid = serverPid(home) ?? 'unknown'

@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs'
 import { messageOf } from '../../core/errors.ts'
 import { log } from '../../store/log.ts'
+import { fileSystemId } from '../../system/file-system.ts'
 import { writeAtomically } from '../../system/files.ts'
 import { type Home, homeAt } from '../../system/home.ts'
 import { serverFiles } from './address.ts'
@@ -15,6 +16,7 @@ async function main(home: Home): Promise<void> {
   if (lock) {
     // This also keeps the lock from being collected.
     process.on('exit', () => lock.close())
+    writeAtomically(files.fileSystem, fileSystemId())
     writeAtomically(files.pid, String(process.pid))
     const server = new Server(home)
     await server.listen()

@@ -47,7 +47,10 @@ export class Server {
     await once(this.#listener.listen(SOCKET), 'listening')
     this.#sync.schedule()
     const idleMs = loadConfig(this.#home).value.server.idle_minutes * 60_000
-    this.#idleTimer = setTimeout(() => this.#inFlight === 0 && this.leave(), idleMs)
+    this.#idleTimer = setTimeout(() => {
+      if (this.#inFlight === 0) this.leave()
+      else this.#idleTimer?.refresh()
+    }, idleMs)
     try {
       watch('.', () => existsSync(SOCKET) || this.leave()).on('error', () => this.leave())
     } catch {
@@ -77,7 +80,8 @@ export class Server {
     }
     clearInterval(heartbeat)
     socket.end(answer)
-    this.#idleTimer?.refresh()
+    // Callers that are turned away must not keep it from making way for a server of their own.
+    if (answer) this.#idleTimer?.refresh()
     this.#sync.schedule()
     if (--this.#inFlight === 0 && this.#isLeaving) this.#exit()
   }

@@ -8,6 +8,7 @@ import { builtFile } from '../../system/package.ts'
 import { isAlive } from '../../system/presence.ts'
 import { RESIDENT_FLAGS } from '../../system/resident.ts'
 import { serverFiles, serverPid } from './address.ts'
+import { isHeldElsewhere } from './lock.ts'
 
 const LONGEST_START_MS = 10_000
 
@@ -16,6 +17,7 @@ export function startServer(home: Home): void {
   const isWanted = process.platform !== 'win32' && loadConfig(home).value.server.enabled
   if (!isWanted || !existsSync(home.launcher)) return
   try {
+    if (isHeldElsewhere(home)) return
     announceStart(home)
     spawn(process.execPath, [...RESIDENT_FLAGS, builtFile('server.cjs'), home.root], {
       cwd: home.run,
