@@ -1,7 +1,8 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs'
-import { isAbsolute, join, posix, relative, sep } from 'node:path'
+import { isAbsolute, join, posix } from 'node:path'
 import { codeOf, UserError } from '../core/errors.ts'
 import { count } from '../core/text.ts'
+import { isWithin } from '../system/paths.ts'
 import { type Finding, finding, quoted } from './finding.ts'
 import type { Folder } from './folder.ts'
 
@@ -54,11 +55,10 @@ export function openFolder(directory: string): { folder: Folder; findings: Findi
 
 /** An absolute link counts, since it leads elsewhere once the package is copied. */
 function leaves(top: string, link: string): boolean {
-  const isOutside = (path: string): boolean => relative(top, path).split(sep)[0] === '..'
   const target = readlinkSync(link)
   if (isAbsolute(target)) return true
   const named = join(realpathSync(join(link, '..')), target)
-  return isOutside(named) || isOutside(realpathSync.native(link))
+  return !isWithin(named, top) || !isWithin(realpathSync.native(link), top)
 }
 
 /** Reads each file once, so that the bytes which are judged are those which are hashed. */

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs'
 import { homedir, userInfo } from 'node:os'
-import { delimiter, isAbsolute, join, sep } from 'node:path'
+import { delimiter, isAbsolute, join } from 'node:path'
 import type { Host, Machine } from '../core/host.ts'
+import { isWithin } from './paths.ts'
 import { canonical, type Place } from './project.ts'
 
 export function currentMachine(): Machine {
@@ -25,10 +26,9 @@ export function trustedPath({ env }: Machine): string {
 
 /** PATH without the project's own folders, unless the project is the whole of the user's home. */
 export function outsideProject(path: string, { project, worktree }: Place): string {
-  const holds = (outer: string, inner: string): boolean =>
-    join(inner, sep).startsWith(join(outer, sep))
-  const tops = [project, worktree].filter((top) => !holds(top, canonical(homedir())))
-  const isOutside = (folder: string): boolean => !tops.some((top) => holds(top, canonical(folder)))
+  const tops = [project, worktree].filter((top) => !isWithin(canonical(homedir()), top))
+  const isOutside = (folder: string): boolean =>
+    !tops.some((top) => isWithin(canonical(folder), top))
   return path.split(delimiter).filter(isOutside).join(delimiter)
 }
 

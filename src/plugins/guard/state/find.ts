@@ -1,6 +1,7 @@
 import { basename, dirname, relative } from 'node:path'
 import { wildcard } from '../../../shell/wildcard.ts'
-import { isLitter, isWithin, statsOf } from './kinds.ts'
+import { isWithin } from '../../../system/paths.ts'
+import { isLitter, statsOf } from './kinds.ts'
 
 /** A `find` command line: where it starts, and which paths it acts on. */
 export interface Search {

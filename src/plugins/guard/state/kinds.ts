@@ -34,10 +34,6 @@ const TEMPLATE = /\.(example|sample|template|dist)$/
 
 const MOST_ENTRIES = 2000
 
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep)
-}
-
 export function statsOf(path: string): Stats | undefined {
   try {
     return lstatSync(path, { throwIfNoEntry: false })
