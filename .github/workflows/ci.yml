@@ -14,6 +14,9 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The upgrade tests build the last release from history.
+          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           node-version: 24

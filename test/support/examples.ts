@@ -111,7 +111,7 @@ const READERS: Record<string, Reader> = {
 }
 
 /** Against the built package, as in a folder where the user has installed it. */
-async function checkTypes(box: Sandbox, file: string, at: string): Promise<void> {
+export async function checkTypes(box: Sandbox, file: string, at: string): Promise<void> {
   const installed = join(dirname(file), 'node_modules/belay-hooks')
   if (mkdirSync(installed, { recursive: true })) {
     box.write(join(installed, 'package.json'), readFileSync(join(CHECKOUT, 'package.json')))

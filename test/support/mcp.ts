@@ -3,12 +3,18 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { onTestFinished } from 'vitest'
 
 /** The SDK's client, connected to the sandbox's MCP server until the test ends. */
-export async function connect(box, { cwd = box.project, env, argv } = {}) {
+export async function connect(box, options) {
+  const connection = await openConnection(box, options)
+  onTestFinished(() => connection.client.close())
+  return connection
+}
+
+/** The same, for use outside a test. The caller closes `client`. */
+export async function openConnection(box, { cwd = box.project, env, argv } = {}) {
   const [command, ...args] = argv ?? [process.execPath, box.cli, 'mcp']
   const transport = new StdioClientTransport({ command, args, cwd, env: { ...box.env, ...env } })
   const client = new Client({ name: 'test', version: '1.0.0' })
   await client.connect(transport)
-  onTestFinished(() => client.close())
 
   async function call(name, input, _meta) {
     const { content, isError } = await client.callTool({ name, arguments: input, _meta })

@@ -1,0 +1,109 @@
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { succeeded } from '../support/examples.ts'
+import { Cluster, hasPostgres } from '../support/postgres.ts'
+import { eventually, startServer } from '../support/processes.ts'
+import { Sandbox } from '../support/sandbox.ts'
+import { Session } from '../support/session.ts'
+import { buildRelease, hasRelease, Installation } from '../support/upgrade/release.ts'
+
+let cluster: Cluster
+let databases = 0
+
+/** Somebody who shares a clone's memories, on the last release. */
+async function member(author, url) {
+  const installation = new Installation()
+  installation.installRelease()
+  const box = new Sandbox(installation.dist)
+  onTestFinished(async () => {
+    await box.remove()
+    installation.remove()
+  })
+  const run = async (...args) => succeeded(await box.belay(args), args.join(' '))
+  const json = async (...args) => JSON.parse(await run(...args, '--json'))
+  const add = async (text) => (await json('memory', 'add', text)).id
+  const exported = async () => {
+    const lines = (await run('memory', 'export')).split('\n').filter(Boolean)
+    return lines.map((line) => JSON.parse(line)).sort((a, b) => a.id.localeCompare(b.id))
+  }
+  const texts = async () => (await exported()).map(({ text }) => text).sort()
+
+  box.git(box.project, 'remote', 'add', 'origin', 'git@example.com:acme/shop.git')
+  await box.init('claude-code')
+  await run('sync', 'setup', url, '--author', author, '--turns', '--audit')
+  return { installation, box, run, json, add, exported, texts }
+}
+
+async function team() {
+  const name = `team${databases++}`
+  const admin = await cluster.connect()
+  await admin.query(`CREATE DATABASE ${name}`)
+  await admin.end()
+  const ada = await member('ada', cluster.url(name))
+  const bob = await member('bob', cluster.url(name))
+  const converge = async () => {
+    for (const each of [ada, bob, ada]) await each.run('sync')
+    expect(await ada.exported()).toEqual(await bob.exported())
+  }
+  return { ada, bob, converge }
+}
+
+describe.skipIf(!hasPostgres || !hasRelease)('when one of a team upgrades', () => {
+  beforeAll(async () => {
+    await buildRelease()
+    cluster = new Cluster()
+    await cluster.create()
+  })
+  afterAll(() => cluster?.remove())
+
+  test('nothing is lost or doubled, and changes still travel both ways', async () => {
+    const { ada, bob, converge } = await team()
+    const edited = await ada.add('To be edited')
+    const forgotten = await bob.add('To be forgotten')
+    const forgottenOffline = await bob.add('To be forgotten offline')
+    await converge()
+    await ada.add('Waiting to be sent')
+    await ada.run('memory', 'forget', forgottenOffline)
+    const before = await ada.exported()
+
+    ada.installation.upgrade()
+    expect(await ada.exported()).toEqual(before)
+    await ada.add('From the new build')
+    await ada.run('memory', 'forget', forgotten)
+    await bob.add('From the old build')
+    await bob.run('memory', 'edit', edited, 'Edited on the old build')
+    await converge()
+    expect(await bob.texts()).toEqual([
+      'Edited on the old build',
+      'From the new build',
+      'From the old build',
+      'Waiting to be sent',
+    ])
+    for (const each of [ada, bob]) expect(await each.json('sync', 'conflicts')).toEqual([])
+  })
+
+  test('turns and audit entries travel both ways', async () => {
+    const { ada, bob, converge } = await team()
+    ada.installation.upgrade()
+    for (const [name, { box }] of Object.entries({ ada, bob })) {
+      const session = new Session(box)
+      await session.learn(`checkout_test raced the Redis lock that ${name} had added.`)
+      await session.shell(`dropdb ${name}`)
+    }
+    await converge()
+    expect(await bob.exported()).toMatchObject([{ kind: 'turn' }, { kind: 'turn' }])
+    expect(await ada.run('sync', 'log')).toContain('dropdb bob')
+    expect(await bob.run('sync', 'log')).toContain('dropdb ada')
+  })
+
+  test('the server that replaces the old one syncs in the background', async () => {
+    const { ada, bob } = await team()
+    await startServer(ada.box)
+    ada.installation.upgrade()
+    await ada.add('Sent unasked')
+    await eventually(async () => {
+      await new Session(ada.box).shell('ls')
+      await bob.run('sync')
+      expect(await bob.texts()).toEqual(['Sent unasked'])
+    })
+  })
+})
