@@ -22,8 +22,6 @@ export class HookFailure extends Error {
   }
 
   static from(error: unknown): HookFailure {
-    // By name, since each bundle has a class of its own.
-    const isOne = error instanceof Error && error.name === 'HookFailure'
-    return isOne ? (error as HookFailure) : new HookFailure('threw', messageOf(error))
+    return error instanceof HookFailure ? error : new HookFailure('threw', messageOf(error))
   }
 }

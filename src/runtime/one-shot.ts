@@ -26,7 +26,7 @@ export async function answerOnce(host: string, native: string, requestId?: strin
     if (reply.stderr) writeFileSync(STDERR, reply.stderr)
     // With a request id, the relay has just found the server wanting.
     if (requestId || !seemsToRun(home)) startServer(home)
-    engine.store.closeIfWorthwhile()
+    engine.store.close()
     process.exit(reply.exitCode)
   } catch (error) {
     writeFileSync(STDERR, `belay: ${messageOf(error)}\n`)

@@ -21,8 +21,8 @@ export function connect(path: string): DatabaseSync {
 function loadDriver(): Driver {
   const require = createRequire(__filename)
   if (Number.parseInt(process.versions.node, 10) >= 24) return require('node:sqlite')
-  // The addon alone: the package's JavaScript adds nothing that is used here, and 5 ms of loading.
-  // Its folder is looked for by hand for the same reason: `resolve` would load the ESM resolver.
+  // The package's JavaScript adds nothing that is used here. Loading it, or even finding it with
+  // `require.resolve`, would put a one-shot event over its time limit.
   const folders = require.resolve.paths(PACKAGE)?.map((modules) => join(modules, PACKAGE))
   const folder = folders?.find((each) => existsSync(each))
   if (!folder) throw new Error(`${PACKAGE} is not installed; install belay-hooks again`)

@@ -22,7 +22,6 @@ interface OpenFile {
 }
 
 const PATIENT_MS = 10_000
-const LONG_LOG = 256 * 1024
 /** Each connection of the resident server fills its own, and the system caches the files anyway. */
 const PAGE_CACHE_KIB = 1000
 
@@ -57,16 +56,6 @@ export class Store {
       this.#files.delete(path)
       file.database.close()
     }
-  }
-
-  /**
-   * For a short process about to exit. Closing would sync each file, so it is left undone until the
-   * log has grown long enough to slow down the next process, which has to read it.
-   */
-  closeIfWorthwhile(): void {
-    const sizeOfLog = (path: string): number =>
-      statSync(`${path}-wal`, { throwIfNoEntry: false })?.size ?? 0
-    if ([...this.#files.keys()].some((path) => sizeOfLog(path) > LONG_LOG)) this.close()
   }
 
   close(): void {

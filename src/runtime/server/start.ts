@@ -6,7 +6,6 @@ import { makePrivateDirectory, PRIVATE_FILE } from '../../system/files.ts'
 import type { Home } from '../../system/home.ts'
 import { builtFile } from '../../system/package.ts'
 import { isAlive } from '../../system/presence.ts'
-import { RESIDENT_FLAGS } from '../../system/resident.ts'
 import { serverFiles, serverPid } from './address.ts'
 import { isHeldElsewhere } from './lock.ts'
 
@@ -19,7 +18,7 @@ export function startServer(home: Home): void {
   try {
     if (isHeldElsewhere(home)) return
     announceStart(home)
-    spawn(process.execPath, [...RESIDENT_FLAGS, builtFile('server.cjs'), home.root], {
+    spawn(process.execPath, [builtFile('server.cjs'), home.root], {
       cwd: home.run,
       env: baseEnvironment(home),
       stdio: 'ignore',

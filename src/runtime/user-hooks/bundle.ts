@@ -38,6 +38,7 @@ async function bundle(
   const started = Date.now()
   const folder = dirname(path)
   const url = JSON.stringify(pathToFileURL(path).href)
+  const publicEntry = pathToFileURL(builtFile('index.js')).href
   const { outputFiles, metafile } = await esbuild.build({
     entryPoints: [path],
     absWorkingDir: folder,
@@ -50,14 +51,14 @@ async function bundle(
     target: `node${process.versions.node}`,
     tsconfigRaw: {},
     plugins,
-    alias: { 'belay-hooks': builtFile('index.js') },
+    alias: { 'belay-hooks': publicEntry },
+    external: [publicEntry],
     define: { 'import.meta.url': url, 'import.meta.dirname': JSON.stringify(folder) },
     banner: { js: `const require = (await import('node:module')).createRequire(${url});` },
   })
   // The inputs are real paths, and would not show that a linked hook now points elsewhere.
   const stamps = [path, ...Object.keys(metafile.inputs)]
     .map((input) => resolve(folder, input))
-    .filter((input) => input !== builtFile('index.js'))
     .map((input) => [input, wasEditedSince(input, started) ? 'edited' : stampOf(input)])
   return { code: outputFiles[0]?.text ?? '', stamps: Object.fromEntries(stamps) }
 }

@@ -120,7 +120,9 @@ export class Catalog {
 }
 
 function buildStamp(): string {
-  return stampOf(builtFile('hook-process.cjs'))
+  // Bundles import the public entry by its path, which a move changes and the stamp does not.
+  const publicEntry = builtFile('index.js')
+  return `${publicEntry} ${stampOf(publicEntry)}`
 }
 
 export function isHookFile(name: string): boolean {

@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs'
 import { isBuiltin } from 'node:module'
 import { relative, sep } from 'node:path'
 import type { Plugin } from 'esbuild'
-import { builtFile } from '../../system/package.ts'
 import { canonical } from '../../system/project.ts'
 import { type Hashes, sha256 } from '../../trust/tree.ts'
 
@@ -20,7 +19,6 @@ export function confinedTo(root: string, hashes: Hashes): Plugin {
           : outside(path)
       })
       bundler.onLoad({ filter: /./ }, ({ path }) => {
-        if (path === canonical(builtFile('index.js'))) return undefined
         const member = relative(canonical(root), path).replaceAll(sep, '/')
         const contents = hashes.has(member) && readFileSync(path)
         return contents && sha256(contents) === hashes.get(member)

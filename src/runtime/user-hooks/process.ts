@@ -6,7 +6,6 @@ import { log } from '../../store/log.ts'
 import { killGroup, spawnGroup } from '../../system/group.ts'
 import type { Home } from '../../system/home.ts'
 import { builtFile } from '../../system/package.ts'
-import { RESIDENT_FLAGS } from '../../system/resident.ts'
 import type { Message, Order, Result, SentOrder } from './protocol.ts'
 import { openTally, readTally } from './tally.ts'
 
@@ -30,13 +29,7 @@ export class HookProcess {
 
   constructor(home: Home) {
     this.#child = spawnGroup(
-      [
-        process.execPath,
-        // Only under the server, since any flag slows Node's start by a third.
-        ...RESIDENT_FLAGS.filter((flag) => process.execArgv.includes(flag)),
-        builtFile('hook-process.cjs'),
-        this.#tally ? '--tally' : '',
-      ],
+      [process.execPath, builtFile('hook-process.js'), this.#tally ? '--tally' : ''],
       ['ignore', 'pipe', 'pipe', 'ipc', this.#tally],
       // V8's own format copies a long string, where JSON would escape and parse it.
       { cwd: '/', env: baseEnvironment(home), serialization: 'advanced' },
