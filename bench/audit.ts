@@ -1,6 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import { claudeCode } from '../src/hosts/claude-code/index.ts'
-import { append, auditDatabase } from '../src/plugins/audit/trail.ts'
+import type { NewEntry } from '../src/sessions/batch.ts'
+import { recordDatabase } from '../src/sessions/tables.ts'
+import { writeBatch } from '../src/sessions/write.ts'
+import type { Database } from '../src/store/database.ts'
 import { Store } from '../src/store/store.ts'
 import { quote } from '../src/system/quote.ts'
 import type { Sandbox } from '../test/support/sandbox.ts'
@@ -18,18 +21,35 @@ const QUERIES = [
   '--all --host cursor',
 ]
 
+const RETENTION = { keep_days: 90, keep_entries: 2_000_000 }
+
+/** Writes one event's entries as the runtime would, without the time that redacting them takes. */
+export function addEvent(
+  database: Database,
+  event: { name: string; host: string; session: string; project: string },
+  entries: NewEntry[],
+): void {
+  const source = { ...event, id: randomUUID(), projectId: event.project }
+  const cost = { ms: 2, contextLength: event.name === 'prompt' ? 300 : 0 }
+  writeBatch(database, { source, at: Date.now(), entries, retention: RETENTION, cost })
+}
+
+/** Each entry of the trail is a call's result or its denial, and the call is recorded too. */
 export function fillTrail(box: Sandbox, entries: number): void {
   const store = new Store(box.belayHome)
+  const database = recordDatabase(store)
   const command = everydayCommands()
-  const retention = { keep_days: 90, keep_entries: 2 * entries }
   for (let index = 0; index < entries / ENTRIES_PER_SESSION; index++) {
     const host = index % 2 === 0 ? 'claude-code' : 'codex'
-    const setting = { name: 'post-tool', host, session: `session-${index}`, project: box.project }
-    auditDatabase(store).transaction(() => {
+    const event = { name: 'post-tool', host, session: `session-${index}`, project: box.project }
+    database.transaction(() => {
       for (let call = 0; call < ENTRIES_PER_SESSION; call++) {
-        const type = call % 100 === 99 ? 'DENIED' : call % 4 === 0 ? 'LOOKED' : 'ACTION'
-        const happening = { type, tool: 'Bash', command: command(), status: 'completed' } as const
-        append(store, { ...setting, id: randomUUID() }, [happening], retention)
+        const details = { tool: 'Bash', command: command(), status: 'completed' }
+        const outcome: NewEntry =
+          call % 100 === 99
+            ? { type: 'DENIED', trailType: 'DENIED', details }
+            : { type: 'RESULT', trailType: call % 4 === 0 ? 'LOOKED' : 'ACTION', details }
+        addEvent(database, event, [{ type: 'CALL', details }, outcome])
       }
     })
   }

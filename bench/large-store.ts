@@ -1,11 +1,8 @@
-import { randomUUID } from 'node:crypto'
-import { sampleEvent } from '../src/core/sample.ts'
-import { activityDatabase, noteMoment } from '../src/plugins/audit/activity.ts'
-import { append } from '../src/plugins/audit/trail.ts'
 import { Memories } from '../src/plugins/memory/memories.ts'
+import { recordDatabase } from '../src/sessions/tables.ts'
 import { Store } from '../src/store/store.ts'
 import type { Sandbox } from '../test/support/sandbox.ts'
-import { fillTrail } from './audit.ts'
+import { addEvent, fillTrail } from './audit.ts'
 import { seededRandom } from './measure.ts'
 import { codingSet } from './recall-data.ts'
 import { fill } from './recall-ranking.ts'
@@ -16,14 +13,13 @@ const LESSONS = 1000
 const SESSIONS = 1600
 const EVENTS_IN_SESSION = 50
 const LONG_SESSION = 200_000
-const RETENTION = { keep_days: 90, keep_entries: 2_000_000 }
 
 /** 100,000 memories, 1,000 of them pinned lessons, and a million audit entries, all in one project. */
 export async function fillLargeStore(box: Sandbox): Promise<void> {
   fillTrail(box, 1_000_000 - LONG_SESSION)
   const store = new Store(box.belayHome)
   await fillMemories(new Memories(store, box.project))
-  fillActivity(store, box.project)
+  fillSessions(store, box.project)
   store.close()
 }
 
@@ -43,26 +39,23 @@ async function fillMemories(memories: Memories): Promise<void> {
   }
 }
 
-function fillActivity(store: Store, project: string): void {
-  const note = (session: string, name: 'prompt' | 'post-tool'): void => {
-    const event = { ...sampleEvent(name, { id: randomUUID(), session }), host: 'codex', project }
-    noteMoment(store, { event, ms: 2, context: 300 }, RETENTION)
-  }
-  activityDatabase(store).transaction(() => {
+function fillSessions(store: Store, project: string): void {
+  const database = recordDatabase(store)
+  const addPrompt = (session: string): void =>
+    addEvent(database, { name: 'prompt', host: 'codex', session, project }, [
+      { type: 'PROMPT', details: {}, text: 'Why does the test fail after the migration?' },
+    ])
+  database.transaction(() => {
     for (let index = 0; index < SESSIONS * EVENTS_IN_SESSION; index++) {
-      note(`session-${index % SESSIONS}`, 'prompt')
+      addPrompt(`session-${index % SESSIONS}`)
     }
     for (let index = 0; index < LONG_SESSION; index++) {
-      const setting = {
-        id: randomUUID(),
-        name: 'post-tool',
-        host: 'codex',
-        session: 'long',
-        project,
-      }
+      if (index % 100 === 0) addPrompt('long')
       const memories = index % 20 === 0 ? [`memory-${index % MEMORIES}`] : undefined
-      append(store, setting, [{ type: 'LOOKED', tool: 'Read', memories }], RETENTION)
-      if (index % 10 === 0) note('long', index % 100 === 0 ? 'prompt' : 'post-tool')
+      const type = memories ? 'LOOKED' : 'RESULT'
+      addEvent(database, { name: 'post-tool', host: 'codex', session: 'long', project }, [
+        { type, trailType: 'LOOKED', details: { tool: 'Read', memories } },
+      ])
     }
   })
 }

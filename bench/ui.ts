@@ -12,7 +12,7 @@ export async function timeViews(box: Sandbox): Promise<void> {
     ['sessions', 'sessions', { project }],
     ['timeline of 500 entries', 'timeline', { ...long, session: 'session-7' }],
     ['timeline of 200,000 entries', 'timeline', long],
-    ['  from its middle', 'timeline', { ...long, before: { seq: 900_000, beats: 1000 } }],
+    ['  from its middle', 'timeline', { ...long, before: 1_780_000 }],
     ['memories', 'memories', { project }],
     ['  lessons', 'memories', { project, kind: 'lesson' }],
     ['  search', 'memories', { project, query: 'test fails after the migration' }],

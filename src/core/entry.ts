@@ -1,8 +1,18 @@
-export const ENTRY_TYPES = ['LOOKED', 'ACTION', 'DENIED', 'ASKED', 'FAILED'] as const
+import type { Subagent } from './events.ts'
 
-/** One thing that happened. It holds no text of a prompt or a memory. */
+/** The types of entry that make up the audit trail. */
+export const TRAIL_TYPES = ['LOOKED', 'ACTION', 'DENIED', 'ASKED', 'FAILED'] as const
+export type TrailType = (typeof TRAIL_TYPES)[number]
+
+/**
+ * What a plugin adds to the session's record. Each text is redacted and cut to 500 characters.
+ * `CAPTURED` says that this turn was stored as `memories`; every other type joins the audit trail.
+ *
+ * @example
+ * const entry: EntryDetails = { type: 'ACTION', status: 'formatted', paths: ['/app/src/cart.ts'] }
+ */
 export interface EntryDetails {
-  type: (typeof ENTRY_TYPES)[number]
+  type: TrailType | 'CAPTURED'
   /** The plugin that looked, denied, asked or failed. */
   by?: string
   tool?: string
@@ -16,24 +26,16 @@ export interface EntryDetails {
   identity?: string
 }
 
-/** Where and to whom it happened. */
-export interface Setting {
-  /** The event's id, under which a retry is written only once. */
-  id: string
-  name: string
-  host: string
-  session: string
-  project: string
-  agent?: { id: string; type?: string }
-}
-
-export interface Entry extends EntryDetails {
+/** An entry as `belay log --json` prints it. It holds no text of a prompt or a memory. */
+export interface TrailEntry extends EntryDetails {
+  type: TrailType
   seq: number
   at: string
   event: string
   host: string
   session: string
+  /** The path of the project's checkout. */
   project: string
-  agent?: Setting['agent']
+  agent?: Subagent
   hash: string
 }

@@ -5,12 +5,12 @@ import { ALL, isOff, switchedOff } from '../config/switches.ts'
 import { messageOf, UserError } from '../core/errors.ts'
 import { MCP_SERVER } from '../core/host.ts'
 import { fields } from '../core/json.ts'
-import { append } from '../plugins/audit/trail.ts'
 import type { BuiltinTool } from '../plugins/tool.ts'
 import { inContext } from '../runtime/builtins.ts'
 import { type Call, redeem } from '../runtime/calls.ts'
 import { tidyReport } from '../runtime/directive.ts'
 import { offeredTools } from '../runtime/tools.ts'
+import { recordEntries } from '../sessions/index.ts'
 import { log } from '../store/log.ts'
 import type { Store } from '../store/store.ts'
 import type { Home } from '../system/home.ts'
@@ -69,7 +69,9 @@ async function run({ home, store, place, session }: Site, call: Call): Promise<s
   )
   try {
     const named = happenings.map((each) => ({ tool: `${MCP_SERVER}/${tool.name}`, ...each }))
-    if (!isOff(off, 'audit')) append(store, { ...event, name: 'mcp', project }, named, config.audit)
+    const source = { ...event, name: 'mcp', project, projectId: project }
+    if (!isOff(off, 'audit'))
+      await recordEntries(home, store, { source, entries: named, retention: config.audit })
   } catch (error) {
     warnings.push(`its audit entry could not be written: ${messageOf(error)}`)
   }

@@ -29,6 +29,8 @@ export interface RunOptions {
   isTimed?: boolean
   /** A second copy of this event could be told by its id. */
   isMarked?: boolean
+  /** Receives what plugins add to the session's record. */
+  happenings?: EntryDetails[]
 }
 
 /** Runs every plugin on an event. The server, the one-shot entry and `belay fire` each have one. */
@@ -63,7 +65,7 @@ export class Engine {
     const circumstances = { config, effects, off, dryRun }
     const reports = problems.map((problem) => notice('settings', problem))
 
-    const happenings: EntryDetails[] = []
+    const { happenings = [] } = options
     const gather = (source: string, ran: Ran): void => {
       for (const trouble of ran.warnings) reports.push(notice(source, trouble))
       happenings.push(...ran.happenings)

@@ -1,12 +1,13 @@
 import { loadConfig } from '../config/index.ts'
 import { ALL, isOff } from '../config/switches.ts'
+import type { EntryDetails } from '../core/entry.ts'
 import { messageOf } from '../core/errors.ts'
 import type { HookEvent } from '../core/events.ts'
 import { type Host, type HostAnswer, type Reply, SILENCE } from '../core/host.ts'
 import type { Fields } from '../core/json.ts'
-import { notice } from '../core/outcome.ts'
+import { notice, type Outcome } from '../core/outcome.ts'
 import type { State } from '../core/plugin.ts'
-import { isWorthNoting, noteMoment } from '../plugins/audit/activity.ts'
+import { recordEvent } from '../sessions/index.ts'
 import { log } from '../store/log.ts'
 import { now } from '../system/clock.ts'
 import { placeOf } from '../system/project.ts'
@@ -62,9 +63,11 @@ export class Exchange {
     if (!(await this.#admit())) return SILENCE
 
     const isTimed = Boolean(request.env.BELAY_DEBUG)
-    const options = { off: this.#off, isTimed, isMarked: event.id !== request.id }
+    const happenings: EntryDetails[] = []
+    const options = { off: this.#off, happenings, isTimed, isMarked: event.id !== request.id }
     const outcome = await this.#engine.run(host, event, options)
     const input = outcome.verdict?.decision === 'deny' ? undefined : await this.#tie()
+    await this.#record(outcome, happenings)
     outcome.reports.push(...this.#warnings.map((trouble) => notice('Belay', trouble)))
     const { directive, reports } = await this.#inSession(event.id, (state) =>
       compose(host, event, outcome, state),
@@ -78,7 +81,6 @@ export class Exchange {
     if (isTimed) reports.push({ kind: 'debug', text: traceOf(event, outcome) })
     for (const report of reports)
       log(this.#engine.home, { ...report, host: host.id, session: event.session })
-    this.#note(directive)
     return aside(
       reply,
       reports.map(({ text }) => text),
@@ -124,16 +126,23 @@ export class Exchange {
     }
   }
 
-  #note({ context = '', continue: continuation = '' }: HostAnswer): void {
+  async #record(outcome: Outcome, entries: EntryDetails[]): Promise<void> {
     const { event, started } = this.#arrival
     const { home, store } = this.#engine
-    const moment = { event, ms: now() - started, context: context.length + continuation.length }
-    if (isOff(this.#off, 'audit') || !isWorthNoting(moment)) return
-    try {
-      noteMoment(store, moment, loadConfig(home).value.audit)
-    } catch {
-      // These are figures for a page. The trail itself reports a store that cannot be written.
-    }
+    const config = loadConfig(home, event.worktree).value
+    const added = [...outcome.context, ...outcome.continuations]
+    await recordEvent(home, store, {
+      event,
+      outcome,
+      entries,
+      keepsTrail: !isOff(this.#off, 'audit'),
+      keepsText: config.memory.capture && !isOff(this.#off, 'memory'),
+      retention: config.audit,
+      ms: now() - started,
+      contextLength: added.reduce((sum, { text }) => sum + text.length, 0),
+    }).catch((error) => {
+      outcome.reports.push(notice('audit', `an entry could not be written: ${messageOf(error)}`))
+    })
   }
 
   #encode(directive: HostAnswer): Reply {

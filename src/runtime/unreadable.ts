@@ -5,7 +5,7 @@ import { REFUSALS } from '../core/answers.ts'
 import { messageOf } from '../core/errors.ts'
 import type { EventName } from '../core/events.ts'
 import type { Host, HostAnswer } from '../core/host.ts'
-import { append } from '../plugins/audit/trail.ts'
+import { recordEntries } from '../sessions/index.ts'
 import { log } from '../store/log.ts'
 import type { Engine } from './engine.ts'
 
@@ -22,22 +22,31 @@ export async function answerUnreadable(
   const refuser = (await engine.userHooks.refusers(off)).get(name)
   const reason = refuser && `${refuser} must check this first, but ${report}`
   const directive = unansweredDirective(host, name, report, reason)
-  if (!isOff(off, 'audit')) noteInTrail(engine, host, name, cause, directive.verdict && refuser)
+  if (!isOff(off, 'audit'))
+    await noteInTrail(engine, host, name, cause, directive.verdict && refuser)
   return { directive, report }
 }
 
-function noteInTrail(
+async function noteInTrail(
   { home, store }: Engine,
   host: Host,
   name: EventName,
   cause: string,
   deniedBy?: string,
-): void {
-  const setting = { id: randomUUID(), name, host: host.id, session: 'unknown', project: '' }
+): Promise<void> {
+  const source = {
+    id: randomUUID(),
+    name,
+    host: host.id,
+    session: 'unknown',
+    project: '',
+    projectId: '',
+  }
   const failure = { type: 'FAILED', by: 'belay', status: 'payload', reason: cause } as const
   const denial = deniedBy ? [{ type: 'DENIED', by: deniedBy } as const] : []
   try {
-    append(store, setting, [failure, ...denial], loadConfig(home).value.audit)
+    const retention = loadConfig(home).value.audit
+    await recordEntries(home, store, { source, entries: [failure, ...denial], retention })
   } catch (error) {
     log(home, { kind: 'failure', text: `an audit entry could not be written: ${messageOf(error)}` })
   }

@@ -27,17 +27,17 @@ const PAGE_CACHE_KIB = 1000
 
 /** The databases of one home, each opened and migrated when first needed. */
 export class Store {
-  readonly #root: string
-  readonly #lockWaitMs: number
+  readonly root: string
+  #lockWaitMs: number
   readonly #files = new Map<string, OpenFile>()
 
   constructor(root: string, lockWaitMs = PATIENT_MS) {
-    this.#root = root
+    this.root = root
     this.#lockWaitMs = lockWaitMs
   }
 
   open(schema: Schema): Database {
-    const path = join(this.#root, schema.file)
+    const path = join(this.root, schema.file)
     try {
       const file = this.#files.get(path) ?? this.#connect(path)
       if (!file.migrated.has(schema)) migrate(file.database, schema)
@@ -46,6 +46,17 @@ export class Store {
     } catch (error) {
       if (isBusy(error) || error instanceof UserError) throw error
       throw explained(error, path, `${CHECK_DISK} If it is damaged, restore it or move it aside.`)
+    }
+  }
+
+  /** Runs `work` so that a lock makes it fail at once, where this store would otherwise wait. */
+  withoutWaiting<Result>(work: () => Result): Result {
+    const usual = this.#lockWaitMs
+    this.#setLockWait(0)
+    try {
+      return work()
+    } finally {
+      this.#setLockWait(usual)
     }
   }
 
@@ -63,10 +74,16 @@ export class Store {
     this.#files.clear()
   }
 
+  #setLockWait(ms: number): void {
+    if (ms === this.#lockWaitMs) return
+    this.#lockWaitMs = ms
+    for (const { database } of this.#files.values()) database.exec(`PRAGMA busy_timeout = ${ms}`)
+  }
+
   #connect(path: string): OpenFile {
     if (inodeOf(path) === undefined) {
       // SQLite gives its side files the mode of this one.
-      makePrivateDirectory(this.#root)
+      makePrivateDirectory(this.root)
       closeSync(openSync(path, 'a', PRIVATE_FILE))
     }
     const database = new Database(connect(path), path)

@@ -8,11 +8,11 @@ import { type Answers, MOST_LISTED } from './shapes.ts'
 import { checkup } from './views/checkup.ts'
 import { listMemories } from './views/memories.ts'
 import { overview } from './views/overview.ts'
-import { listSessions } from './views/sessions.ts'
+import { sessions } from './views/sessions.ts'
 import { timeline } from './views/timeline.ts'
 import { usage } from './views/usage.ts'
 
-export interface Scene {
+export interface PageContext {
   store: Store
   /** The project in which the page was started. */
   project: string
@@ -20,10 +20,13 @@ export interface Scene {
   labelOf(path: string): string
 }
 
-type Call<Answer> = (scene: Scene, body: string) => Answer | Promise<Answer>
+type Call<Answer> = (context: PageContext, body: string) => Answer | Promise<Answer>
 
-const whole = v.pipe(v.number(), v.safeInteger(), v.minValue(0))
-const limit = v.optional(v.pipe(whole, v.minValue(1), v.maxValue(MOST_LISTED)), 50)
+const cursor = v.pipe(v.number(), v.safeInteger())
+const limit = v.optional(
+  v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(MOST_LISTED)),
+  50,
+)
 const project = v.string()
 const id = v.string()
 
@@ -32,17 +35,17 @@ export const CALLS: { [Name in keyof Answers]: Call<Answers[Name]> } = {
   overview: ({ store, project, labelOf }) => overview(store, project, labelOf),
   usage: ({ store }) => usage(store),
   checkup,
-  sessions: taking({ project, limit }, (store, input) =>
-    listSessions(store, input.project, input.limit),
+  sessions: taking({ project, limit }, (store, { project, limit }) =>
+    sessions(store, new Memories(store, project), [project], limit),
   ),
   timeline: taking(
     {
       project,
       host: v.string(),
       session: v.string(),
-      before: v.optional(v.object({ seq: whole, beats: whole })),
+      before: v.optional(cursor),
     },
-    timeline,
+    (store, { project, ...wanted }) => timeline(store, new Memories(store, project), wanted),
   ),
   memories: taking(
     {

@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers'
 import { messageOf, UserError } from '../core/errors.ts'
 import { listenOnLoopback } from '../system/loopback.ts'
 import { builtFile } from '../system/package.ts'
-import { CALLS, type Scene } from './calls.ts'
+import { CALLS, type PageContext } from './calls.ts'
 import { Gate } from './gate.ts'
 
 /** Room for the longest memory, with every character escaped. */
@@ -44,12 +44,12 @@ interface Reply {
 }
 
 /** Serves the page until the process ends. Returns the link that opens it, once. */
-export async function servePage(scene: Scene, port: number): Promise<string> {
+export async function servePage(context: PageContext, port: number): Promise<string> {
   const gate = new Gate()
   const server = createServer()
   const address = new URL(`http://${await listenOnLoopback(server, port)}`)
   server.on('request', async (request, response) => {
-    const { status, type, body } = await answer(request, address, gate, scene).catch((error) =>
+    const { status, type, body } = await answer(request, address, gate, context).catch((error) =>
       refusal(error instanceof UserError ? 400 : 500, messageOf(error)),
     )
     response.writeHead(status, { ...HEADERS, 'content-type': `${type}; charset=utf-8` }).end(body)
@@ -61,7 +61,7 @@ async function answer(
   request: IncomingMessage,
   address: URL,
   gate: Gate,
-  scene: Scene,
+  context: PageContext,
 ): Promise<Reply> {
   const { method, url = '', headers } = request
   if (headers.host !== address.host) return refusal(403, `This page is only at ${address}.`)
@@ -87,8 +87,8 @@ async function answer(
   if (!isBounded)
     return refusal(413, `A call must state a length of at most ${LONGEST_BODY} bytes.`)
   const body = await text(request)
-  scene.store.dropReplaced()
-  return json(200, await call(scene, body))
+  context.store.dropReplaced()
+  return json(200, await call(context, body))
 }
 
 function json(status: number, value: unknown): Reply {

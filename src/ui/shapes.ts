@@ -1,7 +1,7 @@
 // What passes between the server and the page. Times are milliseconds since the epoch.
 
-import type { Entry } from '../core/entry.ts'
 import type { HostHealth, Problem } from '../core/health.ts'
+import type { SessionEntry, SessionSummary } from '../core/sessions.ts'
 import type { Memory } from '../plugins/memory/memory.ts'
 
 export const MOST_LISTED = 1000
@@ -12,14 +12,9 @@ export interface Overview {
   hosts: { id: string; title: string }[]
 }
 
-export interface Session {
-  host: string
-  session: string
-  started: number
-  last: number
-  prompts: number
+export interface Session extends SessionSummary {
   denials: number
-  /** The start of its first captured prompt. */
+  /** The start of its first prompt whose text was kept. */
   title?: string
 }
 
@@ -33,22 +28,16 @@ export interface Mention {
   shared?: string[]
 }
 
-export type Step = { at: number; agent?: string } & (
-  | { kind: 'moment'; event: string; text?: string }
-  | { kind: 'status'; text: string }
-  | { kind: 'entry'; entry: Entry; mentions: Mention[] }
-)
-
-/** Where a page of a timeline ends: before this entry, and after this many other steps. */
-export interface Cursor {
-  seq: number
-  beats: number
+/** An entry, with the memories that it names. The `text` of a status is what the agent posted. */
+export interface Step extends SessionEntry {
+  mentions: Mention[]
 }
 
 export interface Timeline {
   /** Oldest first. */
   steps: Step[]
-  earlier?: Cursor
+  /** The cursor before which there are more. */
+  earlier?: number
 }
 
 /** `isCut` if its text is only an excerpt. */

@@ -2,8 +2,9 @@ import { once } from 'node:events'
 import { request } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
-import { append } from '../../src/plugins/audit/trail.ts'
+import { recordEntries } from '../../src/sessions/index.ts'
 import { Store } from '../../src/store/store.ts'
+import { homeAt } from '../../src/system/home.ts'
 import { CALLS } from '../../src/ui/calls.ts'
 import { sandbox } from '../support/index.ts'
 import { guarded, ONE_SHOT, Session } from '../support/session.ts'
@@ -98,14 +99,14 @@ test('a timeline tells the prompt, what it recalled and why, the denial and the 
   const { project } = box
   const { items } = await call('sessions', { project })
   expect(items).toMatchObject([
-    { host: 'codex', prompts: 1, denials: 1, title: expect.stringContaining('flaky again') },
+    { host: 'codex', turns: 1, denials: 1, title: expect.stringContaining('flaky again') },
     { host: 'claude-code', denials: 0 },
   ])
   const { steps } = await call('timeline', { project, host: 'codex', session: later.id })
   expect(steps).toMatchObject([
     { event: 'prompt', text: 'checkout_test is flaky again. The Redis lock?' },
     { mentions: [{ host: 'claude-code', shared: expect.arrayContaining(['flaky', 'Redis']) }] },
-    { entry: { type: 'DENIED', command: 'make deploy' } },
+    { type: 'DENIED', command: 'make deploy' },
     { event: 'turn-end', text: expect.stringContaining('30 seconds') },
   ])
   const { days, samples } = await call('usage')
@@ -121,9 +122,10 @@ test('the pages of a long timeline hold each step once, in order', async () => {
   const commands = Array.from({ length: 450 }, (_, index) => `echo ${index}`)
   const store = new Store(box.belayHome)
   const calls = commands.map((command) => ({ type: 'ACTION', tool: 'Bash', command }))
-  append(store, { ...where, id: 'calls', name: 'post-tool' }, calls, {
-    keep_days: 1,
-    keep_entries: 1000,
+  await recordEntries(homeAt(box.belayHome), store, {
+    source: { ...where, projectId: box.project, id: 'calls', name: 'mcp' },
+    entries: calls,
+    retention: { keep_days: 1, keep_entries: 1000 },
   })
   store.close()
 
@@ -132,7 +134,7 @@ test('the pages of a long timeline hold each step once, in order', async () => {
   while (pages[0].earlier)
     pages.unshift(await call('timeline', { ...where, before: pages[0].earlier }))
   expect(pages).toHaveLength(3)
-  const told = pages.flatMap(({ steps }) => steps.map((step) => step.event ?? step.entry.command))
+  const told = pages.flatMap(({ steps }) => steps.map((step) => step.command ?? step.event))
   expect(told).toEqual(['prompt', ...commands])
 })
 

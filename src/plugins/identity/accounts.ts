@@ -113,6 +113,11 @@ export function statusesBy(
   return rows.map(({ record, ...row }) => ({ ...row, ...JSON.parse(record) }))
 }
 
+export function findStatus(store: Store, uri: string): Pick<Status, 'text'> | undefined {
+  const query = "SELECT record ->> 'text' AS text FROM statuses WHERE uri = ?"
+  return identityDatabase(store).get(query, uri)
+}
+
 export function didDocumentOf(
   { did, key }: Account,
   endpoint = `https://${did.replace('did:web:', '')}`,

@@ -1,10 +1,11 @@
 import { isAbsolute, relative, sep } from 'node:path'
 import type { HookEvent } from '../../core/events.ts'
+import { scrubPrompt } from '../../store/scrub-text.ts'
 import { currentBranch } from '../../system/git.ts'
 import type { BuiltinContext } from '../builtin.ts'
 import { Memories } from './memories.ts'
 import { memoryDatabase } from './tables.ts'
-import { keptOfPrompt, memoryOfTurn } from './turns.ts'
+import { memoryOfTurn } from './turns.ts'
 
 const MOST_FILES = 100
 const ABANDONED_AFTER_MS = 2 * 24 * 3_600_000
@@ -19,7 +20,7 @@ function isCapturing({ config, dryRun }: BuiltinContext): boolean {
 export async function openTurn(event: HookEvent<'prompt'>, context: BuiltinContext): Promise<void> {
   if (!isCapturing(context) || event.agent) return
   if (context.state.session.get('files')) context.state.session.delete('files')
-  const prompt = event.origin === 'automated' ? '' : await keptOfPrompt(event.prompt)
+  const prompt = event.origin === 'automated' ? '' : await scrubPrompt(event.prompt)
   memoryDatabase(context.store).run(
     'INSERT OR REPLACE INTO open_turns VALUES (?, ?, ?, ?)',
     ...[sessionOf(event), event.turn ?? null, prompt, Date.now()],
@@ -65,6 +66,7 @@ export async function closeTurn(
     if (memory) memories.insert(memory)
     database.run('DELETE FROM open_turns WHERE session = ?', sessionOf(event))
   })
+  if (memory) context.record({ type: 'CAPTURED', memories: [memory.id] })
 }
 
 /** Drops the prompts of turns that never finished. */

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { UserError } from '../../core/errors.ts'
+import { eraseCapturedText } from '../../sessions/erase.ts'
 import type { Database } from '../../store/database.ts'
 import type { Store } from '../../store/store.ts'
 import { type Draft, fromRow, type Memory, type Row, USER_WIDE } from './memory.ts'
@@ -25,9 +26,11 @@ export type Changes = Partial<Omit<Memory, 'id' | 'project'>>
 export class Memories {
   readonly project: string
   readonly database: Database
+  readonly #store: Store
 
   constructor(store: Store, project: string) {
     this.project = project
+    this.#store = store
     this.database = memoryDatabase(store)
   }
 
@@ -100,7 +103,7 @@ export class Memories {
       const isDone = this.database.transaction(() => {
         // Scrubbing takes time, in which another writer may have changed it.
         if (JSON.stringify(this.#rowOf(id)) !== JSON.stringify(before)) return false
-        this.#delete(before)
+        this.#delete(before, scrubbed)
         this.#write(before.seq, scrubbed)
         return true
       })
@@ -126,7 +129,7 @@ export class Memories {
     this.database.transaction(() => {
       const before = this.#rowOf(id)
       const replaced = before?.project === project ? before : undefined
-      if (replaced) this.#delete(replaced)
+      if (replaced) this.#delete(replaced, scrubbed)
       this.database.run('DELETE FROM tombstones WHERE project = ? AND id = ?', project, id)
       this.#write(replaced?.seq ?? null, scrubbed)
     })
@@ -166,7 +169,9 @@ export class Memories {
     if (!supersededBy) addToIndex(this.database, rowid, scrubbed)
   }
 
-  #delete(row: Row): void {
+  #delete(row: Row, successor?: Memory): void {
+    // First, so that no kill leaves the record with the only copy.
+    if (row.kind === 'turn' && row.text !== successor?.text) eraseCapturedText(this.#store, row.id)
     if (row.superseded_by === null) removeFromIndex(this.database, row.seq, fromRow(row))
     this.database.run('DELETE FROM memories WHERE seq = ?', row.seq)
   }

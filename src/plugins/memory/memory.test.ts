@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest'
 import { drive } from '../../../test/support/builtin.ts'
 import { label } from '../../core/context.ts'
+import { withoutPrivate } from '../../store/scrub-text.ts'
 import { isChatter } from './chatter.ts'
 import { memory } from './index.ts'
 import { Memories } from './memories.ts'
-import { withoutPrivate } from './scrub.ts'
 
 const QUESTION = 'Why does invoice_export drop the last row?'
 const ANSWER = 'The CSV writer was never flushed. invoice_export now closes it in a finally block.'

@@ -8,6 +8,9 @@ export const SEVERITIES = ['low', 'medium', 'high', 'critical'] as const
 
 export const LONGEST_TEXT = 200_000
 
+/** Stands between the prompt and the reply in a turn's text. Either of them may contain it too. */
+const SEPARATOR = '\n\n→ '
+
 export interface Memory {
   /** Unique within its project. */
   id: string
@@ -15,6 +18,8 @@ export interface Memory {
   /** A captured turn, a saved note, or a lesson. */
   kind: (typeof KINDS)[number]
   text: string
+  /** For a turn: how much of its text is the prompt. */
+  promptLength?: number
   /** ISO 8601. */
   at: string
   session?: string
@@ -37,6 +42,30 @@ export interface Memory {
 }
 
 export type Draft = Pick<Memory, 'project' | 'text'> & Partial<Memory>
+
+export interface TurnText {
+  prompt: string
+  reply?: string
+}
+
+export function joinTurn(prompt: string, reply: string): Pick<Memory, 'text' | 'promptLength'> {
+  return { text: prompt + SEPARATOR + reply, promptLength: prompt.length }
+}
+
+/** A turn's prompt and reply. A text that is no turn, or has no sure boundary, is left whole. */
+export function splitTurn(memory: Pick<Memory, 'kind' | 'text' | 'promptLength'>): TurnText {
+  const { kind, text, promptLength } = memory
+  const end = kind === 'turn' ? findEndOfPrompt(text, promptLength) : undefined
+  if (end === undefined) return { prompt: text }
+  return { prompt: text.slice(0, end), reply: text.slice(end + SEPARATOR.length) }
+}
+
+function findEndOfPrompt(text: string, promptLength?: number): number | undefined {
+  if (promptLength !== undefined && text.startsWith(SEPARATOR, promptLength)) return promptLength
+  // Version 1 stored no length, and an edit may have moved the boundary. One separator is no guess.
+  const first = text.indexOf(SEPARATOR)
+  return first >= 0 && first === text.lastIndexOf(SEPARATOR) ? first : undefined
+}
 
 /** A row of the `memories` table. What is never searched by is JSON, in `details`. */
 export interface Row {

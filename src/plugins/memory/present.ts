@@ -31,6 +31,6 @@ function present(memory: Memory, query: string, length: number): string {
   const files = memory.files?.slice(0, FILES_SHOWN).join(', ')
   const tail = files ? ` (changed ${clip(oneLine(files), length / 5)})` : ''
   // Redacted again, since the patterns may have grown since it was stored.
-  const text = excerpt(redactPatterns(memory.text), query, length - head.length - tail.length)
+  const text = excerpt(memory, query, length - head.length - tail.length, redactPatterns)
   return head + text + tail
 }

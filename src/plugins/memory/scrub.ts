@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto'
-import { withoutLabelled } from '../../core/context.ts'
 import { UserError } from '../../core/errors.ts'
 import { isFields } from '../../core/json.ts'
-import { redact } from '../../store/redact.ts'
+import { scrubText } from '../../store/scrub-text.ts'
 import { redactPatterns } from '../../store/secret-patterns.ts'
 import { type Draft, LONGEST_TEXT, type Memory } from './memory.ts'
 
@@ -10,27 +9,6 @@ declare const isScrubbed: unique symbol
 
 /** A memory that is fit to be stored. `scrub` is the only way to one. */
 export type Scrubbed = Memory & { fingerprint: string; hasOwnId: boolean; [isScrubbed]: true }
-
-const PRIVATE_TAG = /<(\/?)private>/gi
-
-/** Without `<private>` spans. They nest, and one that is never closed runs to the end. */
-export function withoutPrivate(text: string): string {
-  let kept = ''
-  let depth = 0
-  let from = 0
-  for (const { index, 0: tag, 1: isClosing } of text.matchAll(PRIVATE_TAG)) {
-    if (depth === 0) kept += text.slice(from, index)
-    depth = Math.max(0, depth + (isClosing ? -1 : 1))
-    from = index + tag.length
-  }
-  return depth === 0 ? kept + text.slice(from) : kept
-}
-
-/** Without private spans, Belay's own injections and secrets. */
-export function scrubText(text: string): Promise<string> {
-  // SQLite drivers disagree on text with a NUL in it.
-  return redact(withoutLabelled(withoutPrivate(text)).replaceAll('\0', ''))
-}
 
 export async function scrub({ project, text: raw, id, ...details }: Draft): Promise<Scrubbed> {
   if (raw.length > LONGEST_TEXT) {

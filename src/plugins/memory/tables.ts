@@ -1,5 +1,6 @@
 import type { Database } from '../../store/database.ts'
 import type { Schema, Store } from '../../store/store.ts'
+import { USER_WIDE } from './memory.ts'
 import { INDEX_SCHEMA } from './search/index.ts'
 
 const SCHEMA: Schema = {
@@ -31,4 +32,11 @@ const SCHEMA: Schema = {
 export function memoryDatabase(store: Store): Database {
   store.open(SCHEMA)
   return store.open(INDEX_SCHEMA)
+}
+
+/** The ids of the projects that have memories. */
+export function listProjectIds(store: Store): string[] {
+  const query = 'SELECT DISTINCT project FROM memories WHERE project != ?'
+  const rows = memoryDatabase(store).all<{ project: string }>(query, USER_WIDE)
+  return rows.map(({ project }) => project)
 }

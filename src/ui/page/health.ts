@@ -5,14 +5,14 @@ import { call } from './api.ts'
 import { type Child, h } from './dom.ts'
 import { ago, compact, milliseconds } from './format.ts'
 import { badge, card, empty, load, prose } from './parts.ts'
-import type { Place } from './place.ts'
 import { contextOf, contextPlot, latencyPlot } from './plots.ts'
+import type { Route } from './route.ts'
 
-export async function healthView(place: Place): Promise<Child[]> {
+export async function healthView(route: Route): Promise<Child[]> {
   const findings = h('div', 'stack', card('Agents', 'Sending each agent’s hook a test event…'))
-  load(findings, async () => findingsOf(place, await call('checkup')))
+  load(findings, async () => findingsOf(route, await call('checkup')))
   const usage = await call('usage')
-  return [h('div', 'pair', latencyCard(usage), contextCard(place, usage)), findings]
+  return [h('div', 'pair', latencyCard(usage), contextCard(route, usage)), findings]
 }
 
 function latencyCard({ days, latency, samples }: Usage): HTMLElement {
@@ -33,7 +33,7 @@ function latencyCard({ days, latency, samples }: Usage): HTMLElement {
   )
 }
 
-function contextCard(place: Place, { days }: Usage): HTMLElement {
+function contextCard(route: Route, { days }: Usage): HTMLElement {
   const title = 'Context added'
   const total = days.reduce((sum, day) => sum + contextOf(day), 0)
   if (total === 0)
@@ -43,12 +43,12 @@ function contextCard(place: Place, { days }: Usage): HTMLElement {
     title,
     'Characters a day that Belay gave to agents, in all projects',
     h('p', 'figure', compact(total), h('small', '', `characters in ${days.length} days`)),
-    contextPlot(place, days),
-    h('p', 'facts', ...[...hosts].map((host) => place.hostTag(host))),
+    contextPlot(route, days),
+    h('p', 'facts', ...[...hosts].map((host) => route.hostTag(host))),
   )
 }
 
-function findingsOf(place: Place, { hosts, plugins, off, storeWorks, problems }: Checkup): Child[] {
+function findingsOf(route: Route, { hosts, plugins, off, storeWorks, problems }: Checkup): Child[] {
   const ofHosts = hosts.flatMap(({ title, problems }) =>
     problems.map(({ problem, remedy }) => ({ problem: `${title}: ${problem}`, remedy })),
   )
@@ -62,7 +62,7 @@ function findingsOf(place: Place, { hosts, plugins, off, storeWorks, problems }:
     'table',
     '',
     h('thead', '', h('tr', '', ...columns.map((title) => h('th', '', title)))),
-    h('tbody', '', ...present.map((host) => hostRow(place, host))),
+    h('tbody', '', ...present.map((host) => hostRow(route, host))),
   )
   return [
     faults.length > 0 && card(count(faults.length, 'problem'), '', ...faults),
@@ -80,13 +80,13 @@ function findingsOf(place: Place, { hosts, plugins, off, storeWorks, problems }:
   ]
 }
 
-function hostRow(place: Place, host: HostHealth): HTMLElement {
+function hostRow(route: Route, host: HostHealth): HTMLElement {
   const { id, roundTripMs, lastSeen, gaps } = host
   const limits = Object.entries(gaps).map(([plugin, each]) =>
     h('p', '', `${plugin}: ${each.join('; ')}`),
   )
   const cells = [
-    place.hostTag(id),
+    route.hostTag(id),
     stateOf(host),
     roundTripMs === null ? '–' : `${roundTripMs} ms`,
     lastSeen ? ago(lastSeen) : 'never',

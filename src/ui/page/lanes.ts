@@ -1,7 +1,7 @@
 import type { Session } from '../shapes.ts'
 import { fitted, svg } from './dom.ts'
 import { clock, DAY, date, fullTime, HOUR } from './format.ts'
-import type { Place } from './place.ts'
+import type { Route } from './route.ts'
 
 const [LABELS, LANE, BAR, AXIS, TICK_ROOM] = [96, 24, 12, 20, 80]
 const TICK_HOURS = [1, 3, 6, 12, 24, 48, 168, 720]
@@ -13,7 +13,7 @@ interface Lanes {
 
 /** Sessions on one axis of time, a lane for each agent. The list beside it serves the keyboard. */
 export function lanes(
-  place: Place,
+  route: Route,
   sessions: Session[],
   choose: (session: Session) => void,
 ): Lanes {
@@ -26,7 +26,7 @@ export function lanes(
   function barOf(session: Session): SVGElement {
     const { host, title = '', started } = session
     const y = hosts.indexOf(host) * LANE + (LANE - BAR) / 2
-    const shape = { class: `mark ${place.hueOf(host)}`, y, height: BAR, rx: 3 }
+    const shape = { class: `mark ${route.hueOf(host)}`, y, height: BAR, rx: 3 }
     const bar = svg('rect', shape, svg('title', {}, `${fullTime(started)}\n${title}`))
     bar.onclick = () => choose(session)
     return bar
@@ -49,7 +49,7 @@ export function lanes(
     const tracks = hosts.flatMap((host, index) => {
       const y = (index + 0.5) * LANE
       return [
-        svg('text', { x: 0, y: y + 4 }, place.titleOf(host)),
+        svg('text', { x: 0, y: y + 4 }, route.titleOf(host)),
         svg('line', { class: 'grid', x1: LABELS, x2: width, y1: y, y2: y }),
       ]
     })

@@ -6,13 +6,13 @@ import { healthView } from './health.ts'
 import { onKey, showKeys, withKey } from './keys.ts'
 import { memoriesView } from './memories.ts'
 import { button, empty, load } from './parts.ts'
-import { Place } from './place.ts'
+import { Route } from './route.ts'
 import { sessionsView } from './sessions.ts'
 
 interface View {
   name: string
   title: string
-  draw(place: Place): Promise<Child[]>
+  draw(route: Route): Promise<Child[]>
 }
 
 const VIEWS: [View, ...View[]] = [
@@ -25,15 +25,15 @@ const bar = h('header', 'bar')
 const main = h('main', { tabIndex: -1 })
 
 async function show(overview: Overview): Promise<void> {
-  const place = new Place(overview)
-  const view = VIEWS.find(({ name }) => name === place.parameters.get('view')) ?? VIEWS[0]
+  const route = new Route(overview)
+  const view = VIEWS.find(({ name }) => name === route.parameters.get('view')) ?? VIEWS[0]
   document.title = `${view.title} · Belay`
   const tabs = VIEWS.map(({ name, title }, index) => {
     const ariaCurrent = name === view.name ? 'page' : null
-    return withKey(String(index + 1), h('a', { href: place.link(name), ariaCurrent }, title))
+    return withKey(String(index + 1), h('a', { href: route.link(name), ariaCurrent }, title))
   })
   const wasPicking = document.activeElement?.matches('.bar select')
-  const picker = projectPicker(place, view)
+  const picker = projectPicker(route, view)
   fill(
     bar,
     h('h1', '', h('img', { src: '/icon.svg', alt: '' }), 'Belay'),
@@ -44,15 +44,15 @@ async function show(overview: Overview): Promise<void> {
   )
   const focused = wasPicking ? picker : main
   focused.focus({ preventScroll: true })
-  await load(main, () => view.draw(place))
+  await load(main, () => view.draw(route))
 }
 
-function projectPicker(place: Place, view: View): HTMLElement {
-  const options = place.overview.projects.map(({ path, label }) =>
-    h('option', { value: path, selected: path === place.project }, label),
+function projectPicker(route: Route, view: View): HTMLElement {
+  const options = route.overview.projects.map(({ path, label }) =>
+    h('option', { value: path, selected: path === route.project }, label),
   )
   const picker = h('select', { ariaLabel: 'Project' }, ...options)
-  picker.onchange = () => location.assign(place.link(view.name, { project: picker.value }))
+  picker.onchange = () => location.assign(route.link(view.name, { project: picker.value }))
   return picker
 }
 

@@ -3,7 +3,7 @@ import { type Child, h } from './dom.ts'
 import { withKey } from './keys.ts'
 import { memoryCard } from './memory-card.ts'
 import { button, empty, load, moreLink } from './parts.ts'
-import type { Place } from './place.ts'
+import type { Route } from './route.ts'
 
 const TYPING_PAUSE_MS = 120
 
@@ -36,15 +36,15 @@ const SHELVES = [
   },
 ] as const
 
-export async function memoriesView(place: Place): Promise<Child[]> {
+export async function memoriesView(route: Route): Promise<Child[]> {
   const results = h('div', 'memories')
   const box = h('input', {
     type: 'search',
     placeholder: 'Search memories and lessons',
     ariaLabel: 'Search',
-    value: place.parameters.get('query') ?? '',
+    value: route.parameters.get('query') ?? '',
   })
-  let shelf = SHELVES.find(({ name }) => name === place.parameters.get('shelf')) ?? SHELVES[0]
+  let shelf = SHELVES.find(({ name }) => name === route.parameters.get('shelf')) ?? SHELVES[0]
   const tabs = SHELVES.map((each) =>
     button(each.name, () => {
       shelf = each
@@ -55,12 +55,12 @@ export async function memoriesView(place: Place): Promise<Child[]> {
   function refresh(): Promise<void> {
     const query = box.value
     for (const tab of tabs) tab.ariaPressed = String(tab.textContent === shelf.name)
-    place.remember({ query, shelf: shelf.name })
+    route.remember({ query, shelf: shelf.name })
     return load(results, async () => {
-      const { project, limit } = place
+      const { project, limit } = route
       const { items, hasMore } = await call('memories', { project, limit, query, ...shelf.filter })
       if (items.length > 0)
-        return [...items.map((each) => memoryCard(place, each)), hasMore && moreLink(place)]
+        return [...items.map((each) => memoryCard(route, each)), hasMore && moreLink(route)]
       if (query)
         return [empty('Nothing matches', 'Try other words, another kind or another project.')]
       return [empty('Nothing here yet', shelf.advice)]

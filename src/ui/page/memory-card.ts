@@ -5,12 +5,12 @@ import { type Child, fill, h } from './dom.ts'
 import { ago, fullTime } from './format.ts'
 import { withKey } from './keys.ts'
 import { badge, button, failure } from './parts.ts'
-import type { Place } from './place.ts'
+import type { Route } from './route.ts'
 
 /** One memory, which can be read, edited, pinned and forgotten where it stands. */
-export function memoryCard(place: Place, listed: Listed): HTMLElement {
+export function memoryCard(route: Route, listed: Listed): HTMLElement {
   const card = h('article', { className: 'card item', tabIndex: 0 })
-  const target = { project: place.project, id: listed.id }
+  const target = { project: route.project, id: listed.id }
   let memory = listed
 
   /** A failure is shown beside what was typed, which stays. */
@@ -20,7 +20,7 @@ export function memoryCard(place: Place, listed: Listed): HTMLElement {
   }
 
   function show(...actions: Child[]): void {
-    const footer = h('footer', '', factsOf(place, memory), h('div', 'actions', ...actions))
+    const footer = h('footer', '', factsOf(route, memory), h('div', 'actions', ...actions))
     fill(card, h('p', 'said', memory.text), footer)
   }
 
@@ -72,7 +72,7 @@ export function memoryCard(place: Place, listed: Listed): HTMLElement {
   return card
 }
 
-function factsOf(place: Place, memory: Memory): HTMLElement {
+function factsOf(route: Route, memory: Memory): HTMLElement {
   const { kind, pinned, severity, when, host, at, project, author, supersededBy } = memory
   const isGrave = severity === 'high' || severity === 'critical'
   return h(
@@ -84,7 +84,7 @@ function factsOf(place: Place, memory: Memory): HTMLElement {
     severity && badge(severity, isGrave ? 'bad' : ''),
     when && h('span', '', 'before ', h('code', '', when)),
     project === USER_WIDE && h('span', '', 'every project'),
-    host && place.hostTag(host),
+    host && route.hostTag(host),
     author && h('span', '', author),
     h('time', { dateTime: at, title: fullTime(at) }, ago(at)),
   )

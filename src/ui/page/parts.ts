@@ -1,7 +1,7 @@
 import { messageOf } from '../../core/errors.ts'
 import { MOST_LISTED } from '../shapes.ts'
 import { type Child, fill, h } from './dom.ts'
-import type { Place } from './place.ts'
+import type { Route } from './route.ts'
 
 export function button(label: string, onclick: () => unknown, className = ''): HTMLButtonElement {
   return h('button', { type: 'button', className, onclick }, label)
@@ -34,10 +34,10 @@ export function card(title: string, note: string, ...children: Child[]): HTMLEle
 }
 
 /** Draws the view again with a list twice as long. */
-export function moreLink(place: Place): HTMLElement {
-  if (place.limit >= MOST_LISTED) return h('p', 'quiet more', `The list ends at ${MOST_LISTED}.`)
+export function moreLink(route: Route): HTMLElement {
+  if (route.limit >= MOST_LISTED) return h('p', 'quiet more', `The list ends at ${MOST_LISTED}.`)
   const showMore = (): void => {
-    place.remember({ limit: String(Math.min(2 * place.limit, MOST_LISTED)) })
+    route.remember({ limit: String(Math.min(2 * route.limit, MOST_LISTED)) })
     dispatchEvent(new Event('hashchange'))
   }
   return button('Show more', showMore, 'more')

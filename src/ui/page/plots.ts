@@ -1,7 +1,7 @@
 import type { Day } from '../shapes.ts'
 import { fitted, svg } from './dom.ts'
 import { compact, date, milliseconds } from './format.ts'
-import type { Place } from './place.ts'
+import type { Route } from './route.ts'
 
 const [HEIGHT, LEFT, TOP, BOTTOM, LABEL_ROOM] = [200, 48, 10, 24, 64]
 
@@ -46,7 +46,7 @@ export function latencyPlot(days: Day[]): HTMLElement {
   return byDay({ label: 'Hook latency by day', days, highest, unit: ' ms', marks })
 }
 
-export function contextPlot(place: Place, days: Day[]): HTMLElement {
+export function contextPlot(route: Route, days: Day[]): HTMLElement {
   const marks = ({ x, y, band }: Scales): SVGElement[] =>
     days.flatMap(({ day, context }, index) => {
       let total = 0
@@ -58,8 +58,8 @@ export function contextPlot(place: Place, days: Day[]): HTMLElement {
           y: y(total),
           height: y(0) - y(amount),
         }
-        const tip = `${dayOf(day)}: ${place.titleOf(host)}, ${amount.toLocaleString()} characters`
-        return svg('rect', { class: `mark ${place.hueOf(host)}`, ...box }, svg('title', {}, tip))
+        const tip = `${dayOf(day)}: ${route.titleOf(host)}, ${amount.toLocaleString()} characters`
+        return svg('rect', { class: `mark ${route.hueOf(host)}`, ...box }, svg('title', {}, tip))
       })
     })
   const highest = Math.max(...days.map(contextOf))

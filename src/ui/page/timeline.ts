@@ -1,70 +1,63 @@
 import { count } from '../../core/text.ts'
-import type { Cursor, Session, Step } from '../shapes.ts'
+import type { Session, Step } from '../shapes.ts'
 import { call } from './api.ts'
 import { type Child, h } from './dom.ts'
 import { clock, fullTime } from './format.ts'
 import { button, load } from './parts.ts'
-import type { Place } from './place.ts'
-import { callLine, type Telling, tell } from './telling.ts'
-
-type EntryStep = Extract<Step, { kind: 'entry' }>
+import type { Route } from './route.ts'
+import { callLine, describeStep, type StepView } from './step.ts'
 
 /** The latest steps, under a button that puts the earlier ones in its own place. */
 export async function timelineOf(
-  place: Place,
+  route: Route,
   chosen: Session,
-  before?: Cursor,
+  before?: number,
 ): Promise<HTMLElement> {
   const { host, session } = chosen
   const { steps, earlier } = await call('timeline', {
-    project: place.project,
+    project: route.project,
     host,
     session,
     before,
   })
   const above = h('div', { tabIndex: -1 })
   const showEarlier = async (): Promise<void> => {
-    await load(above, async () => [await timelineOf(place, chosen, earlier)])
+    await load(above, async () => [await timelineOf(route, chosen, earlier)])
     above.focus()
   }
-  if (earlier) above.append(button('Show earlier steps', showEarlier, 'more'))
-  return h('div', '', above, h('ol', 'timeline', ...rowsOf(place, steps)))
+  if (earlier !== undefined) above.append(button('Show earlier steps', showEarlier, 'more'))
+  return h('div', '', above, h('ol', 'timeline', ...rowsOf(route, steps)))
 }
 
 /** Ordinary tool calls are the many, so each run of them is folded into one row. */
-function rowsOf(place: Place, steps: Step[]): Child[] {
-  const rows: (Step | [EntryStep, ...EntryStep[]])[] = []
+function rowsOf(route: Route, steps: Step[]): Child[] {
+  const rows: (Step | [Step, ...Step[]])[] = []
   for (const step of steps) {
     const last = rows.at(-1)
-    if (!isOrdinary(step)) rows.push(step)
-    else if (Array.isArray(last) && last[0].agent === step.agent) last.push(step)
+    if (step.type !== 'RESULT') rows.push(step)
+    else if (Array.isArray(last) && last[0].agent?.id === step.agent?.id) last.push(step)
     else rows.push([step])
   }
   return rows.map((row) => {
     if (Array.isArray(row)) return rowOf(row[0], folded(row))
-    const telling = tell(place, row)
-    return telling && rowOf(row, telling)
+    const view = describeStep(route, row)
+    return view && rowOf(row, view)
   })
 }
 
-function isOrdinary(step: Step): step is EntryStep & { entry: { tool: string } } {
-  if (step.kind !== 'entry' || step.mentions.length > 0) return false
-  return ['ACTION', 'LOOKED'].includes(step.entry.type) && step.entry.tool !== undefined
-}
-
-function folded(calls: EntryStep[]): Telling {
-  const tools = [...new Set(calls.map(({ entry }) => entry.tool))].join(', ')
+function folded(calls: Step[]): StepView {
+  const tools = [...new Set(calls.map(({ tool }) => tool))].join(', ')
   const summary = h(
     'summary',
     '',
     count(calls.length, 'tool call'),
     h('span', 'quiet', ` · ${tools}`),
   )
-  const lines = calls.map(({ entry }) => callLine(entry))
+  const lines = calls.map(callLine)
   return { tone: 'minor', body: [h('details', '', summary, ...lines)] }
 }
 
-function rowOf({ at, agent }: Step, { tone, label, note, body = [] }: Telling): HTMLElement {
+function rowOf({ at, agent }: Step, { tone, label, note, body = [] }: StepView): HTMLElement {
   return h(
     'li',
     `${tone} ${agent ? 'nested' : ''}`,
@@ -78,7 +71,7 @@ function rowOf({ at, agent }: Step, { tone, label, note, body = [] }: Telling): 
           'label',
           h('strong', '', label),
           note && h('span', 'quiet', note),
-          agent && h('span', 'badge', agent),
+          agent && h('span', 'badge', agent.type ?? agent.id),
         ),
       ...body,
     ),

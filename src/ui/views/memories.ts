@@ -20,7 +20,7 @@ export function listMemories(
 }
 
 function shortened(memory: Memory, query: string): Listed {
-  const text = excerpt(memory.text, query, LONGEST_EXCERPT)
+  const text = excerpt(memory, query, LONGEST_EXCERPT)
   return { ...memory, text, isCut: memory.text.length > LONGEST_EXCERPT }
 }
 

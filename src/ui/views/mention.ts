@@ -8,16 +8,15 @@ const MOST_SHARED = 6
 
 const words = new Intl.Segmenter(undefined, { granularity: 'word' })
 
-export function mentionOf(memories: Memories, id: string, prompt = ''): Mention {
+export function describeMention(memories: Memories, id: string, prompt = ''): Mention {
   const memory = memories.find(id)
   if (!memory) return { id }
-  const text = bothEnds(memory.text)
   return {
     id,
     kind: memory.kind,
     host: memory.host,
-    text: excerpt(text, prompt, LONGEST_EXCERPT),
-    shared: prompt ? sharedWords(prompt, text) : [],
+    text: excerpt(memory, prompt, LONGEST_EXCERPT, bothEnds),
+    shared: prompt ? sharedWords(prompt, memory.text) : [],
   }
 }
 

@@ -1,44 +1,37 @@
+import type { SessionKey } from '../../core/sessions.ts'
 import { clip, oneLine } from '../../core/text.ts'
-import { activityDatabase } from '../../plugins/audit/activity.ts'
-import { auditDatabase } from '../../plugins/audit/trail.ts'
-import { memoryDatabase } from '../../plugins/memory/tables.ts'
-import { REPLY_MARK } from '../../plugins/memory/turns.ts'
+import { findCapturedTurn } from '../../plugins/memory/captured.ts'
+import type { Memories } from '../../plugins/memory/memories.ts'
+import { splitTurn } from '../../plugins/memory/memory.ts'
+import { findFirstPrompt, listSessions } from '../../sessions/read.ts'
+import { countDenials } from '../../sessions/read-trail.ts'
+import { openRecord } from '../../sessions/spool.ts'
+import type { Database } from '../../store/database.ts'
 import type { Store } from '../../store/store.ts'
 import type { Page, Session } from '../shapes.ts'
 
 const LONGEST_TITLE = 140
 
 /** The most recently active first. */
-export function listSessions(store: Store, project: string, limit: number): Page<Session> {
-  const rows = activityDatabase(store).all<Omit<Session, 'denials'>>(
-    `SELECT host, session, started, last, prompts FROM sessions
-     WHERE project = ? ORDER BY last DESC LIMIT ?`,
-    ...[project, limit + 1],
-  )
-  const denials = denialsBySession(store, project)
-  const items = rows.slice(0, limit).map((row) => ({
-    ...row,
-    denials: denials.get(row.session) ?? 0,
-    title: titleOf(store, project, row.session),
+export function sessions(
+  store: Store,
+  memories: Memories,
+  projectIds: readonly string[],
+  limit: number,
+): Page<Session> {
+  const database = openRecord(store)
+  const found = listSessions(database, projectIds, limit + 1)
+  const denials = countDenials(store, projectIds)
+  const items = found.slice(0, limit).map((summary) => ({
+    ...summary,
+    denials: denials.get(summary.session) ?? 0,
+    title: findTitle(database, memories, summary),
   }))
-  return { items, hasMore: rows.length > limit }
+  return { items, hasMore: found.length > limit }
 }
 
-function denialsBySession(store: Store, project: string): Map<string, number> {
-  const rows = auditDatabase(store).all<{ session: string; amount: number }>(
-    `SELECT session, count(*) AS amount FROM audit INDEXED BY audit_notable
-     WHERE type != 'ACTION' AND type = 'DENIED' AND project = ? GROUP BY session`,
-    project,
-  )
-  return new Map(rows.map(({ session, amount }) => [session, amount]))
-}
-
-function titleOf(store: Store, project: string, session: string): string | undefined {
-  const first = memoryDatabase(store).get<{ text: string }>(
-    `SELECT text FROM memories INDEXED BY memories_by_session
-     WHERE session = ? AND project = ? AND kind = 'turn' ORDER BY seq LIMIT 1`,
-    ...[session, project],
-  )
-  const [prompt] = first?.text.split(REPLY_MARK) ?? []
+function findTitle(database: Database, memories: Memories, key: SessionKey): string | undefined {
+  const captured = findCapturedTurn(memories, key.session)
+  const prompt = captured ? splitTurn(captured).prompt : findFirstPrompt(database, key)
   return prompt && clip(oneLine(prompt), LONGEST_TITLE)
 }

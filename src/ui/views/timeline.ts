@@ -1,53 +1,48 @@
-import { auditDatabase, entryOf, type Row } from '../../plugins/audit/trail.ts'
-import { Memories } from '../../plugins/memory/memories.ts'
+import type { SessionEntry, SessionKey } from '../../core/sessions.ts'
+import { clip } from '../../core/text.ts'
+import { findStatus } from '../../plugins/identity/accounts.ts'
+import type { Memories } from '../../plugins/memory/memories.ts'
+import type { TurnText } from '../../plugins/memory/memory.ts'
+import { readEntries } from '../../sessions/read.ts'
+import { openRecord } from '../../sessions/spool.ts'
 import type { Store } from '../../store/store.ts'
-import type { Cursor, Step, Timeline } from '../shapes.ts'
-import { mentionOf } from './mention.ts'
-import { nameOf, Story } from './story.ts'
+import type { Step, Timeline } from '../shapes.ts'
+import { describeMention } from './mention.ts'
+import { readTurnTexts } from './turn-text.ts'
 
-const STEPS_IN_PAGE = 200
-
-interface Wanted {
-  project: string
-  host: string
-  session: string
-  before?: Cursor
-}
+const ENTRIES_IN_PAGE = 200
+const LONGEST_TEXT = 1200
+/** A call is shown by its result or its verdict. */
+const HIDDEN: readonly SessionEntry['type'][] = ['CALL', 'CAPTURED', 'MOVED']
 
 /** The latest steps of one session, or those before a cursor. */
-export function timeline(store: Store, { project, host, session, before }: Wanted): Timeline {
-  const memories = new Memories(store, project)
-  const story = new Story(store, memories, host, session)
-  const beats = story.beats.slice(0, before?.beats)
-  let seq = before?.seq ?? Number.MAX_SAFE_INTEGER
-  // The inner query reads only the index, so that a long session costs one page of rows.
-  const rows = auditDatabase(store).all<Row>(
-    `SELECT * FROM audit WHERE seq IN (
-       SELECT seq FROM audit INDEXED BY audit_by_session
-       WHERE session = ? AND seq < ? ORDER BY seq DESC LIMIT ?)
-     ORDER BY seq`,
-    ...[session, seq, STEPS_IN_PAGE + 1],
-  )
+export function timeline(
+  store: Store,
+  memories: Memories,
+  { before, ...key }: SessionKey & { before?: number },
+): Timeline {
+  const database = openRecord(store)
+  const read = readEntries(database, key, { before, limit: ENTRIES_IN_PAGE + 1 })
+  const entries = read.slice(-ENTRIES_IN_PAGE)
+  const turns = readTurnTexts(database, memories, key, entries)
 
-  const steps: Step[] = []
-  while (steps.length < STEPS_IN_PAGE) {
-    const [row, beat] = [rows.at(-1), beats.at(-1)]
-    if (row && row.at >= (beat?.at ?? 0)) {
-      steps.push(stepOf(row, memories, story))
-      seq = row.seq
-      rows.pop()
-    } else if (beat) {
-      steps.push(beat.read())
-      beats.pop()
-    } else break
+  function toStep({ text: ownText, ...entry }: SessionEntry): Step {
+    const turn = entry.agent ? undefined : turns.get(entry.turn)
+    const text = ownText ?? findText(store, entry, turn)
+    const prompt = entry.event === 'prompt' ? turn?.prompt : undefined
+    const mentions = (entry.memories ?? []).map((id) => describeMention(memories, id, prompt))
+    return { ...entry, text: text && clip(text, LONGEST_TEXT), mentions }
   }
-  const hasMore = rows.length + beats.length > 0
-  return { steps: steps.reverse(), earlier: hasMore ? { seq, beats: beats.length } : undefined }
+
+  return {
+    steps: entries.filter(({ type }) => !HIDDEN.includes(type)).map(toStep),
+    earlier: read.length > entries.length ? entries[0]?.cursor : undefined,
+  }
 }
 
-function stepOf(row: Row, memories: Memories, story: Story): Step {
-  const entry = entryOf(row)
-  const { prompt } = entry.event === 'prompt' ? story.turnOf(row.request) : {}
-  const mentions = (entry.memories ?? []).map((id) => mentionOf(memories, id, prompt))
-  return { kind: 'entry', at: row.at, agent: nameOf(entry.agent), entry, mentions }
+/** The words of a step for which the record holds none. */
+function findText(store: Store, entry: SessionEntry, turn?: TurnText): string | undefined {
+  if (entry.identity) return findStatus(store, entry.identity)?.text
+  if (entry.type === 'PROMPT' && entry.status !== 'blocked') return turn?.prompt
+  return entry.type === 'REPLY' ? turn?.reply : undefined
 }

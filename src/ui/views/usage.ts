@@ -1,4 +1,5 @@
-import { activityDatabase, localDay } from '../../plugins/audit/activity.ts'
+import { openRecord } from '../../sessions/spool.ts'
+import { localDay, readContextLengths, readLatencies } from '../../sessions/usage.ts'
 import type { Store } from '../../store/store.ts'
 import type { Day, Usage } from '../shapes.ts'
 
@@ -7,25 +8,18 @@ const MOST_SAMPLES = 20_000
 
 /** Latency and added context over the last days, for all projects together. */
 export function usage(store: Store): Usage {
-  const database = activityDatabase(store)
-  const samples = database
-    .all<{ at: number; ms: number }>(
-      'SELECT at, ms FROM moments ORDER BY rowid DESC LIMIT ?',
-      MOST_SAMPLES,
-    )
-    .filter(isBetween(midnight(1 - DAYS), midnight(1)))
+  const database = openRecord(store)
+  const samples = readLatencies(database, MOST_SAMPLES).filter(
+    isBetween(midnight(1 - DAYS), midnight(1)),
+  )
 
   const days = Array.from({ length: DAYS }, (_, index): Day => {
     const offset = index + 1 - DAYS
     const day = localDay(midnight(offset))
-    const added = database.all<{ host: string; context: number }>(
-      'SELECT host, context FROM days WHERE day = ?',
-      day,
-    )
     return {
       day,
       latency: spreadOf(samples.filter(isBetween(midnight(offset), midnight(offset + 1)))),
-      context: Object.fromEntries(added.map(({ host, context }) => [host, context])),
+      context: readContextLengths(database, day),
     }
   })
   return { days, latency: spreadOf(samples), samples: samples.length }

@@ -1,15 +1,15 @@
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { InvalidArgumentError, Option } from 'commander'
-import { ENTRY_TYPES, type Entry } from '../../../core/entry.ts'
+import { TRAIL_TYPES, type TrailEntry } from '../../../core/entry.ts'
 import { clip, count, oneLine } from '../../../core/text.ts'
 import { hostById } from '../../../hosts/index.ts'
+import { entriesAfter, type Filter, lastSeq, latest, verify } from '../../../sessions/read-trail.ts'
 import { Store } from '../../../store/store.ts'
 import { currentHome } from '../../../system/home.ts'
 import { command, currentPlace } from '../../../terminal/command.ts'
 import { limitOption } from '../../../terminal/limit.ts'
 import { paint, print, printJson } from '../../../terminal/output.ts'
-import { entriesAfter, type Filter, lastSeq, latest, verify } from '../read.ts'
 
 const FOLLOW_EVERY_MS = 250
 const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000 }
@@ -21,7 +21,7 @@ const COLOURS = {
   FAILED: 'yellow',
 } as const
 
-interface Options extends Omit<Filter, 'project' | 'containing'> {
+interface Options extends Omit<Filter, 'projectIds' | 'containing'> {
   all?: boolean
   grep?: string
   limit: number
@@ -55,7 +55,7 @@ export const log = command(
   'log --follow',
   'log --all --jsonl > audit.jsonl',
 )
-  .addOption(new Option('--type <type>', ENTRY_TYPES.join(', ').toLowerCase()).argParser(parseType))
+  .addOption(new Option('--type <type>', TRAIL_TYPES.join(', ').toLowerCase()).argParser(parseType))
   .option('--host <id>', 'only this agent', (id) => hostById(id).id)
   .option('--session <id>', 'only this session')
   .option(
@@ -75,12 +75,13 @@ export const log = command(
 async function run(options: Options): Promise<void> {
   const { all, grep, limit, follow, json, jsonl } = options
   const store = new Store(currentHome().root)
-  const filter = { ...options, containing: grep, project: all ? undefined : currentPlace().project }
+  const projectIds = all ? undefined : [currentPlace().project]
+  const filter = { ...options, containing: grep, projectIds }
   if (json && !follow) return printJson(latest(store, filter, limit))
 
   const format = json || jsonl ? JSON.stringify : lineOf
   let shown = lastSeq(store)
-  const show = async (entries: Iterable<Entry>): Promise<void> => {
+  const show = async (entries: Iterable<TrailEntry>): Promise<void> => {
     for (const entry of entries) {
       shown = Math.max(shown, entry.seq)
       if (!process.stdout.write(`${format(entry)}\n`)) await once(process.stdout, 'drain')
@@ -102,7 +103,7 @@ async function run(options: Options): Promise<void> {
   }
 }
 
-function lineOf(entry: Entry): string {
+function lineOf(entry: TrailEntry): string {
   const { at, type, host, session, agent, by, status, reason } = entry
   const who = oneLine(`${host} ${session.slice(0, 8)}${agent ? `/${agent.type ?? agent.id}` : ''}`)
   const what = entry.command ?? [entry.tool ?? entry.event, ...(entry.paths ?? [])].join(' ')
@@ -119,10 +120,10 @@ function lineOf(entry: Entry): string {
   return `${paint('dim', time)}  ${paint(COLOURS[type], type)}${' '.repeat(6 - type.length)}  ${who}  ${oneLine(what)}${note}`
 }
 
-function parseType(text: string): Entry['type'] {
-  const type = ENTRY_TYPES.find((each) => each === text.toUpperCase())
+function parseType(text: string): TrailEntry['type'] {
+  const type = TRAIL_TYPES.find((each) => each === text.toUpperCase())
   if (type) return type
-  throw new InvalidArgumentError(`The types are ${ENTRY_TYPES.join(', ').toLowerCase()}.`)
+  throw new InvalidArgumentError(`The types are ${TRAIL_TYPES.join(', ').toLowerCase()}.`)
 }
 
 function parseTime(text: string): number {

@@ -43,12 +43,13 @@ export function show(id: string, { json }: { json?: boolean }): Promise<void> {
 }
 
 function printAll(memories: Memory[], query: string): void {
-  for (const { id, at, host, kind, pinned, project, text } of memories) {
+  for (const memory of memories) {
+    const { id, at, host, kind, pinned, project } = memory
     const facts = [ago(at), host ?? kind, pinned && 'pinned', project === USER_WIDE && 'user-wide']
     const origin = clip(oneLine(facts.filter(Boolean).join(', ')), 80)
     print(
       `${paint('cyan', oneLine(id))}  ${paint('dim', origin)}`,
-      `  ${oneLine(excerpt(text, query, EXCERPT_LENGTH))}`,
+      `  ${oneLine(excerpt(memory, query, EXCERPT_LENGTH))}`,
     )
   }
 }

@@ -1,5 +1,5 @@
 import { clip, oneLine } from '../../../core/text.ts'
-import { REPLY_MARK } from '../turns.ts'
+import { type Memory, splitTurn } from '../memory.ts'
 import { bothEnds, soughtTerms } from './query.ts'
 import { sum } from './sum.ts'
 import { termsOf } from './terms.ts'
@@ -9,20 +9,29 @@ const ARROW = ' → '
 /** A sentence, or a piece of a long one that ends at a space where there is one. */
 const PIECE = /.{1,80}?(?:[.?!] |[。？！]|$)|.{1,80} |.{1,40}/gu
 
-/** At most `length` characters of the text, on one line, from where it best matches the query. */
-export function excerpt(text: string, query: string, length: number): string {
+/**
+ * At most `length` characters of a memory, on one line, from where it best matches the query. A
+ * turn keeps some of its prompt and some of its reply. Each part passes through `prepare` first.
+ */
+export function excerpt(
+  memory: Pick<Memory, 'kind' | 'text' | 'promptLength'>,
+  query: string,
+  length: number,
+  prepare = (text: string): string => text,
+): string {
   if (length <= 0) return ''
-  const whole = oneLine(text)
+  const { prompt, reply = '' } = splitTurn(memory)
+  const question = oneLine(prepare(prompt))
+  const answer = oneLine(prepare(reply))
+  const whole = answer ? question + ARROW + answer : question
   if (whole.length <= length) return whole
   const sought = new Set(soughtTerms(bothEnds(query)).map((term) => term.text))
-  const mark = text.indexOf(REPLY_MARK)
   const room = length - ARROW.length
-  if (mark < 0 || room * QUESTION_SHARE < 1) return bestPassage(whole, sought, length)
+  if (!answer || room * QUESTION_SHARE < 1) return bestPassage(whole, sought, length)
 
-  const answer = oneLine(text.slice(mark + REPLY_MARK.length))
   const questionRoom = Math.max(Math.floor(room * QUESTION_SHARE), room - answer.length)
-  const question = bestPassage(oneLine(text.slice(0, mark)), sought, questionRoom)
-  return question + ARROW + bestPassage(answer, sought, room - question.length)
+  const start = bestPassage(question, sought, questionRoom)
+  return start + ARROW + bestPassage(answer, sought, room - start.length)
 }
 
 /** From the start if that is as good as any, else from a piece that matches. */

@@ -6,10 +6,10 @@ import { afterEach, beforeEach, describe, expect, test } from 'vitest'
 import { Store } from '../../../store/store.ts'
 import { eraseTraces } from '../erase.ts'
 import { Memories } from '../memories.ts'
-import { REPLY_MARK } from '../turns.ts'
 import { periodOf } from './dates.ts'
 import { excerpt, recall, search } from './index.ts'
 
+const REPLY_MARK = '\n\n→ '
 const FLAKY = `Why is checkout_test flaky on CI?${REPLY_MARK}It raced the Redis lock.`
 
 let root: string
@@ -144,14 +144,16 @@ describe('excerpt', () => {
 
   test('keeps a little of the question and the best of the answer', () => {
     const text = `Why so slow? ${filler}${REPLY_MARK}${filler}The index was missing. ${filler}`
-    expect(excerpt(text, 'index', 200)).toMatch(/^Why so slow\?.{0,40} → ….*The index was missing/)
+    expect(excerpt({ kind: 'turn', text }, 'index', 200)).toMatch(
+      /^Why so slow\?.{0,40} → ….*The index was missing/,
+    )
   })
 
   test('is one line within the length', () => {
     const text = fc.array(fc.oneof(fc.constant(REPLY_MARK), fc.string({ unit: 'binary' })))
     fc.assert(
       fc.property(text, fc.string(), fc.nat(80), (parts, query, length) => {
-        const line = excerpt(parts.join(''), query, length)
+        const line = excerpt({ kind: 'turn', text: parts.join('') }, query, length)
         expect(line.length).toBeLessThanOrEqual(length)
         expect(line).not.toMatch(/\n|\p{Surrogate}/u)
       }),

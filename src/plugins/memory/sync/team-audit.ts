@@ -1,7 +1,7 @@
 import * as v from 'valibot'
-import { ENTRY_TYPES } from '../../../core/entry.ts'
+import { TRAIL_TYPES } from '../../../core/entry.ts'
+import { entriesAfter, lastSeq } from '../../../sessions/read-trail.ts'
 import { redact } from '../../../store/redact.ts'
-import { entriesAfter, lastSeq } from '../../audit/read.ts'
 import type { Clone } from './clone.ts'
 import { BATCH, type Shared } from './record.ts'
 import type { Team } from './team.ts'
@@ -13,7 +13,7 @@ const texts = v.optionalAsync(v.arrayAsync(text))
 
 const ENTRY = v.objectAsync({
   at: v.pipe(v.string(), v.isoTimestamp()),
-  type: v.picklist(ENTRY_TYPES),
+  type: v.picklist(TRAIL_TYPES),
   author: text,
   host: text,
   session: text,
@@ -37,7 +37,7 @@ export async function pushEntries(clone: Clone, team: Team): Promise<number> {
   // A trail that is shorter than what was sent has been started anew.
   let last = audit_pushed > lastSeq(clone.store) ? 0 : audit_pushed
   let bytes = 0
-  for (const entry of entriesAfter(clone.store, { project: clone.project }, last)) {
+  for (const entry of entriesAfter(clone.store, { projectIds: [clone.project] }, last)) {
     const { seq, hash, project: _, ...shared } = entry
     const body = JSON.stringify({ ...shared, author })
     records.push({ type: 'audit', id: hash, history: ['1'], body, fingerprint: '', lost_to: null })

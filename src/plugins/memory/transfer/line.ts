@@ -45,6 +45,7 @@ const DETAILS = new Map<string, v.GenericSchema>(
     branch: v.string(),
     when: v.string(),
     files: v.array(v.string()),
+    promptLength: v.pipe(v.number(), v.safeInteger(), v.minValue(0)),
   }),
 )
 

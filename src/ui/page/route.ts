@@ -4,7 +4,7 @@ import { h } from './dom.ts'
 const FIRST_LISTED = 50
 
 /** What a view is drawn for. It lives in the address, so that Back and reloading work. */
-export class Place {
+export class Route {
   readonly parameters = new URLSearchParams(location.hash.slice(1))
   readonly project: string
   #hash = location.hash

@@ -1,0 +1,138 @@
+// The audit trail: the record's verdicts, results, failures and what plugins added, without text.
+
+import type { SQLInputValue } from 'node:sqlite'
+import type { TrailEntry } from '../core/entry.ts'
+import type { Database } from '../store/database.ts'
+import type { Store } from '../store/store.ts'
+import { openRecord } from './spool.ts'
+import { hashRow, readEnds, type TrailRow } from './trail.ts'
+
+const PAGE = 2000
+
+export interface Filter {
+  /** All the ids of one project. */
+  projectIds?: readonly string[]
+  session?: string
+  host?: string
+  type?: TrailEntry['type']
+  /** Milliseconds since the epoch. */
+  since?: number
+  /** Text in the command, the paths or the reason. */
+  containing?: string
+}
+
+/** The last `limit` entries that match, oldest first. */
+export function latest(store: Store, filter: Filter, limit: number): TrailEntry[] {
+  return readRows(openRecord(store), filter, { after: 0, limit, order: 'DESC' })
+    .reverse()
+    .map(toEntry)
+}
+
+/** Every entry after `seq` that matches, oldest first, read a page at a time. */
+export function* entriesAfter(store: Store, filter: Filter, seq: number): Generator<TrailEntry> {
+  for (const row of rowsAfter(openRecord(store), filter, seq)) yield toEntry(row)
+}
+
+function* rowsAfter(database: Database, filter: Filter, seq: number): Generator<TrailRow> {
+  for (let after: number | undefined = seq; after !== undefined; ) {
+    const rows = readRows(database, filter, { after, limit: PAGE, order: 'ASC' })
+    yield* rows
+    after = rows[PAGE - 1]?.seq
+  }
+}
+
+/** How many calls and prompts were denied in each of a project's sessions. */
+export function countDenials(store: Store, projectIds: readonly string[]): Map<string, number> {
+  const rows = openRecord(store).all<{ session: string; amount: number }>(
+    `SELECT session, count(*) AS amount FROM audit INDEXED BY audit_notable
+     WHERE type != 'ACTION' AND type = 'DENIED' AND project IN (SELECT value FROM json_each(?))
+     GROUP BY session`,
+    JSON.stringify(projectIds),
+  )
+  return new Map(rows.map(({ session, amount }) => [session, amount]))
+}
+
+export function lastSeq(store: Store): number {
+  return readEnds(openRecord(store)).last_seq
+}
+
+/** One query for each of the project's ids, since an index gives the order only within one. */
+function readRows(
+  database: Database,
+  filter: Filter,
+  { after, limit, order }: { after: number; limit: number; order: 'ASC' | 'DESC' },
+): TrailRow[] {
+  const rows = (filter.projectIds ?? [undefined]).flatMap((project) => {
+    const { sql, values } = select(filter, project, after)
+    return database.all<TrailRow>(`${sql} ORDER BY seq ${order} LIMIT ?`, ...values, limit)
+  })
+  return rows.sort((a, b) => (order === 'ASC' ? a.seq - b.seq : b.seq - a.seq)).slice(0, limit)
+}
+
+function select(
+  { session, host, type, since, containing }: Filter,
+  project: string | undefined,
+  after: number,
+): { sql: string; values: SQLInputValue[] } {
+  const conditions: [string, SQLInputValue | undefined][] = [
+    ['seq > ?', after],
+    ['project = ?', project],
+    ['session = ?', session],
+    ['host = ?', host],
+    ['type = ?', type],
+    ['at >= ?', since],
+    [
+      'instr(CAST(details AS BLOB), CAST(? AS BLOB))',
+      containing && JSON.stringify(containing).slice(1, -1),
+    ],
+  ]
+  const given = conditions.filter(([, value]) => value !== undefined)
+  const where = given.map(([condition]) => condition).join(' AND ')
+  const values = given.map(([, value]) => value ?? null)
+  // There are no statistics to plan by, and the wrong index reads a million rows one by one.
+  if (session)
+    return { sql: `SELECT * FROM audit INDEXED BY audit_by_session WHERE ${where}`, values }
+  if (type && type !== 'ACTION') {
+    const notable = "audit INDEXED BY audit_notable WHERE type != 'ACTION'"
+    return { sql: `SELECT * FROM ${notable} AND ${where}`, values }
+  }
+  const index = containing ? 'NOT INDEXED' : host || since ? 'INDEXED BY audit_by_project' : ''
+  return { sql: `SELECT * FROM audit ${index} WHERE ${where}`, values }
+}
+
+/** Where a project's id is not its path, the details hold the path, and that is what is shown. */
+function toEntry({ seq, at, type, host, session, project, details, hash }: TrailRow): TrailEntry {
+  const time = new Date(at).toISOString()
+  return { seq, at: time, type, host, session, project, ...JSON.parse(details), hash }
+}
+
+export interface Verification {
+  ok: boolean
+  entries: number
+  /** The hash of the last entry. Kept elsewhere, it shows if the whole chain is rewritten. */
+  head: string
+  problem?: string
+}
+
+export function verify(store: Store): Verification {
+  const database = openRecord(store)
+  // One snapshot, so that entries added or pruned meanwhile are not taken for tampering.
+  database.exec('BEGIN')
+  try {
+    const ends = readEnds(database)
+    let { pruned_seq: seq, pruned_hash: head } = ends
+    const result = (problem?: string): Verification => {
+      return { ok: !problem, entries: seq - ends.pruned_seq, head, problem }
+    }
+    for (const row of rowsAfter(database, {}, seq)) {
+      if (row.seq !== seq + 1) return result(`Entry ${seq + 1} has been removed.`)
+      if (row.hash !== hashRow(head, row)) return result(`Entry ${row.seq} has been altered.`)
+      seq = row.seq
+      head = row.hash
+    }
+    if (seq < ends.last_seq) return result(`Entry ${seq + 1} has been removed.`)
+    return result(head === ends.last_hash ? undefined : `Entry ${seq} is not the one written.`)
+  } finally {
+    database.exec('COMMIT')
+  }
+}

@@ -1,0 +1,113 @@
+import type { SessionEntry, SessionKey, SessionSummary, SessionTurn } from '../core/sessions.ts'
+import type { Database } from '../store/database.ts'
+import { ENTRIES_WITH_DETAILS, IS_PART_OF_TURN, type SessionRow } from './tables.ts'
+import { convertSession } from './version-1.ts'
+
+interface EntryRow {
+  seq: number
+  at: number
+  turn: number
+  type: SessionEntry['type']
+  call: number | null
+  details: string
+  text: string | null
+}
+
+export interface Range {
+  after?: number
+  before?: number
+  limit: number
+}
+
+/** The ids of the projects that have sessions. */
+export function listProjectIds(database: Database): string[] {
+  const query = 'SELECT DISTINCT project FROM sessions WHERE project IS NOT NULL'
+  return database.all<{ project: string }>(query).map(({ project }) => project)
+}
+
+/** The most recently active first. */
+export function listSessions(
+  database: Database,
+  projectIds: readonly string[],
+  limit: number,
+): SessionSummary[] {
+  return database.all(
+    `SELECT host, session, started, last, turns FROM sessions
+     WHERE project IN (SELECT value FROM json_each(?)) ORDER BY last DESC LIMIT ?`,
+    ...[JSON.stringify(projectIds), limit],
+  )
+}
+
+export function findSession(database: Database, key: SessionKey): SessionRow | undefined {
+  const query = 'SELECT * FROM sessions WHERE host = ? AND session = ?'
+  return database.get(query, key.host, key.session)
+}
+
+/** The first entries after `after`, or else the latest ones. Oldest first either way. */
+export function readEntries(database: Database, key: SessionKey, range: Range): SessionEntry[] {
+  const { after, before = Number.MAX_SAFE_INTEGER, limit } = range
+  const isForwards = after !== undefined
+  // An entry has no details once the trail has dropped them, and is itself about to go.
+  const rows = database.all<EntryRow>(
+    `SELECT * FROM ${ENTRIES_WITH_DETAILS}
+     WHERE session_id = ? AND seq > ? AND seq < ? AND details IS NOT NULL
+     ORDER BY seq ${isForwards ? 'ASC' : 'DESC'} LIMIT ?`,
+    ...[openSession(database, key), after ?? Number.MIN_SAFE_INTEGER, before, limit],
+  )
+  return (isForwards ? rows : rows.reverse()).map(toEntry)
+}
+
+/** The turns with the numbers `first` to `last`. */
+export function readTurns(
+  database: Database,
+  key: SessionKey,
+  first: number,
+  last: number,
+): SessionTurn[] {
+  const rows = database.all<EntryRow>(
+    `SELECT * FROM entries INDEXED BY entries_by_turn
+     WHERE session_id = ? AND turn BETWEEN ? AND ? AND ${IS_PART_OF_TURN} ORDER BY turn, seq`,
+    ...[openSession(database, key), first, last],
+  )
+  const turns = new Map<number, SessionTurn>()
+  for (const entry of rows.map(toEntry).filter(({ agent }) => !agent)) {
+    const { type, turn: number, cursor, at, text, memories = [] } = entry
+    const turn = turns.get(number)
+    if (turn && type === 'REPLY') Object.assign(turn, { ended: at, reply: text })
+    if (turn && type === 'CAPTURED') turn.memories.push(...memories)
+    if (!turn && type === 'PROMPT') {
+      turns.set(number, { number, cursor, started: at, prompt: text, memories: [] })
+    }
+  }
+  return [...turns.values()]
+}
+
+/** The text of the session's first prompt that has any. */
+export function findFirstPrompt(database: Database, key: SessionKey): string | undefined {
+  const first = database.get<{ text: string }>(
+    `SELECT text FROM entries INDEXED BY entries_by_turn
+     WHERE session_id = ? AND ${IS_PART_OF_TURN} AND text IS NOT NULL ORDER BY turn, seq LIMIT 1`,
+    findSession(database, key)?.id ?? null,
+  )
+  return first?.text
+}
+
+/** The id under which the session's entries are, or null if it has none. */
+function openSession(database: Database, key: SessionKey): number | null {
+  const session = findSession(database, key)
+  if (session && session.v1_last_seq !== null) convertSession(database, key)
+  return session?.id ?? null
+}
+
+function toEntry({ seq, at, turn, type, call, details, text }: EntryRow): SessionEntry {
+  const { project: _, ...rest } = JSON.parse(details)
+  return {
+    cursor: seq,
+    at,
+    turn,
+    type,
+    ...rest,
+    ...(call !== null && { call }),
+    ...(text !== null && { text }),
+  }
+}

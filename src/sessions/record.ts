@@ -1,0 +1,73 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { EntryDetails } from '../core/entry.ts'
+import { log } from '../store/log.ts'
+import { isBusy } from '../store/sqlite.ts'
+import type { Store } from '../store/store.ts'
+import { now } from '../system/clock.ts'
+import type { Home } from '../system/home.ts'
+import type { Batch, NewEntry, Retention, Source } from './batch.ts'
+import { type AnsweredEvent, describeEvent } from './describe.ts'
+import { sanitizeEntry } from './sanitize.ts'
+import { addToSpool, writeAfterSpool } from './spool.ts'
+
+const LONGEST_WAIT_MS = 100
+const PAUSE_MS = 2
+/** With the trail off, these are still needed to hold a turn's text and to erase it. */
+const TURN_TYPES: readonly NewEntry['type'][] = ['PROMPT', 'REPLY', 'CAPTURED']
+
+export interface EventRecord extends AnsweredEvent {
+  /** False after `belay off audit`. */
+  keepsTrail: boolean
+  retention: Retention
+  /** From reading the payload to having the answer. */
+  ms: number
+  /** The characters of context in the answer. */
+  contextLength: number
+}
+
+/** Records an event once it is answered. Throws if it can be neither written nor spooled. */
+export async function recordEvent(home: Home, store: Store, record: EventRecord): Promise<void> {
+  const { event, keepsTrail, keepsText, retention, ms, contextLength } = record
+  if (!keepsTrail && !keepsText) return
+  const { id, name, host, session, project, projectId, agent } = event
+  const source = { id, name, host, session, project, projectId, agent }
+  const at = Date.now()
+  const described = await describeEvent(record)
+  const entries = described.entries.filter(({ type }) => keepsTrail || TURN_TYPES.includes(type))
+  // Before a launch there is no session yet.
+  const cost = name === 'pre-env' ? undefined : { ms, contextLength }
+  await write(home, store, { ...described, source, at, entries, retention, cost })
+}
+
+/** Records what happened outside any hook's event: an MCP call, or a payload that is unreadable. */
+export async function recordEntries(
+  home: Home,
+  store: Store,
+  record: { source: Source; entries: readonly EntryDetails[]; retention: Retention },
+): Promise<void> {
+  const { id, name, host, session, project, projectId, agent } = record.source
+  await write(home, store, {
+    source: { id, name, host, session, project, projectId, agent },
+    at: Date.now(),
+    entries: record.entries.flatMap(sanitizeEntry),
+    retention: record.retention,
+  })
+}
+
+/** Waits briefly for a lock, without blocking the thread, and then leaves the batch in the spool. */
+async function write(home: Home, store: Store, batch: Batch): Promise<void> {
+  if (batch.entries.length === 0) return
+  const deadline = now() + LONGEST_WAIT_MS
+  do {
+    try {
+      return store.withoutWaiting(() => writeAfterSpool(store, [batch]))
+    } catch (error) {
+      if (!isBusy(error)) throw error
+    }
+    await sleep(PAUSE_MS)
+  } while (now() < deadline)
+
+  addToSpool(store, batch)
+  const { host, session } = batch.source
+  log(home, { kind: 'debug', text: 'events.db is locked, so an entry is spooled.', host, session })
+}

@@ -1,0 +1,72 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { UserError } from '../core/errors.ts'
+import type { SessionKey, Sessions } from '../core/sessions.ts'
+import type { Database } from '../store/database.ts'
+import { isBusy } from '../store/sqlite.ts'
+import type { Store } from '../store/store.ts'
+import { now } from '../system/clock.ts'
+import type { Home } from '../system/home.ts'
+import { findSession, listSessions, readEntries, readTurns } from './read.ts'
+import { openRecord } from './spool.ts'
+
+const MOST_READ = 1000
+const LONGEST_WAIT_MS = 2000
+const PAUSE_MS = 2
+
+/** The session and the project of the event that a plugin is answering. */
+export interface SessionScope extends SessionKey {
+  projectId: string
+}
+
+/** What a plugin may read: the current session, and the others of its project. */
+export function sessionsService(_home: Home, store: Store, scope: SessionScope): Sessions {
+  const projectIds = (): string[] => [scope.projectId]
+
+  /** Reads one session, given its number of turns. Another project's is as good as absent. */
+  function readSession<Item>(
+    { host = scope.host, session = scope.session }: Partial<SessionKey>,
+    read: (database: Database, key: SessionKey, turns: number) => Item[],
+  ): Promise<Item[]> {
+    return retryWhileLocked(store, (database) => {
+      const found = findSession(database, { host, session })
+      if (!found) return []
+      const isCurrent = host === scope.host && session === scope.session
+      const isInProject = projectIds().some((id) => id === found.project)
+      return isCurrent || isInProject ? read(database, { host, session }, found.turns) : []
+    })
+  }
+
+  return {
+    list: ({ limit = 50 } = {}) =>
+      retryWhileLocked(store, (database) => listSessions(database, projectIds(), bound(limit))),
+    entries: ({ after, before, limit = 200, ...named } = {}) =>
+      readSession(named, (database, key) =>
+        readEntries(database, key, { after, before, limit: bound(limit) }),
+      ),
+    turns: ({ limit = 50, ...named } = {}) =>
+      readSession(named, (database, key, turns) =>
+        readTurns(database, key, turns - bound(limit) + 1, turns),
+      ),
+  }
+}
+
+function bound(limit: number): number {
+  if (Number.isInteger(limit) && limit > 0) return Math.min(limit, MOST_READ)
+  throw new UserError(`A limit must be a whole number from 1, and this one is ${limit}.`)
+}
+
+/** A reader needs the lock only to migrate, and the server's store does not wait for it. */
+async function retryWhileLocked<Result>(
+  store: Store,
+  read: (database: Database) => Result,
+): Promise<Result> {
+  const deadline = now() + LONGEST_WAIT_MS
+  for (;;) {
+    try {
+      return read(openRecord(store))
+    } catch (error) {
+      if (!isBusy(error) || now() > deadline) throw error
+      await sleep(PAUSE_MS)
+    }
+  }
+}

@@ -1,0 +1,43 @@
+import { withoutLabelled } from '../core/context.ts'
+import { clip } from '../core/text.ts'
+import { redact } from './redact.ts'
+
+const PRIVATE_TAG = /<(\/?)private>/gi
+const LONGEST_PROMPT = 2000
+const LONGEST_REPLY = 6000
+/** Redacted along with what is kept, so that a secret across the cut is still seen whole. */
+const MARGIN = 8000
+
+/** Without `<private>` spans. They nest, and one that is never closed runs to the end. */
+export function withoutPrivate(text: string): string {
+  let kept = ''
+  let depth = 0
+  let from = 0
+  for (const { index, 0: tag, 1: isClosing } of text.matchAll(PRIVATE_TAG)) {
+    if (depth === 0) kept += text.slice(from, index)
+    depth = Math.max(0, depth + (isClosing ? -1 : 1))
+    from = index + tag.length
+  }
+  return depth === 0 ? kept + text.slice(from) : kept
+}
+
+/** Without private spans, Belay's own injections and secrets. */
+export function scrubText(text: string): Promise<string> {
+  // SQLite drivers disagree on text with a NUL in it.
+  return redact(withoutLabelled(withoutPrivate(text)).replaceAll('\0', ''))
+}
+
+/** What may be stored of a prompt. */
+export function scrubPrompt(prompt: string): Promise<string> {
+  return scrubAndClip(prompt, LONGEST_PROMPT)
+}
+
+/** What may be stored of a reply. */
+export function scrubReply(reply: string): Promise<string> {
+  return scrubAndClip(reply, LONGEST_REPLY)
+}
+
+async function scrubAndClip(text: string, length: number): Promise<string> {
+  const visible = withoutLabelled(withoutPrivate(text)).trim()
+  return clip(await scrubText(visible.slice(0, length + MARGIN)), length)
+}
