@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { placeOf } from '../system/project.ts'
+import { canonical, checkoutOf } from '../system/project.ts'
 import { parseOptions } from './options.ts'
 import type { Scope } from './scope.ts'
 import { join, textsOf, type Value } from './value.ts'
@@ -31,7 +31,7 @@ export function printed(
       return onlyPath(args, (path) => scope.cwd && posix.resolve(scope.cwd, path))
     case 'git':
       return textsOf(args).join(' ') === 'rev-parse --show-toplevel' && scope.cwd
-        ? { text: placeOf(scope.cwd).worktree }
+        ? { text: checkoutOf(scope.cwd) ?? canonical(scope.cwd) }
         : undefined
     case 'mktemp':
       return mktemp(args)

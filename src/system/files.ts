@@ -6,6 +6,7 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from 'node:fs'
@@ -56,10 +57,15 @@ export function writeAtomically(
 
 /** A value that changes whenever the file does, at the cost of one `stat`. Empty if it is absent. */
 export function stampOf(path: string): string {
+  const stats = tryStat(path)
+  return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : ''
+}
+
+/** Undefined for a path that is absent or cannot be reached. */
+export function tryStat(path: string): Stats | undefined {
   try {
-    const stats = statSync(path, { throwIfNoEntry: false })
-    return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : ''
+    return statSync(path, { throwIfNoEntry: false })
   } catch {
-    return ''
+    return undefined
   }
 }

@@ -3,7 +3,7 @@ import { devNull } from 'node:os'
 import { join } from 'node:path'
 import { clip, oneLine } from '../core/text.ts'
 import { readText } from './files.ts'
-import { gitDirectoryOf } from './project.ts'
+import { gitDirectoriesOf } from './project.ts'
 
 const DEFAULT_TIMEOUT_MS = 3000
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024
@@ -75,7 +75,7 @@ export async function currentBranch(
   worktree: string,
   options: GitOptions,
 ): Promise<string | undefined> {
-  const head = readText(join(gitDirectoryOf(worktree), 'HEAD'))
+  const head = readText(join(gitDirectoriesOf(worktree).own, 'HEAD'))
   const branch = head?.match(/^ref: refs\/heads\/(.+)/)?.[1]
   if (branch !== REFTABLE_PLACEHOLDER) return branch
   return (await runGit(worktree, ['branch', '--show-current'], options)).trim() || undefined

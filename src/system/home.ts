@@ -7,6 +7,8 @@ export interface Home {
   root: string
   config: string
   switches: string
+  /** Which folder belongs to which project. */
+  projects: string
   installation: string
   hooks: string
   allowances: string
@@ -28,6 +30,7 @@ export function homeAt(root: string): Home {
     root,
     config: join(root, 'config.toml'),
     switches: join(root, 'switches.json'),
+    projects: join(root, 'projects.jsonl'),
     installation: join(root, 'installation.json'),
     hooks: join(root, 'hooks'),
     allowances: join(root, 'allowed.json'),

@@ -1,6 +1,8 @@
-import { realpathSync, statSync } from 'node:fs'
+import { realpathSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { basename, dirname, join, relative, resolve } from 'node:path'
-import { readText } from './files.ts'
+import { readText, tryStat } from './files.ts'
+import { isWithin } from './paths.ts'
 
 const LONGEST_PATH = 4096
 
@@ -11,14 +13,20 @@ export interface Place {
   worktree: string
 }
 
-/** Finds the repository around a folder by reading `.git`: starting git would cost milliseconds. */
+/**
+ * The project around a folder. A repository of dotfiles holds the whole home folder, and does not
+ * make one project of all the folders in it.
+ */
 export function placeOf(folder: string): Place {
   const start = canonical(folder)
-  for (let top = reachablePart(start); ; top = dirname(top)) {
-    const project = projectAt(top)
-    if (project) return { project, worktree: top }
-    if (top === dirname(top)) return { project: start, worktree: start }
-  }
+  const top = findCheckout(start)
+  if (!top || holdsHomeAbove(top, start)) return { project: start, worktree: start }
+  return { project: mainCheckoutOf(top) ?? top, worktree: top }
+}
+
+/** The top of the checkout that git would use. It looks for `.git`: git takes milliseconds to start. */
+export function checkoutOf(path: string): string | undefined {
+  return findCheckout(canonical(path))
 }
 
 /** A session belongs to the project it started in, even while the agent looks into another. */
@@ -46,30 +54,45 @@ function reachablePart(path: string): string {
   return path.length > LONGEST_PATH ? dirname(path.slice(0, LONGEST_PATH)) : path
 }
 
-function projectAt(top: string): string | undefined {
+/** The path and each folder above it, nearest first. */
+export function* ancestorsOf(path: string): Generator<string> {
+  let folder = reachablePart(path)
+  for (; folder !== dirname(folder); folder = dirname(folder)) yield folder
+  yield folder
+}
+
+function findCheckout(path: string): string | undefined {
+  for (const folder of ancestorsOf(path)) if (tryStat(join(folder, '.git'))) return folder
+  return undefined
+}
+
+function holdsHomeAbove(top: string, start: string): boolean {
+  if (top === start) return false
+  const home = canonical(homedir())
+  return isWithin(home, top) && isWithin(start, home)
+}
+
+/** Nothing for the main checkout itself, or for a submodule, which is a project of its own. */
+function mainCheckoutOf(top: string): string | undefined {
+  const { own, common } = gitDirectoriesOf(top)
+  if (common === own) return undefined
+  return basename(common) === '.git' ? dirname(common) : common
+}
+
+/** Where git keeps this checkout's `HEAD`, and where it keeps what all worktrees share. */
+export function gitDirectoriesOf(top: string): { own: string; common: string } {
   const dotGit = join(top, '.git')
+  const target = readPointer(dotGit)?.match(/^gitdir: (.+)/)?.[1]
+  if (!target) return { own: dotGit, common: dotGit }
+  const own = resolve(top, target)
+  const common = readPointer(join(own, 'commondir'))
+  return { own, common: common ? canonical(resolve(own, common)) : own }
+}
+
+function readPointer(path: string): string | undefined {
   try {
-    const stats = statSync(dotGit, { throwIfNoEntry: false })
-    if (!stats) return undefined
-    return stats.isFile() ? (mainCheckoutOf(top) ?? top) : top
+    return tryStat(path)?.isFile() ? readText(path)?.trim() : undefined
   } catch {
     return undefined
   }
-}
-
-/** Nothing for a submodule, which has a `.git` file too and is a project of its own. */
-function mainCheckoutOf(top: string): string | undefined {
-  const gitDirectory = gitDirectoryOf(top)
-  const common = readText(join(gitDirectory, 'commondir'))?.trim()
-  if (!common) return undefined
-  const shared = canonical(resolve(gitDirectory, common))
-  return basename(shared) === '.git' ? dirname(shared) : shared
-}
-
-/** `.git`, or the folder that it points to in a linked worktree or a submodule. */
-export function gitDirectoryOf(top: string): string {
-  const dotGit = join(top, '.git')
-  const isPointer = statSync(dotGit, { throwIfNoEntry: false })?.isFile()
-  const target = isPointer && readText(dotGit)?.match(/^gitdir: (.+)/)?.[1]
-  return target ? resolve(top, target.trim()) : dotGit
 }

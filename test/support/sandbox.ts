@@ -37,7 +37,8 @@ export class Sandbox {
     const folder = join(this.home, name)
     mkdirSync(folder, { recursive: true })
     this.git(folder, 'init', '--quiet', '--initial-branch=main')
-    this.git(folder, 'commit', '--quiet', '--allow-empty', '--message=Start')
+    // Repositories with the same first commit would be one project.
+    this.git(folder, 'commit', '--quiet', '--allow-empty', `--message=Start ${name}`)
     return folder
   }
 

@@ -1,6 +1,7 @@
 import { wildcard } from '../../../shell/wildcard.ts'
+import { checkoutOf } from '../../../system/project.ts'
 import type { Loss, Rule } from '../rule.ts'
-import { askGit, checkoutOf, settingsOf } from '../state/ask-git.ts'
+import { askGit, settingsOf } from '../state/ask-git.ts'
 import { type GitCall, gitRule } from '../state/git-call.ts'
 import { branchAfter } from '../state/line.ts'
 import { listing } from '../state/listing.ts'

@@ -1,18 +1,9 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import { baseEnvironment } from '../../../config/installation.ts'
 import { currentBranch, GitError, type GitOptions, runGit } from '../../../system/git.ts'
-import { placeOf } from '../../../system/project.ts'
 import type { Loss, Scene } from '../rule.ts'
 
 /** Several rules ask the same about one call, and no answer outlives that call. */
 const answers = new WeakMap<Scene, Map<string, Promise<string>>>()
-
-/** The top of the checkout that holds a path, if one does. */
-export function checkoutOf(path: string): string | undefined {
-  const { worktree } = placeOf(path)
-  return existsSync(join(worktree, '.git')) ? worktree : undefined
-}
 
 /** For questions about refs and settings. One that reads the files needs `withoutFilters` too. */
 export function askGit(scene: Scene, folder: string, args: readonly string[]): Promise<string> {

@@ -1,7 +1,8 @@
 import type { Command } from '../../../core/command.ts'
 import { type OptionSpec, parseOptions } from '../../../shell/options.ts'
+import { checkoutOf } from '../../../system/project.ts'
 import type { Loss, Rule, Scene } from '../rule.ts'
-import { checkoutOf, orUnanswered } from './ask-git.ts'
+import { orUnanswered } from './ask-git.ts'
 import { statsOf } from './kinds.ts'
 import { cwdOf, type GitStep, gitStepsBefore, valuesOf } from './line.ts'
 

@@ -2,9 +2,9 @@ import { resolve } from 'node:path'
 import type { Command } from '../../../core/command.ts'
 import { type OptionSpec, type Options, parseOptions } from '../../../shell/options.ts'
 import { isWithin } from '../../../system/paths.ts'
-import { canonical } from '../../../system/project.ts'
+import { canonical, checkoutOf } from '../../../system/project.ts'
 import type { Scene } from '../rule.ts'
-import { branchOf, checkoutOf } from './ask-git.ts'
+import { branchOf } from './ask-git.ts'
 import type { Standing } from './status.ts'
 
 /** How far back a command's line is followed, which keeps a long script linear. */

@@ -1,9 +1,8 @@
 import { tmpdir } from 'node:os'
 import { dirname, join, relative, resolve } from 'node:path'
 import { isWithin } from '../../../system/paths.ts'
-import { canonical, placeOf } from '../../../system/project.ts'
+import { canonical, checkoutOf, placeOf } from '../../../system/project.ts'
 import type { Scene } from '../rule.ts'
-import { checkoutOf } from './ask-git.ts'
 
 /**
  * `vital` is the project, the home or a folder around either. `checkout` is in another repository,

@@ -1,16 +1,6 @@
 import { messageOf, UserError } from '../../../core/errors.ts'
+import { normaliseRemote } from '../../../projects/remote.ts'
 import { GitError, runGit } from '../../../system/git.ts'
-
-const WITH_SCHEME = /^[a-z][a-z\d+.-]*:\/\/(?:.*@)?(\[[^\]]*\]|[^/:]*)(?::\d*)?([^?#]*)/
-const SCP_LIKE = /^(?:.*@)?([^/:]{2,}):(.*)/
-
-/** One name for every spelling of a git remote, without credentials, port or case. */
-export function normaliseRemote(remote: string): string {
-  const written = remote.trim().toLowerCase()
-  const [, host = '', path = written] = written.match(WITH_SCHEME) ?? written.match(SCP_LIKE) ?? []
-  const steps = path.split('/').filter(Boolean)
-  return [host, ...steps].join('/').replace(/\/?\.git$/, '')
-}
 
 /** The name under which every clone knows this project: that of `origin`, or of its only remote. */
 export async function remoteOf(project: string): Promise<string> {
