@@ -9,8 +9,6 @@ export type Environment = Readonly<Record<string, string | undefined>>
 export interface HostProtocol {
   capabilities: Capabilities
   contextCap: ContextCap
-  /** The variables that `decode` and `encode` read. The relay passes on no others. */
-  variables: readonly string[]
   /** Returns nothing for an event that plugins should not see. Throws if the payload is unusable. */
   decode: (event: HostEvent) => Decoded | undefined
   encode: (answer: HostAnswer, event: Omit<HostEvent, 'payload'>) => Reply

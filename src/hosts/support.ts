@@ -10,20 +10,13 @@ export function supportRows(hosts: readonly Host[]): string[][] {
   const titles = hosts.map(({ title, install }) =>
     install.isFromDocs ? `${title} (not run)` : title,
   )
-  const rows = events.map((name) => [name, ...hosts.map((host) => cellOf(host, name))])
+  const rows = events.map((name) => [name, ...hosts.map((host) => describeSupport(host, name))])
   return [['Event', ...titles], ...rows]
 }
 
-function cellOf({ protocol }: Host, name: EventName): string {
+function describeSupport({ protocol }: Host, name: EventName): string {
   const effects = protocol.capabilities[name]?.effects
   if (!effects) return 'never'
   const applied = EFFECTS[name].filter((effect) => effect !== 'message' && effects.includes(effect))
   return applied.join(', ') || 'fires'
-}
-
-export function supportNotes({ protocol }: Host): string[] {
-  return EVENT_NAMES.flatMap((name) => {
-    const note = protocol.capabilities[name]?.note
-    return note ? [`\`${name}\`: ${note}`] : []
-  })
 }

@@ -1,18 +1,26 @@
 import { resolve } from 'node:path'
 import type { Tool, ToolKind } from '../core/events.ts'
 import { fields, isFields, list, text } from '../core/json.ts'
+import { patchedFiles } from './patch.ts'
 
-/** A tool's kind, and which of its arguments hold a command line, paths or a patch. */
+/** A tool's kind, and the names of the arguments that Belay reads. */
 export interface ToolShape {
   kind: ToolKind
+  /** Holds the command line. */
   command?: string
-  paths?: string
+  /** Holds the folder to run the command in. */
+  cwd?: string
+  /** Each holds a path or a list of paths. */
+  paths?: string | readonly string[]
+  /** Holds a patch, unless the whole input is the patch. */
   patch?: string
 }
 
+/** A host's tools, by name. */
 export type ToolTable = Readonly<Record<string, ToolShape>>
 
-export interface Call {
+/** A tool call as a payload gives it. */
+interface RawCall {
   name: unknown
   input: unknown
   cwd: string | undefined
@@ -20,19 +28,19 @@ export interface Call {
   mcp?: Tool['mcp']
 }
 
-const DEEPEST_INPUT = 256
-const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm
+const MAX_INPUT_DEPTH = 256
 
-export function describeTool(table: ToolTable, { name, input, cwd = '/', id, mcp }: Call): Tool {
+/** Describes a call in the same terms for every host. Throws if the guard could not judge it. */
+export function describeTool(table: ToolTable, { name, input, cwd = '/', id, mcp }: RawCall): Tool {
   if (typeof name !== 'string') throw new Error('it names no tool')
-  const shape: ToolShape = (!mcp && Object.hasOwn(table, name) && table[name]) || { kind: 'other' }
-  const command = argumentOf(input, shape.command)
+  const shape = findShape(table, { name, mcp })
+  const command = readArgument(input, shape.command)
   if (shape.command && typeof command !== 'string') throw new Error('its command is not a string')
-  const paths = new Set(pathsNamed(shape, input).map((path) => resolve(cwd, path)))
+  const paths = new Set(readPaths(shape, input).map((path) => resolve(cwd, path)))
   return {
     kind: shape.kind,
     name,
-    input: cutBelow(DEEPEST_INPUT, input),
+    input: limitDepth(input, MAX_INPUT_DEPTH),
     id,
     command: text(command),
     commands: [],
@@ -41,43 +49,46 @@ export function describeTool(table: ToolTable, { name, input, cwd = '/', id, mcp
   }
 }
 
-/** A value nested without end could not be sent to a hook, and the call would pass unchecked. */
-function cutBelow(depth: number, value: unknown): unknown {
-  if (!Array.isArray(value) && !isFields(value)) return value
-  if (depth === 0) return null
-  const cut = (inner: unknown): unknown => cutBelow(depth - 1, inner)
-  if (Array.isArray(value)) return value.map(cut)
-  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, cut(inner)]))
+/** The folder that a call names for itself, or else the session's. */
+export function workingFolder(table: ToolTable, tool: Tool, cwd?: string): string | undefined {
+  const folder = text(readArgument(tool.input, findShape(table, tool).cwd))
+  return folder ? resolve(cwd ?? '/', folder) : cwd
 }
 
 /** The files that a call would change, as it names them. */
 export function editedPaths(table: ToolTable, name: unknown, input: unknown): string[] {
-  const shape = table[text(name) ?? '']
-  return shape?.kind === 'edit' ? pathsNamed(shape, input) : []
-}
-
-function pathsNamed(shape: ToolShape, input: unknown): string[] {
-  const patch = shape.patch && (text(input) ?? text(argumentOf(input, shape.patch)))
-  const named = patch ? pathsInPatch(patch) : [argumentOf(input, shape.paths)].flat()
-  return named.flatMap((path) => text(path) ?? [])
-}
-
-function argumentOf(input: unknown, key: string | undefined): unknown {
-  return key ? fields(input)[key] : undefined
-}
-
-function pathsInPatch(patch: string): unknown[] {
-  return [...patch.matchAll(PATCHED_FILE)].map(([, path]) => path?.trim())
+  const shape = findShape(table, { name: text(name) ?? '' })
+  return shape.kind === 'edit' ? readPaths(shape, input) : []
 }
 
 /** The text of a string, or of a list of content blocks. */
-export function textOf(content: unknown): string | undefined {
+export function contentText(content: unknown): string | undefined {
   const texts = list(content).flatMap((block) => text(fields(block).text) ?? [])
   return text(content) ?? text(texts.join('\n'))
 }
 
-/** Splits a name of the form `mcp__server__tool`. */
-export function mcpByPrefix(name: unknown): Tool['mcp'] {
-  const [, server, tool] = text(name)?.match(/^mcp__(.+?)__(.+)$/) ?? []
-  return server && tool ? { server, tool } : undefined
+/** An MCP tool is never one of the host's own, whatever it is called. */
+function findShape(table: ToolTable, { name, mcp }: Pick<Tool, 'name' | 'mcp'>): ToolShape {
+  const shape = !mcp && Object.hasOwn(table, name) ? table[name] : undefined
+  return shape ?? { kind: 'other' }
+}
+
+function readPaths({ paths = [], patch }: ToolShape, input: unknown): string[] {
+  const named = patch
+    ? patchedFiles(text(input) ?? text(readArgument(input, patch)) ?? '').map(({ path }) => path)
+    : [paths].flat().flatMap((key) => readArgument(input, key))
+  return named.flatMap((path) => text(path) ?? [])
+}
+
+function readArgument(input: unknown, key: string | undefined): unknown {
+  return key ? fields(input)[key] : undefined
+}
+
+/** A value that is nested too deeply cannot be sent to a hook, so the call would go unchecked. */
+function limitDepth(value: unknown, depth: number): unknown {
+  if (!Array.isArray(value) && !isFields(value)) return value
+  if (depth === 0) return null
+  const limit = (inner: unknown): unknown => limitDepth(inner, depth - 1)
+  if (Array.isArray(value)) return value.map(limit)
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, limit(inner)]))
 }

@@ -1,7 +1,7 @@
 import type { TranscriptFormat, TranscriptRow } from '../../core/host.ts'
 import { type Fields, fields, list, text } from '../../core/json.ts'
-import { editedPaths, textOf } from '../tools.ts'
-import { originOfPrompt, TOOLS } from './decode.ts'
+import { contentText, editedPaths } from '../tools.ts'
+import { promptOrigin, TOOLS } from './protocol.ts'
 
 const COMMAND = /^\s*<(command-(name|message)|local-command-\w+|bash-(input|stdout|stderr))>/
 const INTERRUPT = '[Request interrupted by user'
@@ -26,9 +26,9 @@ export const transcript: TranscriptFormat = {
 function assistantRow(row: Fields): TranscriptRow {
   if (row.isMeta) return {}
   const { content, model, stop_reason } = fields(row.message)
-  const calls = blocksOf(content, 'tool_use')
+  const calls = findBlocks(content, 'tool_use')
   return {
-    reply: textOf(content),
+    reply: contentText(content),
     model: text(model),
     isMidTurn: calls.length > 0 || stop_reason === 'tool_use',
     // Claude Code's own words, such as an error from the API.
@@ -43,24 +43,24 @@ function assistantRow(row: Fields): TranscriptRow {
 /** Tool results are user rows too, but hold no text block. */
 function userRow(row: Fields): TranscriptRow {
   const { content } = fields(row.message)
-  const prompt = textOf(content)
+  const prompt = contentText(content)
   if (row.isMeta) return prompt?.startsWith(STOP_FEEDBACK) ? { ending: 'finished' } : {}
   if (!prompt || row.toolUseResult !== undefined) {
-    const failures = blocksOf(content, 'tool_result').filter((result) => result.is_error)
+    const failures = findBlocks(content, 'tool_result').filter((result) => result.is_error)
     return { failedCalls: failures.flatMap((result) => text(result.tool_use_id) ?? []) }
   }
-  // Only a kind known to be automated counts as such, so a new one cannot lose a person's turns.
+  // An unknown kind counts as human, so that a new kind cannot make Belay drop a person's turns.
   const isNotification = fields(row.origin).kind === 'task-notification'
-  const origin = isNotification ? 'automated' : originOfPrompt(prompt)
-  return { prompt, origin, turn: text(row.promptId), ending: endingBy(prompt) }
+  const origin = isNotification ? 'automated' : promptOrigin(prompt)
+  return { prompt, origin, turn: text(row.promptId), ending: readEnding(prompt) }
 }
 
-function endingBy(prompt: string): TranscriptRow['ending'] {
+function readEnding(prompt: string): TranscriptRow['ending'] {
   if (prompt.startsWith(INTERRUPT)) return 'abandoned'
   return COMMAND.test(prompt) || prompt.startsWith(STOP_FEEDBACK) ? 'finished' : undefined
 }
 
-function blocksOf(content: unknown, type: string): Fields[] {
+function findBlocks(content: unknown, type: string): Fields[] {
   return list(content)
     .map(fields)
     .filter((block) => block.type === type)

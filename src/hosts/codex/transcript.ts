@@ -1,23 +1,24 @@
 import type { TranscriptFormat, TranscriptRow } from '../../core/host.ts'
 import { type Fields, fields, text } from '../../core/json.ts'
-import { textOf } from '../tools.ts'
+import { contentText } from '../tools.ts'
 
 const ITEMS = ['UserMessage', 'AgentMessage', 'FileChange', 'HookPrompt']
 const EVENTS = ['session_meta', 'turn_context', 'task_started', 'turn_aborted']
 /** What older versions write in place of items. */
 const OLDER_EVENTS = ['user_message', 'agent_message', 'patch_apply_end']
 
-/** Reads completed items, since the rollout's plain user rows hold the harness's own text too. */
+/** Reads completed items, since the plain user rows also hold text that Codex adds itself. */
 export const transcript: TranscriptFormat = {
   archive: { folders: ['sessions', 'archived_sessions'], pattern: /(^|\/)rollout-[^/]+\.jsonl$/ },
   markers: [...ITEMS, ...EVENTS, ...OLDER_EVENTS].map((name) => `"${name}"`),
   read(row) {
     const payload = fields(row.payload)
     if (row.type === 'session_meta') return sessionRow(payload)
-    if (row.type === 'turn_context')
+    if (row.type === 'turn_context') {
       return { model: text(payload.model), effort: text(payload.effort) }
-    const said = row.type === 'event_msg' ? eventRow(payload) : undefined
-    return said && { ...said, at: text(row.timestamp) }
+    }
+    const event = row.type === 'event_msg' ? eventRow(payload) : undefined
+    return event && { ...event, at: text(row.timestamp) }
   },
 }
 
@@ -33,7 +34,7 @@ function sessionRow({ id, cwd, git, originator, source }: Fields): TranscriptRow
 
 function eventRow(payload: Fields): TranscriptRow | undefined {
   const item = fields(payload.item ?? payload)
-  const words = textOf(item.content ?? item.message)
+  const content = contentText(item.content ?? item.message)
   switch (item.type) {
     case 'task_started': {
       const trigger = fields(payload.turn_attribution).turn_trigger
@@ -41,10 +42,10 @@ function eventRow(payload: Fields): TranscriptRow | undefined {
     }
     case 'UserMessage':
     case 'user_message':
-      return { prompt: words, turn: text(payload.turn_id) }
+      return { prompt: content, turn: text(payload.turn_id) }
     case 'AgentMessage':
     case 'agent_message':
-      return { reply: words, isMidTurn: item.phase === 'commentary' }
+      return { reply: content, isMidTurn: item.phase === 'commentary' }
     case 'FileChange':
     case 'patch_apply_end': {
       const isApplied = item.status === 'completed' || item.success === true

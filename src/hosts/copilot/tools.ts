@@ -1,9 +1,9 @@
-import type { EventData, Tool } from '../../core/events.ts'
+import type { Tool } from '../../core/events.ts'
 import type { HostEvent } from '../../core/host.ts'
 import { text } from '../../core/json.ts'
-import { describeTool, type ToolTable } from '../tools.ts'
-import { snakeCased } from './dialects.ts'
-import { mcpServers } from './settings.ts'
+import { readClaudeResult, type ToolDialect, type ToolResult } from '../claude-format/decode.ts'
+import type { ToolTable } from '../tools.ts'
+import { listMcpServers } from './settings.ts'
 
 export const TOOLS: ToolTable = {
   bash: { kind: 'execute', command: 'command' },
@@ -21,7 +21,9 @@ export const TOOLS: ToolTable = {
   exit_plan_mode: { kind: 'switch_mode' },
 }
 
-/** The look-alike dialect has Claude Code's names for the tools, but not its arguments. */
+export const TOOL_DIALECT: ToolDialect = { table: TOOLS, findMcp, readResult }
+
+/** The Claude-like payloads have Claude Code's names for the tools, but Copilot's arguments. */
 const OWN_NAMES = new Map<unknown, string>([
   ['Bash', 'bash'],
   ['Read', 'view'],
@@ -37,37 +39,31 @@ const OWN_NAMES = new Map<unknown, string>([
 
 const EXIT_CODE = /\n?<shellId: \S+ completed with exit code (-?\d+)>$/
 
-export function toolOf({ payload, env }: HostEvent): Tool {
-  const input = payload.tool_args ?? payload.tool_input
-  const isPatch = payload.tool_name === 'Edit' && typeof input === 'string'
-  const name = isPatch ? 'apply_patch' : (OWN_NAMES.get(payload.tool_name) ?? payload.tool_name)
-  const cwd = text(payload.cwd)
-  // None of Copilot's own tools has a hyphen in its name.
-  const isMcp = typeof name === 'string' && name.includes('-')
-  const repository = env.COPILOT_PROJECT_DIR ?? cwd ?? '/'
-  const mcp = isMcp ? splitMcpName(name, mcpServers(env, repository)) : undefined
-  return describeTool(TOOLS, { name, input, cwd, mcp })
+/** Copilot's own name for a tool, from either form of the payload. */
+export function ownToolName(name: unknown, input: unknown): unknown {
+  const isPatch = name === 'Edit' && typeof input === 'string'
+  return isPatch ? 'apply_patch' : (OWN_NAMES.get(name) ?? name)
 }
 
-/** Either half of `<server>-<tool>` may hold hyphens. An unknown server is taken to have none. */
-function splitMcpName(name: string, servers: string[]): Tool['mcp'] {
-  const lengths = servers.filter((each) => name.startsWith(`${each}-`)).map(({ length }) => length)
-  const end = Math.max(name.indexOf('-'), ...lengths)
+/** An MCP tool is named `server-tool`. None of Copilot's own tools has a hyphen in its name. */
+function findMcp({ payload, env }: HostEvent): Tool['mcp'] {
+  const name = text(payload.tool_name)
+  if (!name?.includes('-')) return undefined
+  // Either half may hold hyphens too. A server that is in no settings file is taken to have none.
+  const servers = listMcpServers(env, env.COPILOT_PROJECT_DIR ?? text(payload.cwd) ?? '/')
+  const matching = servers.filter((server) => name.startsWith(`${server}-`))
+  const end = Math.max(name.indexOf('-'), ...matching.map(({ length }) => length))
   return { server: name.slice(0, end), tool: name.slice(end + 1) }
 }
 
-export function postTool(signal: HostEvent): EventData<'post-tool'> {
-  const { native, payload } = signal
-  const call = { name: 'post-tool', tool: toolOf(signal) } as const
-  if (native === 'postToolUseFailure') {
-    return { ...call, status: 'failed', output: text(payload.error) }
-  }
-  const output = text(snakeCased(payload.tool_result).text_result_for_llm)
-  if (call.tool.kind !== 'execute') return { ...call, status: 'completed', output }
-
-  // To Copilot every command is a success. The exit code of one that has ended follows its output.
+function readResult(event: HostEvent, tool: Tool): ToolResult {
+  const { status, output } = readClaudeResult(event)
+  if (status === 'failed' || tool.kind !== 'execute') return { status, output }
+  // Copilot reports every command as a success. Once one has ended, its exit code follows its output.
   const ending = output?.match(EXIT_CODE)
-  if (!ending) return { ...call, status: 'unknown', output }
-  const status = ending[1] === '0' ? 'completed' : 'failed'
-  return { ...call, status, output: text(output?.slice(0, ending.index)) }
+  if (!ending) return { status: 'unknown', output }
+  return {
+    status: ending[1] === '0' ? 'completed' : 'failed',
+    output: text(output?.slice(0, ending.index)),
+  }
 }

@@ -9,12 +9,12 @@ export const transcript: TranscriptFormat = {
   markers: ['"user.message"', '"assistant.message"', '"session.start"', '"success":false'],
   read({ type, data, agentId, timestamp }) {
     if (agentId || fields(data).parentToolCallId) return undefined
-    const said = rowOf(type, fields(data))
-    return said && { ...said, at: text(timestamp) }
+    const row = eventRow(type, fields(data))
+    return row && { ...row, at: text(timestamp) }
   },
 }
 
-function rowOf(type: unknown, data: Fields): TranscriptRow | undefined {
+function eventRow(type: unknown, data: Fields): TranscriptRow | undefined {
   switch (type) {
     case 'session.start': {
       const { cwd, branch } = fields(data.context)

@@ -1,40 +1,49 @@
 import type { Tool } from '../../core/events.ts'
-import { type Fields, fields, text } from '../../core/json.ts'
-import { type Call, describeTool, type ToolTable } from '../tools.ts'
+import type { HostEvent } from '../../core/host.ts'
+import { type Fields, text } from '../../core/json.ts'
+import type { ToolDialect } from '../claude-format/decode.ts'
+import type { ClaudePayload } from '../claude-format/payload.ts'
+import type { ToolTable } from '../tools.ts'
 
-const UNKNOWN_SERVER = 'unknown'
+/** The documentation does not say what a file tool calls its path, and users report both names. */
+const paths = ['file_path', 'path']
 
-/** The documentation does not say what a file tool calls its path, and both names are reported. */
-function toolsFor(input: unknown): ToolTable {
-  const paths = 'file_path' in fields(input) ? 'file_path' : 'path'
-  return {
-    Shell: { kind: 'execute', command: 'command' },
-    Read: { kind: 'read', paths },
-    Write: { kind: 'edit', paths },
-    Delete: { kind: 'delete', paths },
-    Grep: { kind: 'search', paths },
-    WebFetch: { kind: 'fetch' },
-    WebSearch: { kind: 'fetch' },
-  }
+const TOOLS: ToolTable = {
+  Shell: { kind: 'execute', command: 'command' },
+  Read: { kind: 'read', paths },
+  Write: { kind: 'edit', paths },
+  Delete: { kind: 'delete', paths },
+  Grep: { kind: 'search', paths },
+  WebFetch: { kind: 'fetch' },
+  WebSearch: { kind: 'fetch' },
 }
 
-export function toolOf(native: string, payload: Fields, cwd: string | undefined): Tool {
-  const call = callOf(native, payload)
-  return describeTool(toolsFor(call.input), { ...call, cwd, id: text(payload.tool_use_id) })
+export const TOOL_DIALECT: ToolDialect = { table: TOOLS, findMcp }
+
+const MCP_PREFIX = 'MCP:'
+
+/** Some events are for one kind of tool. This gives their call as `preToolUse` would give it. */
+export function translateCall(native: string, payload: Fields): ClaudePayload {
+  const { command, file_path } = payload
+  if (native === 'beforeShellExecution') return { tool_name: 'Shell', tool_input: { command } }
+  if (native === 'beforeReadFile') return { tool_name: 'Read', tool_input: { file_path } }
+  const tool = native === 'beforeMCPExecution' ? text(payload.tool_name) : mcpToolName(payload)
+  return tool
+    ? { tool_name: MCP_PREFIX + tool, tool_input: parseArguments(payload.tool_input) }
+    : {}
 }
 
-/** The events for one sort of tool are put as `preToolUse` would put the same call. */
-function callOf(native: string, payload: Fields): Omit<Call, 'cwd'> {
-  const { tool_name: name, tool_input: input, command, file_path } = payload
-  if (native === 'beforeShellExecution') return { name: 'Shell', input: { command } }
-  if (native === 'beforeReadFile') return { name: 'Read', input: { file_path } }
-  const tool = native === 'beforeMCPExecution' ? text(name) : text(name)?.match(/^MCP:(.+)$/)?.[1]
-  if (!tool) return { name, input }
-  const server = text(payload.mcp_server_name) ?? UNKNOWN_SERVER
-  return { name: `MCP:${tool}`, input: parsedArguments(input), mcp: { server, tool } }
+function findMcp({ payload }: HostEvent): Tool['mcp'] {
+  const tool = mcpToolName(payload)
+  return tool ? { server: text(payload.mcp_server_name) ?? 'unknown', tool } : undefined
 }
 
-function parsedArguments(input: unknown): unknown {
+function mcpToolName(payload: Fields): string | undefined {
+  const name = text(payload.tool_name)
+  return name?.startsWith(MCP_PREFIX) ? name.slice(MCP_PREFIX.length) : undefined
+}
+
+function parseArguments(input: unknown): unknown {
   try {
     return typeof input === 'string' ? JSON.parse(input) : input
   } catch {

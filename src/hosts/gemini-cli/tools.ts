@@ -1,11 +1,11 @@
-import type { EventData, Tool } from '../../core/events.ts'
-import { type Fields, fields, text } from '../../core/json.ts'
-import { describeTool, type ToolTable, textOf } from '../tools.ts'
-
-export const SHELL = 'run_shell_command'
+import type { Tool } from '../../core/events.ts'
+import type { HostEvent } from '../../core/host.ts'
+import { fields, text } from '../../core/json.ts'
+import type { ToolDialect, ToolResult } from '../claude-format/decode.ts'
+import { contentText, type ToolTable } from '../tools.ts'
 
 export const TOOLS: ToolTable = {
-  [SHELL]: { kind: 'execute', command: 'command' },
+  run_shell_command: { kind: 'execute', command: 'command', cwd: 'dir_path' },
   read_file: { kind: 'read', paths: 'file_path' },
   read_many_files: { kind: 'read', paths: 'include' },
   write_file: { kind: 'edit', paths: 'file_path' },
@@ -20,37 +20,33 @@ export const TOOLS: ToolTable = {
   exit_plan_mode: { kind: 'switch_mode' },
 }
 
-const WRAPPER = /^<untrusted_context>\n|\n<\/untrusted_context>$/g
-const SHELL_FOOTNOTE = /^(Exit Code|Signal|Background PIDs|Process Group PGID): /
+export const TOOL_DIALECT: ToolDialect = { table: TOOLS, findMcp, readResult }
+
+const OUTPUT_WRAPPER = /^<untrusted_context>\n|\n<\/untrusted_context>$/g
+const SHELL_FOOTER = /^(Exit Code|Signal|Background PIDs|Process Group PGID): /
 const SHELL_FAILURE = /^(Exit Code|Signal): (?!0$)/
 
-export function toolOf(payload: Fields): Tool {
-  const { server_name, tool_name } = fields(payload.mcp_context)
-  const [server, tool] = [text(server_name), text(tool_name)]
-  return describeTool(TOOLS, {
-    name: payload.tool_name,
-    input: payload.tool_input,
-    cwd: text(payload.cwd),
-    mcp: server && tool ? { server, tool } : undefined,
-  })
+function findMcp({ payload }: HostEvent): Tool['mcp'] {
+  const context = fields(payload.mcp_context)
+  const server = text(context.server_name)
+  const tool = text(context.tool_name)
+  return server && tool ? { server, tool } : undefined
 }
 
-export function postTool(payload: Fields): EventData<'post-tool'> {
-  const call = { name: 'post-tool', tool: toolOf(payload) } as const
+function readResult({ payload }: HostEvent, tool: Tool): ToolResult {
   const { llmContent, error } = fields(payload.tool_response)
-  const output = textOf(llmContent)?.replace(WRAPPER, '')
-  if (error) return { ...call, status: 'failed', output: text(fields(error).message) ?? output }
-  if (call.tool.kind !== 'execute') return { ...call, status: 'completed', output }
-  if (!output?.startsWith('Output: ')) return { ...call, status: 'unknown', output }
-  return { ...call, ...shellResult(output) }
+  const output = contentText(llmContent)?.replace(OUTPUT_WRAPPER, '')
+  if (error) return { status: 'failed', output: text(fields(error).message) ?? output }
+  if (tool.kind !== 'execute') return { status: 'completed', output }
+  return output?.startsWith('Output: ') ? parseShellReport(output) : { status: 'unknown', output }
 }
 
 /** How a command ended shows only in the lines that follow its output. */
-function shellResult(report: string): { status: 'completed' | 'failed'; output?: string } {
+function parseShellReport(report: string): ToolResult {
   const lines = report.split('\n')
-  const footnotes = lines.splice(lines.findLastIndex((line) => !SHELL_FOOTNOTE.test(line)) + 1)
+  const footer = lines.splice(lines.findLastIndex((line) => !SHELL_FOOTER.test(line)) + 1)
   return {
-    status: footnotes.some((line) => SHELL_FAILURE.test(line)) ? 'failed' : 'completed',
+    status: footer.some((line) => SHELL_FAILURE.test(line)) ? 'failed' : 'completed',
     output: text(lines.join('\n').replace(/^Output: (\(empty\)$)?/, '')),
   }
 }

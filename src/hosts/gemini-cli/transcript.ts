@@ -2,8 +2,8 @@ import { join } from 'node:path'
 import type { TranscriptFormat, TranscriptRow } from '../../core/host.ts'
 import { type Fields, fields, list, text } from '../../core/json.ts'
 import { readText } from '../../system/files.ts'
-import { editedPaths, textOf } from '../tools.ts'
-import { typed } from './decode.ts'
+import { contentText, editedPaths } from '../tools.ts'
+import { withoutHookContext } from './protocol.ts'
 import { TOOLS } from './tools.ts'
 
 export const transcript: TranscriptFormat = {
@@ -15,20 +15,22 @@ export const transcript: TranscriptFormat = {
   markers: ['"user"', '"gemini"', '"projectHash"'],
   read(row) {
     if (row.type === 'gemini') return replyRow(row)
-    if (row.projectHash)
+    if (row.projectHash) {
       return { session: text(row.sessionId), isSubagent: row.kind === 'subagent' }
+    }
     // Tool results are user rows without text, and the first user row is Gemini's own.
-    const prompt = row.type === 'user' && textOf(row.content)
-    return prompt && !prompt.startsWith('<session_context>') ? { prompt: typed(prompt) } : undefined
+    const prompt = row.type === 'user' && contentText(row.content)
+    if (!prompt || prompt.startsWith('<session_context>')) return undefined
+    return { prompt: withoutHookContext(prompt) }
   },
 }
 
-/** A message is written again, under the same id, each time one of its tool calls moves on. */
+/** A message is written again, under the same id, each time the status of one of its calls changes. */
 function replyRow({ id, content, model, timestamp, toolCalls }: Fields): TranscriptRow {
   const calls = list(toolCalls).map(fields)
   const completed = calls.filter(({ status }) => status === 'success')
   return {
-    reply: textOf(content),
+    reply: contentText(content),
     part: text(id),
     model: text(model),
     at: text(timestamp),

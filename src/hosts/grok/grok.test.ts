@@ -27,6 +27,6 @@ it('tells the end of a turn from the stop that closes a session', () => {
 })
 
 it('continues a turn with a block', () => {
-  const { stdout } = grok.protocol.encode({ continue: 'More.' })
+  const { stdout } = grok.protocol.encode({ continue: 'More.' }, { native: 'stop' })
   expect(JSON.parse(stdout)).toEqual({ decision: 'block', reason: 'More.' })
 })

@@ -1,41 +1,111 @@
-// What the adapter and its client inside OpenCode agree on.
+import type { EventName, HookEvent } from '../../core/events.ts'
+import type { Capabilities, Decoded, HostEvent, HostProtocol } from '../../core/host.ts'
+import { type Fields, fields, text } from '../../core/json.ts'
+import type { ClaudePayload } from '../claude-format/payload.ts'
+import { decodeInProcess, encodeInProcess } from '../in-process/codec.ts'
+import type { ClientFacts } from '../in-process/contract.ts'
+import { typedText, withoutRunQuotes } from './prompt.ts'
+import { TOOL_DIALECT } from './tools.ts'
 
-/** OpenCode has one name for a session's event and a subagent's, so `.child` is Belay's own. */
-export type Native =
-  | 'session.created'
-  | 'session.created.child'
-  | 'session.compacted'
-  | 'chat.message'
-  | 'tool.execute.before'
-  | 'tool.execute.after'
-  | 'experimental.session.compacting'
-  | 'session.idle'
-  | 'session.idle.child'
-  | 'dispose'
-
-/** How the client reaches Belay. It stands at the top of the plugin's file. */
-export interface Wiring {
-  shell: { program: string; flags: string[] }
-  commands: Record<string, string>
-  timeoutSeconds: number
+const capabilities: Capabilities = {
+  'session-start': {
+    native: ['session.created', 'session.compacted'],
+    effects: ['context', 'env', 'message'],
+    note: 'fires with the first prompt',
+  },
+  prompt: {
+    native: ['chat.message'],
+    effects: ['context', 'block', 'message'],
+    note: 'OpenCode also reports a blocked prompt as a server error',
+  },
+  'pre-tool': {
+    native: ['tool.execute.before'],
+    effects: ['deny', 'message'],
+    note: 'does not see a file attached to a prompt',
+  },
+  'post-tool': { native: ['tool.execute.after'], effects: ['context', 'message'] },
+  'pre-compact': { native: ['experimental.session.compacting'], effects: ['context', 'message'] },
+  'subagent-start': { native: ['session.created.child'], effects: ['context', 'message'] },
+  'subagent-stop': { native: ['session.idle.child'], effects: ['message'] },
+  'turn-end': {
+    native: ['session.idle'],
+    effects: ['continue', 'message'],
+    note: '`opencode run` may exit before it takes up a continuation',
+  },
+  'session-end': { native: ['dispose'], effects: [], note: 'fires when OpenCode exits' },
 }
 
-/** What only the client knows. It goes beside OpenCode's own payload, under `belay`. */
-export interface Extras {
-  directory?: string
-  attended?: boolean
-  mcpServers?: string[]
-  session?: string
-  /** Set in a subagent: the session at the top of its chain of parents. */
-  root?: string
-  agent?: string
-  model?: string
-  turn?: string
-  prompt?: string
-  automated?: boolean
-  reply?: string
-  continued?: boolean
-  resumed?: boolean
-  manual?: boolean
-  failed?: boolean
+/** OpenCode runs a subagent as a session of its own. */
+const SUBAGENT_EVENTS: Partial<Record<EventName, EventName>> = {
+  'session-start': 'subagent-start',
+  'turn-end': 'subagent-stop',
+}
+
+export const protocol: HostProtocol = {
+  capabilities,
+  // OpenCode has no cap of its own. This one gives a plugin the room it has elsewhere.
+  contextCap: { size: 10_000, unit: 'characters' },
+  decode,
+  encode: encodeInProcess,
+  callerLink: { by: 'stamp' },
+  samplePayload,
+}
+
+function decode(event: HostEvent): Decoded | undefined {
+  const client = readClientFacts(event.payload)
+  const payload = { ...translate(event), belay: client }
+  if (!client.root) return decodeInProcess({ ...event, payload }, TOOL_DIALECT)
+  // A subagent's task is not a prompt, and its compaction does not start the user's session again.
+  if (event.name === 'prompt' || event.native === 'session.compacted') return undefined
+  const name = SUBAGENT_EVENTS[event.name] ?? event.name
+  return decodeInProcess({ ...event, name, payload }, TOOL_DIALECT)
+}
+
+/** The client's facts, completed with what OpenCode's own payload says of the session. */
+function readClientFacts(payload: Fields): Fields {
+  const client = fields(payload.belay)
+  const properties = fields(fields(payload.event).properties)
+  const info = fields(properties.info)
+  return {
+    ...client,
+    session: fields(payload.input).sessionID ?? properties.sessionID ?? client.session,
+    root: client.root ?? info.parentID,
+    directory: client.directory ?? info.directory,
+    agent: client.agent ?? info.agent,
+  }
+}
+
+function translate(event: HostEvent): ClaudePayload {
+  const input = fields(event.payload.input)
+  const output = fields(event.payload.output)
+  return {
+    ...(event.native === 'session.compacted' && { source: 'compact' }),
+    prompt: readPrompt(event),
+    tool_name: input.tool,
+    // The arguments are in the output before a call, and in the input after it.
+    tool_input: input.args ?? output.args,
+    tool_use_id: input.callID,
+    tool_response: output,
+  }
+}
+
+function readPrompt({ name, payload }: HostEvent): string | undefined {
+  const client = fields(payload.belay)
+  const { parts } = fields(payload.output)
+  const prompt = name === 'prompt' && Array.isArray(parts) ? typedText(parts) : text(client.prompt)
+  return prompt && !client.attended ? withoutRunQuotes(prompt) : prompt
+}
+
+/** Any tool in the event is taken to be the shell. */
+function samplePayload(event: HookEvent): Fields {
+  const belay: ClientFacts = { session: event.session, directory: event.cwd }
+  if ('tool' in event) {
+    const args = { command: event.tool.command }
+    return { input: { tool: 'bash', args }, output: { args }, belay }
+  }
+  if (event.name === 'prompt') {
+    return { output: { parts: [{ type: 'text', text: event.prompt }] }, belay }
+  }
+  if (event.name !== 'turn-end') return { belay }
+  return { belay: { ...belay, prompt: event.prompt, reply: event.reply } }
 }

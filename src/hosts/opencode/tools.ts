@@ -1,10 +1,11 @@
-import { resolve } from 'node:path'
-import type { EventData, Tool } from '../../core/events.ts'
-import { type Fields, fields, list, text } from '../../core/json.ts'
-import { describeTool, type ToolTable, textOf } from '../tools.ts'
+import type { Tool } from '../../core/events.ts'
+import type { HostEvent } from '../../core/host.ts'
+import { fields, list, text } from '../../core/json.ts'
+import type { ToolDialect, ToolResult } from '../claude-format/decode.ts'
+import { contentText, type ToolTable } from '../tools.ts'
 
 const TOOLS: ToolTable = {
-  bash: { kind: 'execute', command: 'command' },
+  bash: { kind: 'execute', command: 'command', cwd: 'workdir' },
   read: { kind: 'read', paths: 'filePath' },
   write: { kind: 'edit', paths: 'filePath' },
   edit: { kind: 'edit', paths: 'filePath' },
@@ -18,44 +19,25 @@ const TOOLS: ToolTable = {
   plan_exit: { kind: 'switch_mode' },
 }
 
-/** The arguments are in the output before a call, and in the input after it. */
-function argumentsOf({ input, output }: Fields): unknown {
-  return fields(input).args ?? fields(output).args
-}
-
-/** The folder that a shell call names for itself, or else the session's. */
-export function workingFolder(payload: Fields, directory: string | undefined): string | undefined {
-  const isShell = fields(payload.input).tool === 'bash'
-  const workdir = isShell && text(fields(argumentsOf(payload)).workdir)
-  return workdir ? resolve(directory ?? '/', workdir) : directory
-}
-
-export function toolOf(payload: Fields): Tool {
-  const { tool, callID } = fields(payload.input)
-  const { directory, mcpServers } = fields(payload.belay)
-  return describeTool(TOOLS, {
-    name: tool,
-    input: argumentsOf(payload),
-    cwd: text(directory),
-    id: text(callID),
-    mcp: mcpOf(text(tool) ?? '', list(mcpServers)),
-  })
-}
+export const TOOL_DIALECT: ToolDialect = { table: TOOLS, findMcp, readResult }
 
 /** An MCP tool is named `server_tool`, and either half may hold underscores of its own. */
-function mcpOf(name: string, servers: readonly unknown[]): Tool['mcp'] {
+function findMcp({ payload }: HostEvent): Tool['mcp'] {
+  const name = text(payload.tool_name) ?? ''
   if (Object.hasOwn(TOOLS, name)) return undefined
-  const [server] = servers
+  const [server] = list(fields(payload.belay).mcpServers)
     .flatMap((each) => text(each) ?? [])
     .filter((each) => name.startsWith(`${each.replace(/[^\w-]/g, '_')}_`))
     .sort((one, other) => other.length - one.length)
   return server ? { server, tool: name.slice(server.length + 1) } : undefined
 }
 
-export function postTool(payload: Fields): EventData {
-  const tool = toolOf(payload)
-  const { output, content, isError, metadata } = fields(payload.output)
+function readResult({ payload }: HostEvent, tool: Tool): ToolResult {
+  const { output, content, isError, metadata } = fields(payload.tool_response)
   const exitedBadly = tool.kind === 'execute' && fields(metadata).exit !== 0
-  const status = exitedBadly || isError || fields(payload.belay).failed ? 'failed' : 'completed'
-  return { name: 'post-tool', tool, status, output: text(output) ?? textOf(content) }
+  const hasFailed = exitedBadly || isError || fields(payload.belay).failed
+  return {
+    status: hasFailed ? 'failed' : 'completed',
+    output: text(output) ?? contentText(content),
+  }
 }

@@ -1,5 +1,5 @@
 import type { HostAnswer } from '../../../core/host.ts'
-import type { Extras } from '../protocol.ts'
+import type { ClientFacts } from '../../in-process/contract.ts'
 import type { BusEvent, Part, ToolPart } from './api.ts'
 import type { Link } from './link.ts'
 import type { Session, Turn } from './session.ts'
@@ -58,7 +58,7 @@ function endTurnBeforeExit(link: Link, session: Session): void {
   carryOn(link, session, turn, link.askBlocking(session, 'session.idle', close(turn)))
 }
 
-function close(turn: Turn): Extras {
+function close(turn: Turn): ClientFacts {
   turn.isOpen = false
   const { prompt, reply, continuation, message } = turn
   return { prompt, reply, turn: message.id, automated: !prompt, continued: Boolean(continuation) }

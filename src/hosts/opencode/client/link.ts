@@ -1,8 +1,21 @@
 import type { HostAnswer } from '../../../core/host.ts'
-import type { Extras, Native } from '../protocol.ts'
+import type { ClientFacts } from '../../in-process/contract.ts'
 import type { Config, PluginInput, SessionInfo } from './api.ts'
 import { Session } from './session.ts'
 import type { Transport } from './transport.ts'
+
+/** OpenCode has one name for a session's event and a subagent's, so `.child` is Belay's own. */
+type Native =
+  | 'session.created'
+  | 'session.created.child'
+  | 'session.compacted'
+  | 'chat.message'
+  | 'tool.execute.before'
+  | 'tool.execute.after'
+  | 'experimental.session.compacting'
+  | 'session.idle'
+  | 'session.idle.child'
+  | 'dispose'
 
 const UNATTENDED_COMMANDS = ['run', 'serve', 'github']
 
@@ -34,7 +47,7 @@ export class Link {
   }
 
   /** Reports an event that OpenCode does not wait for, and keeps what Belay answers. */
-  report(session: Session, native: Native, payload: object, extras?: Extras): void {
+  report(session: Session, native: Native, payload: object, extras?: ClientFacts): void {
     session.enqueue(async () => {
       const { context, env } = await this.ask(session, native, payload, extras)
       if (context) session.waiting.push(context)
@@ -46,13 +59,13 @@ export class Link {
     session: Session,
     native: Native,
     payload: object,
-    extras?: Extras,
+    extras?: ClientFacts,
   ): Promise<HostAnswer> {
     const belay = this.#extrasFor(session, extras)
     return this.#announce(await this.#transport.send(native, { ...payload, belay }))
   }
 
-  askBlocking(session: Session, native: Native, extras: Extras): HostAnswer {
+  askBlocking(session: Session, native: Native, extras: ClientFacts): HostAnswer {
     const belay = this.#extrasFor(session, extras)
     return this.#announce(this.#transport.sendBlocking(native, { belay }))
   }
@@ -71,7 +84,7 @@ export class Link {
     return response?.data
   }
 
-  #extrasFor(session: Session, extras?: Extras): Extras {
+  #extrasFor(session: Session, extras?: ClientFacts): ClientFacts {
     return {
       directory: this.host.directory,
       attended: this.#isAttended,

@@ -1,11 +1,11 @@
 // The plugin that runs inside OpenCode. Exporting anything else would keep it from loading.
-import type { Wiring } from '../protocol.ts'
+import type { ClientConfig } from '../../in-process/contract.ts'
 import type { PluginInput } from './api.ts'
 import { type Hooks, hooksFor } from './hooks.ts'
 import { Link } from './link.ts'
 import { transportFor } from './transport.ts'
 
-declare const BELAY_WIRING: Wiring
+declare const BELAY_WIRING: ClientConfig
 
 export async function Belay(host: PluginInput): Promise<Hooks> {
   return hooksFor(new Link(host, transportFor(BELAY_WIRING), process.argv.slice(2)))

@@ -1,5 +1,5 @@
 import type { Variables } from '../../../core/answers.ts'
-import type { Extras } from '../protocol.ts'
+import type { ClientFacts } from '../../in-process/contract.ts'
 import type { UserMessage } from './api.ts'
 
 export interface Turn {
@@ -38,7 +38,7 @@ export class Session {
     this.settled = this.settled.then(work).catch(() => undefined)
   }
 
-  extras(): Extras {
+  extras(): ClientFacts {
     const message = this.turn?.message
     return {
       session: this.id,

@@ -1,17 +1,17 @@
 import { execFile, spawnSync } from 'node:child_process'
 import type { HostAnswer } from '../../../core/host.ts'
-import type { Native, Wiring } from '../protocol.ts'
+import type { ClientConfig } from '../../in-process/contract.ts'
 
 /** Runs the registered command. Whatever goes wrong, the answer is to do nothing. */
 export interface Transport {
-  send(native: Native, payload: object): Promise<HostAnswer>
+  send(native: string, payload: object): Promise<HostAnswer>
   /** Holds up all of OpenCode until Belay has answered. */
-  sendBlocking(native: Native, payload: object): HostAnswer
+  sendBlocking(native: string, payload: object): HostAnswer
 }
 
-export function transportFor({ shell, commands, timeoutSeconds }: Wiring): Transport {
+export function transportFor({ shell, commands, timeoutSeconds }: ClientConfig): Transport {
   const options = { encoding: 'utf8', timeout: timeoutSeconds * 1000, windowsHide: true } as const
-  const argumentsFor = (native: Native): string[] => [...shell.flags, commands[native] ?? '']
+  const argumentsFor = (native: string): string[] => [...shell.flags, commands[native] ?? '']
   return {
     send: (native, payload) =>
       new Promise<string>((resolve) => {

@@ -1,0 +1,35 @@
+import { join } from 'node:path'
+import type { HookCommand, HostInstall, Machine } from '../../core/host.ts'
+import type { Wire } from '../../core/wiring.ts'
+import { findDisabledHooks, hookWires } from '../claude-format/settings.ts'
+import { mcpServerWire } from '../settings.ts'
+import { protocol } from './protocol.ts'
+
+export const install: HostInstall = {
+  program: 'claude',
+  shellVariables: ['CLAUDECODE', 'CLAUDE_CODE_SESSION_ID'],
+  configDirectory,
+  wires,
+  rejectsJsonWith: ['comments'],
+  obstacles: (machine, folder) =>
+    findDisabledHooks([configDirectory(machine), join(folder, '.claude')]),
+}
+
+function configDirectory({ home, env }: Machine): string {
+  return env.CLAUDE_CONFIG_DIR || join(home, '.claude')
+}
+
+function wires(machine: Machine, hook: HookCommand): Wire[] {
+  const settingsFile = join(configDirectory(machine), 'settings.json')
+  const serversFile = join(machine.env.CLAUDE_CONFIG_DIR || machine.home, '.claude.json')
+  return [
+    ...hookWires(settingsFile, protocol.capabilities, (native) => ({
+      // Git Bash is optional on Windows, and PowerShell is always there.
+      ...(machine.platform === 'win32'
+        ? { command: hook.powershell(native), shell: 'powershell' }
+        : { command: hook.command(native) }),
+      timeout: hook.timeoutSeconds,
+    })),
+    mcpServerWire(serversFile, { type: 'stdio', ...hook.mcp }),
+  ]
+}

@@ -1,0 +1,108 @@
+import type { Variables } from '../../core/answers.ts'
+import type { Origin, Tool } from '../../core/events.ts'
+import {
+  type Capabilities,
+  type Decoded,
+  type HostAnswer,
+  type HostEvent,
+  type HostProtocol,
+  type Reply,
+  SILENCE,
+} from '../../core/host.ts'
+import { fields, text } from '../../core/json.ts'
+import { quote } from '../../system/quote.ts'
+import { decodeClaudeFormat, parseMcpName } from '../claude-format/decode.ts'
+import { encodeClaudeFormat } from '../claude-format/encode.ts'
+import { sampleClaudePayload } from '../claude-format/payload.ts'
+import type { ToolTable } from '../tools.ts'
+
+const capabilities: Capabilities = {
+  'session-start': { native: ['SessionStart'], effects: ['context', 'env', 'message'] },
+  prompt: { native: ['UserPromptSubmit'], effects: ['context', 'block', 'message'] },
+  'pre-tool': { native: ['PreToolUse'], effects: ['context', 'deny', 'ask', 'message'] },
+  'post-tool': { native: ['PostToolUse', 'PostToolUseFailure'], effects: ['context', 'message'] },
+  cd: { native: ['CwdChanged'], effects: ['env', 'message'] },
+  'pre-compact': { native: ['PreCompact'], effects: ['context', 'block'] },
+  'subagent-start': { native: ['SubagentStart'], effects: ['context', 'message'] },
+  'subagent-stop': { native: ['SubagentStop'], effects: ['continue', 'message'] },
+  'turn-end': { native: ['Stop'], effects: ['continue', 'message'] },
+  'session-end': { native: ['SessionEnd'], effects: [] },
+}
+
+export const TOOLS: ToolTable = {
+  Bash: { kind: 'execute', command: 'command' },
+  PowerShell: { kind: 'execute', command: 'command' },
+  Read: { kind: 'read', paths: 'file_path' },
+  Write: { kind: 'edit', paths: 'file_path' },
+  Edit: { kind: 'edit', paths: 'file_path' },
+  MultiEdit: { kind: 'edit', paths: 'file_path' },
+  NotebookEdit: { kind: 'edit', paths: 'notebook_path' },
+  Grep: { kind: 'search', paths: 'path' },
+  Glob: { kind: 'search', paths: 'path' },
+  WebFetch: { kind: 'fetch' },
+  WebSearch: { kind: 'fetch' },
+  TodoWrite: { kind: 'think' },
+  EnterPlanMode: { kind: 'switch_mode' },
+  ExitPlanMode: { kind: 'switch_mode' },
+}
+
+export const protocol: HostProtocol = {
+  capabilities,
+  contextCap: { size: 10_000, unit: 'characters' },
+  decode,
+  encode,
+  callerLink: { by: 'id', key: 'claudecode/toolUseId' },
+  hooksRunByOthers: true,
+  samplePayload: (event) => sampleClaudePayload(event, capabilities, 'Bash'),
+}
+
+function decode(event: HostEvent): Decoded | undefined {
+  const { name, payload, env } = event
+  // A compaction fires this event too, for a subagent that has no type and never started.
+  if (name === 'subagent-stop' && !text(payload.agent_type)) return undefined
+  const decoded = decodeClaudeFormat(event, { table: TOOLS, findMcp })
+  const origin = name === 'prompt' ? promptOrigin(text(payload.prompt)) : undefined
+  return {
+    ...decoded,
+    facts: { ...decoded.facts, origin },
+    workspace: env.CLAUDE_PROJECT_DIR,
+    attended: env.CLAUDE_CODE_SESSION_ATTENDED === '1',
+  }
+}
+
+/** Judged by the text, since the transcript has no row for a prompt yet when the hook runs. */
+export function promptOrigin(prompt: string | undefined): Origin {
+  return prompt?.startsWith('<task-notification>') ? 'automated' : 'human'
+}
+
+function findMcp({ payload }: HostEvent): Tool['mcp'] {
+  const mcp = parseMcpName(payload.tool_name)
+  // A plugin's server is named `plugin:<plugin>:<server>`.
+  const server = text(fields(payload.mcp_server).name)?.replace(/^plugin:[^:]+:/, '')
+  return mcp && { ...mcp, server: server ?? mcp.server }
+}
+
+function encode(answer: HostAnswer, { name, native, env }: Omit<HostEvent, 'payload'>): Reply {
+  const { verdict, message } = answer
+  // A turn is continued with context, because a block is shown to the user as an error.
+  const context = escapeReminderTags(answer.context ?? answer.continue)
+  // Only plain output reaches the summary.
+  if (name === 'pre-compact' && verdict?.decision !== 'block')
+    return { ...SILENCE, stdout: context ?? '' }
+
+  const reply = encodeClaudeFormat({ verdict, context, message }, native)
+  if (!answer.env) return reply
+  return { ...reply, append: { file: env.CLAUDE_ENV_FILE ?? '', text: exportScript(answer.env) } }
+}
+
+/** Claude Code wraps context in this tag, so the text must not close it. The length stays. */
+function escapeReminderTags(context: string | undefined): string | undefined {
+  return context?.replace(/<(?=\/?system-reminder)/gi, '‹')
+}
+
+function exportScript(variables: Variables): string {
+  const lines = Object.entries(variables).map(([name, value]) =>
+    value === null ? `unset ${name}` : `export ${name}=${quote(value)}`,
+  )
+  return `\n${lines.join('\n')}\n`
+}

@@ -1,0 +1,83 @@
+import { join } from 'node:path'
+import { parse } from 'smol-toml'
+import { type HookCommand, type HostInstall, type Machine, MCP_SERVER } from '../../core/host.ts'
+import { type Fields, fields, list } from '../../core/json.ts'
+import { LAUNCHER_MARK, type Wire } from '../../core/wiring.ts'
+import { readText } from '../../system/files.ts'
+import { canonical } from '../../system/project.ts'
+import { hookWires } from '../claude-format/settings.ts'
+import { loginShellCommand } from '../settings.ts'
+import { protocol } from './protocol.ts'
+
+const SESSION_END_LIMIT_SECONDS = 3
+
+export const install: HostInstall = {
+  program: 'codex',
+  shellVariables: ['CODEX_SESSION_ID', 'CODEX_THREAD_ID', 'CODEX_SANDBOX'],
+  configDirectory,
+  wires,
+  rejectsJsonWith: ['comments', 'byte order mark'],
+  obstacles,
+  isTrusted,
+  nextStep:
+    'Codex skips hooks until you trust them. Start `codex` and approve them when it says ' +
+    '"Hooks need review", or under /hooks. Belay never writes that trust for you.',
+}
+
+function configDirectory({ home, env }: Machine): string {
+  return env.CODEX_HOME || join(home, '.codex')
+}
+
+function hooksFile(machine: Machine): string {
+  return join(configDirectory(machine), 'hooks.json')
+}
+
+function configFile(machine: Machine): string {
+  return join(configDirectory(machine), 'config.toml')
+}
+
+function wires(machine: Machine, hook: HookCommand): Wire[] {
+  return [
+    ...hookWires(hooksFile(machine), protocol.capabilities, (native) => ({
+      command: loginShellCommand(hook.command(native), machine),
+      ...(machine.platform === 'win32' && { commandWindows: hook.powershell(native) }),
+      timeout: native === 'SessionEnd' ? SESSION_END_LIMIT_SECONDS : hook.timeoutSeconds,
+    })),
+    {
+      kind: 'toml-table',
+      file: configFile(machine),
+      path: ['mcp_servers', MCP_SERVER],
+      // Codex gives a server only the variables that are named here.
+      value: { ...hook.mcp, env_vars: ['BELAY_OFF'] },
+    },
+  ]
+}
+
+function obstacles(machine: Machine, folder: string): string[] {
+  return [configFile(machine), join(folder, '.codex', 'config.toml')]
+    .filter((file) => fields(readConfig(file).features).hooks === false)
+    .map((file) => `${file} switches all hooks off. Remove \`hooks = false\`.`)
+}
+
+/** Whether Codex has a trust record for each of Belay's hooks. Only Codex can check its hash. */
+function isTrusted(machine: Machine): boolean {
+  const file = hooksFile(machine)
+  const records = fields(fields(readConfig(configFile(machine)).hooks).state)
+  const hooks = fields(fields(JSON.parse(readText(file) ?? '{}')).hooks)
+  const isBelays = (entry: unknown): boolean => JSON.stringify(entry).includes(LAUNCHER_MARK)
+
+  return Object.entries(hooks).every(([native, groups]) => {
+    const group = list(groups).findIndex(isBelays)
+    if (group < 0) return true
+    const handler = list(fields(list(groups)[group]).hooks).findIndex(isBelays)
+    // A record's key is like `/path/hooks.json:pre_tool_use:0:0`.
+    const event = native.replace(/\B[A-Z]/g, '_$&').toLowerCase()
+    const key = (path: string): string => `${path}:${event}:${group}:${handler}`
+    const record = fields(records[key(file)] ?? records[key(canonical(file))])
+    return record.trusted_hash !== undefined && record.enabled !== false
+  })
+}
+
+function readConfig(file: string): Fields {
+  return parse(readText(file) ?? '')
+}

@@ -1,0 +1,79 @@
+import type { Tool } from '../../core/events.ts'
+import type {
+  Capabilities,
+  Decoded,
+  HostAnswer,
+  HostEvent,
+  HostProtocol,
+  Reply,
+} from '../../core/host.ts'
+import { fields, text } from '../../core/json.ts'
+import { decodeClaudeFormat, type ToolResult } from '../claude-format/decode.ts'
+import { encodeClaudeFormat } from '../claude-format/encode.ts'
+import { sampleClaudePayload } from '../claude-format/payload.ts'
+import { contentText, type ToolTable } from '../tools.ts'
+
+const capabilities: Capabilities = {
+  'session-start': {
+    native: ['SessionStart'],
+    effects: ['context', 'message'],
+    note: 'fires with the first prompt',
+  },
+  prompt: { native: ['UserPromptSubmit'], effects: ['context', 'block', 'message'] },
+  'pre-tool': {
+    native: ['PreToolUse'],
+    effects: ['context', 'deny', 'message'],
+    note: 'does not see text typed into a running shell',
+  },
+  'post-tool': {
+    native: ['PostToolUse'],
+    effects: ['context', 'message'],
+    isPartial: true,
+    note: 'no exit status for a shell call; a failed patch or MCP call fires nothing',
+  },
+  'pre-compact': {
+    native: ['PreCompact'],
+    effects: ['message'],
+    note: 'blocking would abort the turn',
+  },
+  'subagent-start': { native: ['SubagentStart'], effects: ['context', 'message'] },
+  'subagent-stop': { native: ['SubagentStop'], effects: ['continue', 'message'] },
+  'turn-end': { native: ['Stop'], effects: ['continue', 'message'] },
+  'session-end': { native: ['SessionEnd'], effects: [], note: 'cut off after 3 s' },
+}
+
+const TOOLS: ToolTable = {
+  Bash: { kind: 'execute', command: 'command' },
+  apply_patch: { kind: 'edit', patch: 'command' },
+  view_image: { kind: 'read', paths: 'path' },
+  update_plan: { kind: 'think' },
+}
+
+export const protocol: HostProtocol = {
+  capabilities,
+  contextCap: { size: 10_000, unit: 'bytes' },
+  decode,
+  encode,
+  callerLink: { by: 'id', key: 'callId' },
+  samplePayload: (event) => sampleClaudePayload(event, capabilities, 'Bash'),
+}
+
+function decode(event: HostEvent): Decoded {
+  const payload = { ...event.payload, prompt_id: event.payload.turn_id }
+  return decodeClaudeFormat({ ...event, payload }, { table: TOOLS, readResult })
+}
+
+function readResult({ payload }: HostEvent, tool: Tool): ToolResult {
+  const { content, isError } = fields(payload.tool_response)
+  const output = text(payload.tool_response) ?? contentText(content)
+  // No payload has the exit code of a shell call.
+  if (tool.kind === 'execute') return { status: 'unknown', output }
+  return { status: isError ? 'failed' : 'completed', output }
+}
+
+function encode(answer: HostAnswer, { native }: Omit<HostEvent, 'payload'>): Reply {
+  const { verdict, message } = answer
+  if (!verdict || verdict.decision === 'block') return encodeClaudeFormat(answer, native)
+  // Codex runs the tool if a denial has anything that it does not know, so nothing is added to one.
+  return encodeClaudeFormat({ verdict: { ...verdict, decision: 'deny' }, message }, native)
+}

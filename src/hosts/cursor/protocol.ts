@@ -1,0 +1,121 @@
+import type { HookEvent } from '../../core/events.ts'
+import type {
+  Capabilities,
+  Decoded,
+  HostAnswer,
+  HostEvent,
+  HostProtocol,
+  Reply,
+} from '../../core/host.ts'
+import { type Fields, list, text } from '../../core/json.ts'
+import { decodeClaudeFormat } from '../claude-format/decode.ts'
+import { type ClaudePayload, sampleClaudePayload } from '../claude-format/payload.ts'
+import { jsonReply, refusal } from '../replies.ts'
+import { TOOL_DIALECT, translateCall } from './tools.ts'
+
+const capabilities: Capabilities = {
+  'session-start': {
+    native: ['sessionStart'],
+    effects: ['context'],
+    note: 'not waited for, and only for a new session',
+  },
+  prompt: { native: ['beforeSubmitPrompt'], effects: ['block'] },
+  'pre-tool': {
+    native: ['preToolUse'],
+    // Each of these repeats a call that `preToolUse` has shown.
+    unregistered: ['beforeShellExecution', 'beforeMCPExecution', 'beforeReadFile'],
+    effects: ['deny'],
+    note: 'the server of an MCP call is `unknown`',
+  },
+  'post-tool': {
+    native: ['postToolUse', 'postToolUseFailure'],
+    effects: ['context'],
+    note: 'context after a failed call may be ignored',
+  },
+  'pre-compact': { native: ['preCompact'], effects: ['message'] },
+  'subagent-start': { native: ['subagentStart'], effects: [] },
+  'subagent-stop': { native: ['subagentStop'], effects: ['continue'] },
+  'turn-end': {
+    native: ['stop'],
+    effects: ['continue'],
+    note: 'the prompt and the reply are known only while transcripts are on',
+  },
+  'session-end': { native: ['sessionEnd'], effects: [] },
+}
+
+export const protocol: HostProtocol = {
+  capabilities,
+  contextCap: { size: 10_000, unit: 'characters' },
+  decode,
+  encode,
+  callerLink: { by: 'arguments' },
+  hooksRunByOthers: true,
+  recognise,
+  samplePayload,
+}
+
+function decode(event: HostEvent): Decoded | undefined {
+  const { name, payload } = event
+  // A turn that was interrupted or failed has not ended, and must not be continued.
+  if (name === 'turn-end' && (payload.status === 'aborted' || payload.status === 'error')) {
+    return undefined
+  }
+  return {
+    ...decodeClaudeFormat({ ...event, payload: translate(event) }, TOOL_DIALECT),
+    workspace: readWorkspace(payload),
+    // No payload says whether a person is there.
+    attended: false,
+  }
+}
+
+function translate({ native, payload }: HostEvent): ClaudePayload {
+  return {
+    ...payload,
+    ...translateCall(native, payload),
+    session_id: text(payload.conversation_id) ?? payload.session_id,
+    cwd: text(payload.cwd) ?? readWorkspace(payload),
+    prompt_id: payload.generation_id,
+    // The end of a subagent may give only its type.
+    agent_id: text(payload.subagent_id) ?? payload.subagent_type,
+    agent_type: payload.subagent_type,
+    tool_response: payload.tool_output,
+    error: payload.error_message,
+    last_assistant_message: payload.summary,
+    stop_hook_active: typeof payload.loop_count === 'number' && payload.loop_count > 0,
+  }
+}
+
+/** On Windows a root is written as in a URL: `/c:/project`. */
+function readWorkspace(payload: Fields): string | undefined {
+  return text(list(payload.workspace_roots)[0])?.replace(/^\/(?=[a-z]:)/i, '')
+}
+
+/** Cursor's output shares no field with Claude Code's. */
+function encode({ verdict, context, continue: followUp, message }: HostAnswer): Reply {
+  if (!verdict) {
+    // No `permission` is given, because `allow` would approve the call.
+    return jsonReply({
+      additional_context: context,
+      followup_message: followUp,
+      user_message: message,
+    })
+  }
+  const { decision, reason } = verdict
+  const stop =
+    decision === 'block' ? { continue: false } : { permission: 'deny', agent_message: reason }
+  return refusal({ ...stop, user_message: reason }, reason)
+}
+
+/** Goes by the payload alone, since an agent that is started from Cursor inherits its variables. */
+function recognise(payload: Fields): string | undefined {
+  const isFromCursor = 'cursor_version' in payload || 'workspace_roots' in payload
+  return isFromCursor ? text(payload.hook_event_name) : undefined
+}
+
+function samplePayload(event: HookEvent): Fields {
+  return {
+    ...sampleClaudePayload(event, capabilities, 'Shell'),
+    conversation_id: event.session,
+    workspace_roots: [event.cwd],
+  }
+}

@@ -1,0 +1,92 @@
+import {
+  type Capabilities,
+  type Decoded,
+  type HostAnswer,
+  type HostEvent,
+  type HostProtocol,
+  type Reply,
+  SILENCE,
+} from '../../core/host.ts'
+import { type Fields, text } from '../../core/json.ts'
+import { decodeClaudeFormat } from '../claude-format/decode.ts'
+import { encodeClaudeFormat, type OutputDialect } from '../claude-format/encode.ts'
+import { type ClaudePayload, sampleClaudePayload } from '../claude-format/payload.ts'
+import { TOOL_DIALECT } from './tools.ts'
+
+const capabilities: Capabilities = {
+  'session-start': {
+    native: ['SessionStart'],
+    effects: ['context', 'message'],
+    note: 'does not fire again after a compaction',
+  },
+  prompt: { native: ['BeforeAgent'], effects: ['context', 'block', 'message'] },
+  // Its `ask` hangs a headless run, and nothing tells a hook which kind of run it is in.
+  'pre-tool': {
+    native: ['BeforeTool'],
+    effects: ['deny', 'message'],
+    note: "does not see a file named with @ in a prompt; a subagent's calls have no `agent`",
+  },
+  'post-tool': { native: ['AfterTool'], effects: ['context', 'message'] },
+  'pre-compact': {
+    native: ['PreCompress'],
+    effects: ['message'],
+    isPartial: true,
+    note: 'only for /compress',
+  },
+  'turn-end': { native: ['AfterAgent'], effects: ['continue', 'message'] },
+  'session-end': { native: ['SessionEnd'], effects: [] },
+}
+
+const OUTPUT_DIALECT: OutputDialect = {
+  verdictDecision: 'deny',
+  continueDecision: 'deny',
+  inputField: 'tool_input',
+}
+
+/** Gemini escapes every `<` inside the tag. */
+const HOOK_CONTEXT = /<hook_context>[^<]*<\/hook_context>\s*/g
+const NO_REPLY = '[no response text]'
+
+export const protocol: HostProtocol = {
+  capabilities,
+  contextCap: { size: 60_000, unit: 'bytes' },
+  decode,
+  encode,
+  callerLink: { by: 'stamp' },
+  samplePayload: (event) => ({
+    ...sampleClaudePayload(event, capabilities, 'run_shell_command'),
+    ...('reply' in event && { prompt_response: event.reply }),
+  }),
+}
+
+function decode(event: HostEvent): Decoded | undefined {
+  const { name, payload } = event
+  // Gemini announces an automatic compression before every request, though none takes place.
+  if (name === 'pre-compact' && payload.trigger !== 'manual') return undefined
+  return {
+    ...decodeClaudeFormat({ ...event, payload: translate(payload) }, TOOL_DIALECT),
+    workspace: text(payload.cwd),
+    attended: false,
+    dedupeKey: text(payload.timestamp),
+  }
+}
+
+function translate(payload: Fields): ClaudePayload {
+  const { prompt, prompt_response: reply } = payload
+  return {
+    ...payload,
+    prompt: typeof prompt === 'string' ? withoutHookContext(prompt) : prompt,
+    last_assistant_message: reply === NO_REPLY ? undefined : reply,
+  }
+}
+
+/** A prompt as it was typed, without what hooks added to it. */
+export function withoutHookContext(prompt: string): string {
+  return prompt.replace(HOOK_CONTEXT, '')
+}
+
+function encode(answer: HostAnswer, { native }: Omit<HostEvent, 'payload'>): Reply {
+  const reply = encodeClaudeFormat(answer, native, OUTPUT_DIALECT)
+  // With nothing on stdout, Gemini takes stderr for the answer and shows it.
+  return reply.stdout ? reply : { ...SILENCE, stdout: '{}\n' }
+}
