@@ -62,3 +62,28 @@ it.each([
   const scene = sceneOf({ kind: 'edit', paths: [path], input: { path, ...edit } }, top)
   expect((await lossBy(SELF, scene)) !== undefined).toBe(isStopped)
 })
+
+const patchOf = (...lines) => ['*** Begin Patch', ...lines, '*** End Patch'].join('\n')
+
+it.each([
+  [['*** Update File: a.json', '*** Move to: .agent/settings.json'], true],
+  [['  *** Delete File: .agent/settings.json'], true],
+  [['\t*** Add File: .agent/settings.json \r', '+{}'], true],
+  [['*** Update File: a.json', '*** Move to: b.json'], false],
+  [['*** Add File: notes.md', '+*** Delete File: .agent/settings.json'], false],
+])('judges the patch %j in a shell command', async (patch, isStopped) => {
+  const line = `cd ~ && apply_patch <<'EOF'\n${patchOf(...patch)}\nEOF`
+  expect((await lossBy(SELF, sceneOf(line, home()))) !== undefined).toBe(isStopped)
+})
+
+it.each([
+  [['*** Update File: .agent/settings.json', '*** Move to: old.json'], true],
+  [['*** Update File: a.json', '*** Move to: .agent/settings.json'], true],
+  [['  *** Delete File: .agent/settings.json'], true],
+  [['*** Update File: .agent/settings.json', '-"hooks": ['], true],
+  [['  *** Update File: hooks/../.agent/settings.json', '-"dark"', '+"light"'], false],
+])('judges the patch %j of a wired file', async (patch, isStopped) => {
+  const top = home()
+  const tool = { kind: 'edit', paths: [`${top}/.agent/settings.json`], input: patchOf(...patch) }
+  expect((await lossBy(SELF, sceneOf(tool, top))) !== undefined).toBe(isStopped)
+})

@@ -3,6 +3,7 @@ import { loadInstallation } from '../../../config/installation.ts'
 import type { Command } from '../../../core/command.ts'
 import { fields, list } from '../../../core/json.ts'
 import type { Wire } from '../../../core/wiring.ts'
+import { patchedFiles } from '../../../hosts/patch.ts'
 import { parseOptions } from '../../../shell/options.ts'
 import { isWithin } from '../../../system/paths.ts'
 import { canonical } from '../../../system/project.ts'
@@ -26,7 +27,6 @@ const CHANGE_LAST_OPERAND = ['cp', 'install', 'ln', 'rsync']
 const REMOVERS = ['rm', 'trash', 'trash-put', 'mv']
 const EDIT_IN_PLACE = ['sed', 'perl', 'ruby', 'yq']
 const SCRIPT_CHANGES = /write|unlink|remove|rename|\brm|\bdump\(|truncate|['"][wa]\+?['"]/i
-const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/gm
 /** Belay's own entries, the section that holds them, and the settings that switch hooks off. */
 const ABOUT_WIRING = /belay|hooks/i
 const ASK_THE_USER =
@@ -96,15 +96,20 @@ function couldTouch(wire: Wire, strings: readonly string[], paths: readonly stri
   const pieces = strings.filter(
     (text) => !paths.some((path) => path.endsWith(text.replace(/^[.~]+\//, ''))),
   )
-  if (pieces.some((piece) => ABOUT_WIRING.test(piece.replace(PATCHED_FILE, '')))) return true
+  if (pieces.some((piece) => ABOUT_WIRING.test(withoutPatchHeaders(piece)))) return true
   if (pieces.some((piece) => piece.startsWith('*** Begin Patch')))
-    return pieces.some((piece) => /^\*\*\* (?:Add|Delete)/m.test(piece))
+    return pieces.flatMap(patchedFiles).some(({ action }) => action !== 'update')
   const quoted = pieces.filter((piece) => piece.trim().length > 1 && current.includes(piece))
   const own = JSON.stringify([wire.path, wire.value]).replace(/\s/g, '')
   return (
     quoted.length === 0 ||
     quoted.some((piece) => /\w/.test(piece) && own.includes(piece.replace(/\s|,$/g, '')))
   )
+}
+
+function withoutPatchHeaders(text: string): string {
+  const lines = text.split(/^/m)
+  return lines.filter((line) => patchedFiles(line).length === 0).join('')
 }
 
 function pathsChanged(command: Command, { userHome }: Scene): string[] {
@@ -131,8 +136,7 @@ function pathsChanged(command: Command, { userHome }: Scene): string[] {
     const output = [program === 'curl' ? '-o' : '-O', '--output']
     return namedPaths(command, parseOptions(args, output).values(...output))
   }
-  if (program === 'apply_patch')
-    return [...input.matchAll(PATCHED_FILE)].map(([, path = '']) => resolve(cwd, path))
+  if (program === 'apply_patch') return patchedFiles(input).map(({ path }) => resolve(cwd, path))
   const script = inlineScript(command)
   if (!script || !SCRIPT_CHANGES.test(script.replace(/std(?:out|err)\.write/g, ''))) return []
   const base = /home(?:dir)?\(|HOME\b/.test(script) ? userHome : cwd
