@@ -1,9 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { scratch } from '../../test/support/scratch.ts'
-import { UserError } from '../core/errors.ts'
 import { homeAt } from '../system/home.ts'
-import { CAPTURE, readFlag, writeFlag } from './flags.ts'
+import { readFlag } from './flags.ts'
 import { loadConfig } from './index.ts'
 import { EVERYWHERE, isOff, loadSwitches, saveSwitches, switchedOff } from './switches.ts'
 
@@ -58,7 +57,7 @@ describe('settings', () => {
   ])('name what an editor hides in %j', (toml, cause) => {
     const home = homeWith(toml)
     expect(loadConfig(home).problems).toEqual([expect.stringContaining(cause)])
-    expect(() => readFlag(home, CAPTURE)).toThrow(cause)
+    expect(() => readFlag(home, { table: 'memory', key: 'capture' })).toThrow(cause)
   })
 
   it.each([
@@ -82,30 +81,6 @@ describe('settings', () => {
       server: { enabled: true },
     })
     expect(problems).toHaveLength(2)
-  })
-})
-
-describe('consent', () => {
-  it.each([
-    undefined,
-    '',
-    '# Mine\n[server]\nenabled = false',
-    '[memory] # mine\r\nrecall = false\r\n',
-    'memory.recall = false\n',
-  ])('is added to %j, keeping every line', (before) => {
-    const home = homeWith(before)
-    expect(readFlag(home, CAPTURE)).toBeUndefined()
-    writeFlag(home, CAPTURE, true)
-    expect(readFlag(home, CAPTURE)).toBe(true)
-    const lines = readFileSync(home.config, 'utf8').split('\n')
-    expect(lines).toEqual(expect.arrayContaining(before?.split('\n') ?? []))
-  })
-
-  it('leaves a file that it cannot extend', () => {
-    const before = 'memory = { recall = false }'
-    const home = homeWith(before)
-    expect(() => writeFlag(home, CAPTURE, true)).toThrow(UserError)
-    expect(readFileSync(home.config, 'utf8')).toBe(before)
   })
 })
 

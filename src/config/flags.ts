@@ -1,37 +1,23 @@
-import { realpathSync, statSync } from 'node:fs'
-import { isDeepStrictEqual } from 'node:util'
-import { parse, TomlError } from 'smol-toml'
+// Settings that a command writes into the user's config.toml for them.
+import { isUtf8 } from 'node:buffer'
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { TomlError } from 'smol-toml'
 import { UserError } from '../core/errors.ts'
-import { fields } from '../core/json.ts'
 import { causeOfTomlError } from '../core/toml-fault.ts'
 import { readText, writeAtomically } from '../system/files.ts'
 import type { Home } from '../system/home.ts'
+import { type Flag, parseToml, setFlag, valueAt } from './toml-editor.ts'
+
+export type { Flag }
 
 const HEADING = "# Belay's settings. Every key is described in docs/settings.md of belay-hooks.\n"
-
-/** A setting that a command writes into the user's file for them. */
-export interface Flag {
-  table: string
-  key: string
-  comment: string
-}
-
-export const CAPTURE: Flag = {
-  table: 'memory',
-  key: 'capture',
-  comment: 'remember finished turns, redacted, on this machine',
-}
-export const IDENTITY: Flag = {
-  table: 'identity',
-  key: 'enabled',
-  comment: 'an account for each agent',
-}
+const BOM = '\uFEFF'
 
 /** What the file says, or nothing if it does not. */
 export function readFlag(home: Home, { table, key }: Flag): unknown {
   const text = readText(home.config) ?? ''
   try {
-    return fields(parse(text)[table])[key]
+    return valueAt(parseToml(text), [table, key])
   } catch (error) {
     if (!(error instanceof TomlError)) throw error
     const cause = causeOfTomlError(error, text)
@@ -42,39 +28,14 @@ export function readFlag(home: Home, { table, key }: Flag): unknown {
 /** Changes one line of the file, or adds one, and leaves the rest as the user wrote it. */
 export function writeFlag(home: Home, flag: Flag, value: boolean): void {
   if (readFlag(home, flag) === value) return
-  const { table, key } = flag
-  const before = readText(home.config)
-  const settings = parse(before ?? '')
-  const wanted = { ...settings, [table]: { ...fields(settings[table]), [key]: value } }
-  const after = edits(before ?? HEADING, flag, value).find((text) => means(text, wanted))
-  if (!after) throw new UserError(`Set \`${key} = ${value}\` under [${table}] in ${home.config}.`)
-  if (before === undefined) writeAtomically(home.config, after)
-  else writeAtomically(realpathSync(home.config), after, statSync(home.config).mode)
-}
-
-/** Every way in which the setting might be written. The caller takes the first that means just that. */
-function edits(text: string, { table, key, comment }: Flag, value: boolean): string[] {
-  const newline = text.includes('\r\n') ? '\r\n' : '\n'
-  const line = `${key} = ${value} # ${comment}`
-  const stated = [...text.matchAll(new RegExp(`(\\b${key}\\s*=\\s*)(true|false)`, 'g'))]
-  return [
-    ...stated.map(
-      ({ index, 0: whole, 1: lead }) =>
-        text.slice(0, index) + lead + value + text.slice(index + whole.length),
-    ),
-    text.replace(
-      new RegExp(`^[ \\t]*\\[[ \\t]*${table}[ \\t]*\\].*$`, 'm'),
-      (heading) => heading + newline + line,
-    ),
-    [text, `[${table}]`, line, ''].join(newline),
-    `${table}.${line}${newline}${text}`,
-  ]
-}
-
-function means(text: string, settings: object): boolean {
-  try {
-    return isDeepStrictEqual(structuredClone(parse(text)), structuredClone(settings))
-  } catch {
-    return false
+  const exists = existsSync(home.config)
+  const bytes = exists ? readFileSync(home.config) : Buffer.from(HEADING)
+  const before = bytes.toString()
+  const bom = before.startsWith(BOM) ? BOM : ''
+  const after = isUtf8(bytes) ? setFlag(before.slice(bom.length), flag, value) : undefined
+  if (after === undefined) {
+    throw new UserError(`Set \`${flag.key} = ${value}\` under [${flag.table}] in ${home.config}.`)
   }
+  if (exists) writeAtomically(realpathSync(home.config), bom + after, statSync(home.config).mode)
+  else writeAtomically(home.config, after)
 }

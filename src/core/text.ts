@@ -26,3 +26,7 @@ export function clip(text: string, length: number): string {
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`
 }
+
+export function lineEndingOf(text: string): string {
+  return /\r?\n/.exec(text)?.[0] ?? '\n'
+}

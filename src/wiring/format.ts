@@ -22,10 +22,6 @@ export function isSameData(a: unknown, b: unknown): boolean {
   return isDeepStrictEqual(structuredClone(a), structuredClone(b))
 }
 
-export function lineEndingOf(text: string): string {
-  return /\r?\n/.exec(text)?.[0] ?? '\n'
-}
-
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split('\n').length
 }

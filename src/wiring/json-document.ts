@@ -1,6 +1,7 @@
 import { applyEdits, type Edit, getNodeValue, type Node } from 'jsonc-parser'
 import type { Json } from '../core/json.ts'
-import { faultAt, lineAt, lineEndingOf } from './format.ts'
+import { lineEndingOf } from '../core/text.ts'
+import { faultAt, lineAt } from './format.ts'
 import { nextToken, parseSettings } from './json-syntax.ts'
 
 export type Path = readonly (string | number)[]

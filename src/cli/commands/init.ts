@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { CAPTURE, readFlag, writeFlag } from '../../config/flags.ts'
+import { type Flag, readFlag, writeFlag } from '../../config/flags.ts'
 import { loadInstallation, saveInstallation } from '../../config/installation.ts'
 import { UserError } from '../../core/errors.ts'
 import type { Host, Machine } from '../../core/host.ts'
@@ -21,6 +21,12 @@ import {
   trustOf,
   whyIgnored,
 } from '../../wiring/index.ts'
+
+const CAPTURE: Flag = {
+  table: 'memory',
+  key: 'capture',
+  comment: 'remember finished turns, redacted, on this machine',
+}
 
 interface Options {
   host?: string[]

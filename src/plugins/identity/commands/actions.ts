@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs'
-import { IDENTITY, writeFlag } from '../../../config/flags.ts'
+import { type Flag, writeFlag } from '../../../config/flags.ts'
 import { loadConfig } from '../../../config/index.ts'
 import { UserError } from '../../../core/errors.ts'
 import { oneLine } from '../../../core/text.ts'
@@ -21,10 +21,12 @@ import {
 import { carOf } from '../repository.ts'
 import { serveIdentities } from '../serve.ts'
 
+const ENABLED: Flag = { table: 'identity', key: 'enabled', comment: 'an account for each agent' }
+
 const open = (): Database => identityDatabase(new Store(currentHome().root))
 
 export function enable(isOn: boolean): void {
-  writeFlag(currentHome(), IDENTITY, isOn)
+  writeFlag(currentHome(), ENABLED, isOn)
   print(
     isOn
       ? 'Identity is on. Restart your agents, so that they get the post_status tool.'
