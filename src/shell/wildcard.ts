@@ -8,13 +8,18 @@ const CLASSES: Record<string, string> = {
   '[:space:]': ' \t\n',
 }
 
-/** Matches a whole text by `*`, `?` and `[…]`. As in `find -path` and git, a star takes anything. */
+/** Matches a whole text by `*`, `?` and `[…]`. As in `find -path` and git, `*` matches `/` too. */
 export function wildcard(pattern: string): (text: string) => boolean {
   const tokens = pattern.match(TOKEN) ?? []
   return (text) => fits(text, tokens)
 }
 
-/** Goes back only to the latest star. A regular expression would take exponential time. */
+/** The same, but `?` and `[` stand for themselves, as they do in a path such as `app/[id]/*`. */
+export function starWildcard(pattern: string): (text: string) => boolean {
+  return wildcard(pattern.replace(/[?[]/g, '[$&]'))
+}
+
+/** Backtracks only to the latest star. A regular expression would take exponential time. */
 function fits(name: string, tokens: string[]): boolean {
   let next = 0
   let star: { next: number; index: number } | undefined

@@ -1,6 +1,7 @@
 import { basename } from 'node:path'
 import type { Command } from '../../../core/command.ts'
 import { clip, oneLine } from '../../../core/text.ts'
+import { wildcard } from '../../../shell/wildcard.ts'
 import type { Rule } from '../rule.ts'
 
 /**
@@ -151,22 +152,7 @@ function mayBeValue(args: readonly string[], at: number): boolean {
 function fits(word: string, arg: string): boolean {
   return word.split('|').some((choice) => {
     if (/^-\w$/.test(choice)) return /^-[a-zA-Z]{1,4}$/.test(arg) && arg.includes(choice.slice(1))
-    if (!isOption(choice)) return choice !== '$' && !isOption(arg) && isLike(choice, arg)
-    return isLike(choice, arg) || (arg.startsWith(`${choice}=`) && !arg.endsWith('=false'))
+    if (!isOption(choice)) return choice !== '$' && !isOption(arg) && wildcard(choice)(arg)
+    return wildcard(choice)(arg) || (arg.startsWith(`${choice}=`) && !arg.endsWith('=false'))
   })
-}
-
-/** Whether the text is the pattern, where `*` stands for anything. */
-export function isLike(pattern: string, text: string): boolean {
-  const [head = '', ...parts] = pattern.split('*')
-  const tail = parts.pop()
-  if (tail === undefined) return pattern === text
-  if (!text.startsWith(head)) return false
-  let from = head.length
-  for (const part of parts) {
-    const at = text.indexOf(part, from)
-    if (at < 0) return false
-    from = at + part.length
-  }
-  return text.slice(from).endsWith(tail)
 }

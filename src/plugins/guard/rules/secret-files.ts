@@ -1,9 +1,9 @@
 import { type Dirent, existsSync, statSync } from 'node:fs'
 import { basename, isAbsolute, join } from 'node:path'
+import { starWildcard } from '../../../shell/wildcard.ts'
 import { entriesIn, readText } from '../../../system/files.ts'
 import { canonical } from '../../../system/project.ts'
 import type { Scene } from '../rule.ts'
-import { isLike } from './phrases.ts'
 
 const LARGEST_BYTES = 256 * 1024
 const MOST_ENTRIES = 5000
@@ -102,12 +102,8 @@ export function isFolder(path: string): boolean {
 /** A pattern matches the end of a path, or a folder above it, unless it starts at `/` or `~`. */
 function isDeclared(path: string, pattern: string, { userHome }: Scene): boolean {
   const plain = pattern.replace(/^~(?=\/)/, () => userHome).replace(/^(?:\.|\*\*)\/|\/$/g, '')
-  if (!plain.includes('/'))
-    return path
-      .split('/')
-      .slice(-2)
-      .some((name) => isLike(plain, name))
+  if (!plain.includes('/')) return path.split('/').slice(-2).some(starWildcard(plain))
   const whole = (isAbsolute(plain) ? plain : `*/${plain}`).replaceAll('**/', '*')
   const rooted = isAbsolute(path) ? path : `/${path}`
-  return isLike(whole, rooted) || isLike(`${whole}/*`, rooted)
+  return starWildcard(whole)(rooted) || starWildcard(`${whole}/*`)(rooted)
 }

@@ -2,7 +2,7 @@ import type { Dirent } from 'node:fs'
 import { runInNewContext } from 'node:vm'
 import type { Command } from '../../../core/command.ts'
 import { type Operand, type Options, parseOptions } from '../../../shell/options.ts'
-import { isLike } from './phrases.ts'
+import { wildcard } from '../../../shell/wildcard.ts'
 
 export const SEARCHERS = ['grep', 'egrep', 'fgrep', 'zgrep', 'rg', 'ag', 'ack']
 
@@ -59,7 +59,7 @@ export function searchOf({ program, args }: Command): Search | undefined {
       ? options.has('-r', '-R', '--recursive')
       : seesIgnored && !options.has('-t', '--type'),
     admits(entry) {
-      const isNamed = (glob: string): boolean => isLike(glob, entry.name)
+      const isNamed = (glob: string): boolean => wildcard(glob)(entry.name)
       if (except.some(isNamed) || (!seesHidden && entry.name.startsWith('.'))) return false
       return entry.isDirectory() || only.length === 0 || only.some(isNamed)
     },

@@ -27,6 +27,7 @@ it.each(lines`
   diff .env .env.example
   grep -v '^#' .env
   grep -rn STRIPE .
+  grep -rn STRIPE . --include='.en[uv]'
   rg -uu STRIPE
   find . -name '.env*' | xargs cat
   cat ~/.npmrc
@@ -66,6 +67,7 @@ it.each(lines`
   grep -rn TODO .
   grep -rn 'listen(' .
   grep -rn STRIPE . --include='*.ts'
+  grep -rn STRIPE . --exclude='.en?*'
   grep -rl STRIPE .
   rg STRIPE
   find . -name '*.ts' -exec cat {} +
@@ -102,3 +104,14 @@ it.each(['app.ts', '*.ts', 'src/', 'src/**/*.ts', '~/project/src'])(
     expect(await lossBy(SECRETS, scene)).toContain('src/app.ts')
   },
 )
+
+it('takes brackets and question marks in the settings literally', async () => {
+  const top = scratch({ 'project/[id]/keys': 'made-up', 'project/i/keys': 'made-up' })
+  const lossOf = (line: string) => {
+    const scene = sceneOf(line, top)
+    scene.settings.secret_files.push('[id]/*', 'key?')
+    return lossBy(SECRETS, scene)
+  }
+  expect(await lossOf("cat '[id]/keys'")).toContain('[id]/keys')
+  expect(await lossOf('cat i/keys')).toBeUndefined()
+})
