@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs'
-import { installedAt, overlaySubject } from '../overlays/allowed.ts'
+import { installedAt, overlayAllowanceKey } from '../overlays/allowed.ts'
 import { installedNames } from '../overlays/installed.ts'
 import type { Home } from '../system/home.ts'
 import type { Place } from '../system/project.ts'
 import { loadAllowances } from '../trust/allowances.ts'
-import { projectHooksOf, projectSubject } from '../trust/project.ts'
+import { projectAllowanceKey, projectHooksOf } from '../trust/project.ts'
 import { holdsExactly } from '../trust/tree.ts'
 
 /** A project's hooks or an overlay. Leaving one off is the user's choice, and not a fault. */
@@ -25,9 +25,9 @@ export function sharedCodeAt(home: Home, place: Place): SharedCode[] {
 
   const overlays = installedNames(home).map((overlay) => ({
     overlay,
-    status: statusOf(overlaySubject(overlay), installedAt(home, overlay)),
+    status: statusOf(overlayAllowanceKey(overlay), installedAt(home, overlay)),
   }))
   const folder = projectHooksOf(home, place)
   if (!folder || !existsSync(folder)) return overlays
-  return [{ status: statusOf(projectSubject(place), folder) }, ...overlays]
+  return [{ status: statusOf(projectAllowanceKey(place), folder) }, ...overlays]
 }

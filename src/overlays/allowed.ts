@@ -13,7 +13,7 @@ export interface Allowed {
   allowance: Allowance
 }
 
-export const overlaySubject = (identity: string): string => PREFIX + identity
+export const overlayAllowanceKey = (identity: string): string => PREFIX + identity
 export const installedAt = (home: Home, identity: string): string => join(home.overlays, identity)
 export const stateAt = (home: Home, identity: string): string =>
   join(home.overlays, '.state', identity)
@@ -26,9 +26,9 @@ export function allowedOverlays(home: Home): Allowed[] {
   const known = ordered.get(allowances)
   if (known) return known
   const overlays = [...allowances]
-    .filter(([subject]) => subject.startsWith(PREFIX))
-    .map(([subject, allowance]) => ({
-      identity: subject.slice(PREFIX.length),
+    .filter(([key]) => key.startsWith(PREFIX))
+    .map(([key, allowance]) => ({
+      identity: key.slice(PREFIX.length),
       manifest: allowance.summary as Manifest,
       allowance,
     }))

@@ -10,7 +10,7 @@ import type { Home } from '../system/home.ts'
 import { setAllowance } from '../trust/allowances.ts'
 import { snapshotOf, writeTree } from '../trust/snapshots.ts'
 import { readTree, type Tree } from '../trust/tree.ts'
-import { allowedOverlays, installedAt, overlaySubject, stateAt } from './allowed.ts'
+import { allowedOverlays, installedAt, overlayAllowanceKey, stateAt } from './allowed.ts'
 import { installedNames } from './installed.ts'
 import { readDocument } from './spec/document.ts'
 import { type Manifest, validate } from './spec/manifest.ts'
@@ -101,7 +101,7 @@ export async function sync(
 }
 
 export function remove(home: Home, identity: string): void {
-  setAllowance(home, overlaySubject(identity), undefined)
+  setAllowance(home, overlayAllowanceKey(identity), undefined)
   for (const path of [
     installedAt(home, identity),
     stateAt(home, identity),

@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path'
 import type { Config } from '../config/index.ts'
 import type { HostProtocol } from '../core/host.ts'
 import type { Hashes } from '../trust/tree.ts'
-import type { Facts, Support } from './spec/plan.ts'
+import type { MachineFacts, Support } from './spec/plan.ts'
 import type { Interpreter } from './spec/vocabulary.ts'
 
 const isWindows = process.platform === 'win32'
@@ -44,7 +44,7 @@ function isRunnable(file: string): boolean {
   }
 }
 
-export function factsOf(files: Hashes, path: string, { overlays }: Config): Facts {
+export function factsOf(files: Hashes, path: string, { overlays }: Config): MachineFacts {
   return {
     isWindows,
     hasFile: (file) => files.has(file),

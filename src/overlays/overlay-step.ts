@@ -16,7 +16,7 @@ import { commandOf, factsOf } from './machine.ts'
 import { type Running, startHook } from './process.ts'
 import {
   type Environment,
-  type Rooted,
+  type OverlayFolders,
   rootVariables,
   withDeclarations,
 } from './spec/environment.ts'
@@ -39,7 +39,7 @@ export function isUnchanged(home: Home, { identity, allowance }: Allowed): boole
 }
 
 /** The overlay with its checked snapshot, or nothing if it has changed since it was allowed. */
-export function rooted(home: Home, overlay: Allowed): Rooted | undefined {
+export function rooted(home: Home, overlay: Allowed): OverlayFolders | undefined {
   const { identity, allowance } = overlay
   const root =
     isUnchanged(home, overlay) && checkedSnapshot(home, allowance, installedAt(home, identity))
@@ -57,8 +57,8 @@ export function stepsFor(candidates: readonly Allowed[], occasion: Occasion): St
   base.PATH = outsideProject(base.PATH ?? '', event)
   const matched =
     'tool' in event ? event.tool.kind : event.name === 'session-start' ? event.reason : undefined
-  const roots = new Map<string, Rooted | undefined>()
-  const rootOf = (overlay: Allowed): Rooted | undefined => {
+  const roots = new Map<string, OverlayFolders | undefined>()
+  const rootOf = (overlay: Allowed): OverlayFolders | undefined => {
     if (!roots.has(overlay.identity)) roots.set(overlay.identity, rooted(home, overlay))
     return roots.get(overlay.identity)
   }
@@ -109,7 +109,7 @@ export function stepsFor(candidates: readonly Allowed[], occasion: Occasion): St
 
 function runner(
   hook: PlannedHook,
-  own: Rooted,
+  own: OverlayFolders,
   env: Environment,
   base: Environment,
   occasion: Occasion,
@@ -153,7 +153,7 @@ function knownOf(event: HookEvent): Record<string, unknown> {
 
 function environmentOf(
   { allowance }: Allowed,
-  own: Rooted,
+  own: OverlayFolders,
   hook: PlannedHook,
   base: Environment,
   home: Home,

@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process'
 import type { Readable } from 'node:stream'
 import { killGroup, spawnGroup } from '../system/group.ts'
-import type { Run } from './spec/output.ts'
+import type { ProcessResult } from './spec/output.ts'
 
 const MOST_STDERR = 64 * 1024
 /** For a child that left the group and still holds the streams. */
@@ -17,7 +17,7 @@ export interface Launch {
 }
 
 export interface Running {
-  done: Promise<Run & { stderr: Buffer }>
+  done: Promise<ProcessResult & { stderr: Buffer }>
   stop: () => void
 }
 
@@ -33,8 +33,8 @@ export function startHook({ command, cwd, env, input, timeoutMs, maxOutput }: La
   // A hook need not read its payload.
   child.stdin?.on('error', () => undefined).end(input)
 
-  const done = new Promise<Run & { stderr: Buffer }>((resolve) => {
-    const run = { timedOut: false, notRun: false, exit: 0 as Run['exit'] }
+  const done = new Promise<ProcessResult & { stderr: Buffer }>((resolve) => {
+    const run = { timedOut: false, notRun: false, exit: 0 as ProcessResult['exit'] }
     let timer = setTimeout(() => {
       run.timedOut = true
       stop()

@@ -7,7 +7,7 @@ const QUOTED_OR_BARE = /(?:"[^"]*"|[^ "])+|"/g
 
 /**
  * The script that a command runs, as written from its root variable. Undefined if it might do more.
- * This admits one form and parses no other, so nothing rests on agreeing with a host's shell.
+ * Only one simple form is accepted, so the check need not parse as a host's shell does.
  */
 export function scriptOf(command: string): string | undefined {
   const [shell = '', word = '', ...rest] = command.match(QUOTED_OR_BARE) ?? []

@@ -1,33 +1,33 @@
 import { printParseErrorCode, visit } from 'jsonc-parser'
-import { finding, quoted, type Spot } from './finding.ts'
+import { finding, quoted, type SourceLocation } from './finding.ts'
 import { type Checking, type Folder, readBytes } from './folder.ts'
 
 const MOST_DEPTH = 64
 
-/** A JSON value that knows where it stands. An object has `members`, a list has `items`. */
-export interface Value extends Spot {
-  members?: Map<string, Value>
-  items?: Value[]
+/** A JSON value with its file and line. An object has `members`, a list has `items`. */
+export interface JsonNode extends SourceLocation {
+  members?: Map<string, JsonNode>
+  items?: JsonNode[]
   literal?: unknown
 }
 
-export function member(value: Value | undefined, key: string): Value | undefined {
+export function member(value: JsonNode | undefined, key: string): JsonNode | undefined {
   return value?.members?.get(key)
 }
 
-export function stringOf(value: Value | undefined): string | undefined {
+export function stringOf(value: JsonNode | undefined): string | undefined {
   return typeof value?.literal === 'string' ? value.literal : undefined
 }
 
 /** For a field that takes one value or a list of them. */
-export function oneOrMany(value: Value | undefined): Value[] {
+export function oneOrMany(value: JsonNode | undefined): JsonNode[] {
   return value ? (value.items ?? [value]) : []
 }
 
 export function* readDocument(
   folder: Pick<Folder, 'read'>,
   file: string,
-): Checking<Value | undefined> {
+): Checking<JsonNode | undefined> {
   const bytes = yield* readBytes(folder, file)
   if (!bytes) return undefined
   try {
@@ -50,12 +50,12 @@ class Malformed extends Error {
   }
 }
 
-function parse(file: string, text: string): Value | undefined {
-  const roots: Value[] = []
-  const open: Value[] = [{ file, items: roots }]
+function parse(file: string, text: string): JsonNode | undefined {
+  const roots: JsonNode[] = []
+  const open: JsonNode[] = [{ file, items: roots }]
   let key = ''
 
-  function add(lineIndex: number, content: Omit<Value, keyof Spot>): void {
+  function add(lineIndex: number, content: Omit<JsonNode, keyof SourceLocation>): void {
     const value = { file, line: lineIndex + 1, ...content }
     open.at(-1)?.members?.set(key, value)
     open.at(-1)?.items?.push(value)

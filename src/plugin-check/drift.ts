@@ -19,23 +19,23 @@ export function* checkDrift(surfaces: Surface[], pins: Pins): Checking {
 
 function* checkDeclarations({ declarations }: Surface, pin: Pin | undefined): Checking {
   const carrier = pin?.manifest ?? declarations[0]?.file
-  for (const spot of declarations) {
-    if (spot.file !== carrier) {
-      yield finding('wrong-manifest', spot, `Only ${carrier} may declare this plugin's hooks.`)
+  for (const location of declarations) {
+    if (location.file !== carrier) {
+      yield finding('wrong-manifest', location, `Only ${carrier} may declare this plugin's hooks.`)
     } else if (pin?.manifest === undefined) {
-      yield finding('unpinned-manifest', spot, 'It declares hooks, and no pin allows that.')
+      yield finding('unpinned-manifest', location, 'It declares hooks, and no pin allows that.')
     }
   }
 }
 
 function* checkTriggers({ triggers }: Surface, pin: Pin | undefined): Checking {
-  for (const { event, matcher, eventSpot, spot } of triggers) {
+  for (const { event, matcher, eventSpot, location } of triggers) {
     const matchers = pin?.events.get(event)
     if (!matchers) {
       yield finding('unpinned-event', eventSpot, `The event ${quoted(event)} is not pinned.`)
     } else if (!matchers.has(matcher)) {
       const message = `The matcher ${quoted(matcher)} is not pinned for ${quoted(event)}.`
-      yield finding('unpinned-matcher', spot, message)
+      yield finding('unpinned-matcher', location, message)
     }
   }
 }

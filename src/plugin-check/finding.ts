@@ -31,21 +31,21 @@ export const REMEDIES = {
   'too-large': 'Make it smaller, or take it out of the package.',
 } as const
 
-export type Rule = keyof typeof REMEDIES
+export type RuleId = keyof typeof REMEDIES
 
-export interface Spot {
+export interface SourceLocation {
   /** From the checked folder, with `/` between its parts. */
   file: string
   line?: number
 }
 
-export interface Finding extends Spot {
-  rule: Rule
+export interface Finding extends SourceLocation {
+  rule: RuleId
   message: string
   remedy: string
 }
 
-export function finding(rule: Rule, { file, line }: Spot, message: string): Finding {
+export function finding(rule: RuleId, { file, line }: SourceLocation, message: string): Finding {
   return { file, line, rule, message, remedy: REMEDIES[rule] }
 }
 

@@ -9,7 +9,7 @@ export interface Folder {
   read(file: string): Uint8Array | Finding
 }
 
-/** Rules yield their findings, and some also return what they have read. */
+/** A running check. It yields its findings, and may also return what it has read. */
 export type Checking<Result = void> = Generator<Finding, Result>
 
 export function* readBytes(

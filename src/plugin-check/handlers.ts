@@ -1,6 +1,6 @@
 import { scriptOf } from './command.ts'
-import { member, stringOf, type Value } from './document.ts'
-import { finding, quoted, type Spot } from './finding.ts'
+import { type JsonNode, member, stringOf } from './document.ts'
+import { finding, quoted, type SourceLocation } from './finding.ts'
 import type { Checking } from './folder.ts'
 
 const MOST_SECONDS = 10
@@ -9,45 +9,50 @@ const GROUP_FIELDS = ['matcher', 'hooks']
 const HANDLER_FIELDS = ['type', 'command', 'timeout']
 
 /** What a plugin's hooks listen for and run. A group without a matcher has the empty one. */
-export interface Wiring {
-  triggers: { event: string; matcher: string; eventSpot: Spot; spot: Spot }[]
-  scripts: { path: string; spot: Spot }[]
+export interface DeclaredHooks {
+  triggers: {
+    event: string
+    matcher: string
+    eventSpot: SourceLocation
+    location: SourceLocation
+  }[]
+  scripts: { path: string; location: SourceLocation }[]
 }
 
-export function* checkHookFile(document: Value, wiring: Wiring): Checking {
+export function* checkHookFile(document: JsonNode, declared: DeclaredHooks): Checking {
   const events = member(document, 'hooks')
   if (events?.members) {
     yield* checkFields(document, FILE_FIELDS)
-    yield* checkEvents(events, wiring)
+    yield* checkEvents(events, declared)
   } else {
     yield finding('malformed', events ?? document, '"hooks" must be an object of events.')
   }
 }
 
-export function* checkEvents(events: Value, wiring: Wiring): Checking {
+export function* checkEvents(events: JsonNode, declared: DeclaredHooks): Checking {
   for (const [event, groups] of events.members ?? []) {
     if (!groups.items) yield finding('malformed', groups, `${quoted(event)} must be a list.`)
     for (const group of groups.items ?? []) {
       const given = member(group, 'matcher')
       const matcher = given ? stringOf(given) : ''
-      const spot = given ?? group
-      if (matcher === undefined) yield finding('malformed', spot, '"matcher" must be a string.')
-      else wiring.triggers.push({ event, matcher, eventSpot: groups, spot })
-      yield* checkGroup(group, wiring)
+      const location = given ?? group
+      if (matcher === undefined) yield finding('malformed', location, '"matcher" must be a string.')
+      else declared.triggers.push({ event, matcher, eventSpot: groups, location })
+      yield* checkGroup(group, declared)
     }
   }
 }
 
-function* checkGroup(group: Value, wiring: Wiring): Checking {
+function* checkGroup(group: JsonNode, declared: DeclaredHooks): Checking {
   const handlers = member(group, 'hooks')
   // Some hosts list handlers straight under the event, each with its own matcher.
-  if (!handlers) return yield* checkHandler(group, [...HANDLER_FIELDS, 'matcher'], wiring)
+  if (!handlers) return yield* checkHandler(group, [...HANDLER_FIELDS, 'matcher'], declared)
   yield* checkFields(group, GROUP_FIELDS)
   if (!handlers.items) yield finding('malformed', handlers, '"hooks" must be a list of handlers.')
-  for (const handler of handlers.items ?? []) yield* checkHandler(handler, HANDLER_FIELDS, wiring)
+  for (const handler of handlers.items ?? []) yield* checkHandler(handler, HANDLER_FIELDS, declared)
 }
 
-function* checkHandler(handler: Value, fields: string[], wiring: Wiring): Checking {
+function* checkHandler(handler: JsonNode, fields: string[], declared: DeclaredHooks): Checking {
   if (!handler.members) return yield finding('malformed', handler, 'A handler must be an object.')
   const type = member(handler, 'type')
   if (type && type.literal !== 'command') {
@@ -58,15 +63,17 @@ function* checkHandler(handler: Value, fields: string[], wiring: Wiring): Checki
   yield* checkFields(handler, fields)
   yield* checkTimeout(handler)
 
-  const spot = member(handler, 'command') ?? handler
-  const command = stringOf(spot)
-  if (command === undefined) return yield finding('malformed', spot, '"command" must be a string.')
+  const location = member(handler, 'command') ?? handler
+  const command = stringOf(location)
+  if (command === undefined)
+    return yield finding('malformed', location, '"command" must be a string.')
   const path = scriptOf(command)
-  if (path) wiring.scripts.push({ path, spot })
-  else yield finding('command', spot, `${quoted(command)} is not a plain run of a bundled script.`)
+  if (path) declared.scripts.push({ path, location })
+  else
+    yield finding('command', location, `${quoted(command)} is not a plain run of a bundled script.`)
 }
 
-function* checkTimeout(handler: Value): Checking {
+function* checkTimeout(handler: JsonNode): Checking {
   const timeout = member(handler, 'timeout')
   const seconds = timeout?.literal
   if (!timeout) {
@@ -78,7 +85,7 @@ function* checkTimeout(handler: Value): Checking {
   }
 }
 
-function* checkFields(holder: Value, allowed: string[]): Checking {
+function* checkFields(holder: JsonNode, allowed: string[]): Checking {
   for (const [name, value] of holder.members ?? []) {
     if (!allowed.includes(name)) yield finding('extra-field', value, `It has ${quoted(name)}.`)
   }

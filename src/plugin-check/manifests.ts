@@ -1,6 +1,6 @@
 import { PATH_FIELDS, ROOT_VARIABLES } from '../hosts/plugin-layouts.ts'
-import { member, oneOrMany, stringOf, type Value } from './document.ts'
-import { finding, quoted, type Spot } from './finding.ts'
+import { type JsonNode, member, oneOrMany, stringOf } from './document.ts'
+import { finding, quoted, type SourceLocation } from './finding.ts'
 import { type Checking, type Folder, resolveInside } from './folder.ts'
 import { hookFields, type Plugin } from './plugins.ts'
 
@@ -36,9 +36,9 @@ export function* checkPaths({ root, manifests, entries }: Plugin): Checking {
 export function* findDeclared(
   folder: Folder,
   plugin: Plugin,
-): Checking<{ named: Set<string>; inline: Value[] }> {
+): Checking<{ named: Set<string>; inline: JsonNode[] }> {
   const named = new Set<string>()
-  const inline: Value[] = []
+  const inline: JsonNode[] = []
   for (const value of hookFields(plugin).flatMap(oneOrMany)) {
     const path = stringOf(value)
     if (value.members) {
@@ -58,16 +58,21 @@ export function* findFile(
   folder: Folder,
   root: string,
   path: string,
-  spot: Spot,
+  location: SourceLocation,
 ): Checking<string | undefined> {
-  const file = yield* follow(root, path, spot)
+  const file = yield* follow(root, path, location)
   if (file === undefined || folder.files.has(file)) return file
-  yield finding('missing-file', spot, `The plugin has no file ${quoted(path)}.`)
+  yield finding('missing-file', location, `The plugin has no file ${quoted(path)}.`)
   return undefined
 }
 
-function* follow(root: string, path: string, spot: Spot): Checking<string | undefined> {
+function* follow(
+  root: string,
+  path: string,
+  location: SourceLocation,
+): Checking<string | undefined> {
   const file = resolveInside(root, path.replace(ROOT_PREFIX, './'))
-  if (file === undefined) yield finding('path-escape', spot, `${quoted(path)} leaves the plugin.`)
+  if (file === undefined)
+    yield finding('path-escape', location, `${quoted(path)} leaves the plugin.`)
   return file
 }

@@ -1,18 +1,18 @@
-import { member, stringOf, type Value } from './document.ts'
+import { type JsonNode, member, stringOf } from './document.ts'
 import { finding, quoted } from './finding.ts'
 import { type Checking, type Folder, resolveInside } from './folder.ts'
 
-interface Offer {
+interface MarketplaceEntry {
   root: string
-  entry: Value
+  entry: JsonNode
 }
 
 /** Returns the entries whose plugin lies in the checked folder. Remote ones are not fetched. */
 export function* checkMarketplace(
   folder: Folder,
   root: string,
-  marketplace: Value,
-): Checking<Offer[]> {
+  marketplace: JsonNode,
+): Checking<MarketplaceEntry[]> {
   const listing = member(marketplace, 'plugins')
   if (!listing?.items) {
     yield finding('malformed', listing ?? marketplace, '"plugins" must be a list.')
@@ -25,7 +25,7 @@ export function* checkMarketplace(
 
   const prefix = member(member(marketplace, 'metadata'), 'pluginRoot')
   const base = prefix ? yield* findFolder(folder, [root], prefix) : root
-  const offers: Offer[] = []
+  const offers: MarketplaceEntry[] = []
   for (const entry of entries) {
     const source = member(entry, 'source')
     if (!source) {
@@ -42,12 +42,16 @@ export function* checkMarketplace(
   return offers
 }
 
-function isRemote(source: Value): boolean {
+function isRemote(source: JsonNode): boolean {
   if (source.members) return (stringOf(member(source, 'source')) ?? 'local') !== 'local'
   return /^(https?:\/\/|git@)/.test(stringOf(source) ?? '')
 }
 
-function* findFolder(folder: Folder, bases: string[], value: Value): Checking<string | undefined> {
+function* findFolder(
+  folder: Folder,
+  bases: string[],
+  value: JsonNode,
+): Checking<string | undefined> {
   const path = stringOf(value)
   if (path === undefined) {
     yield finding('malformed', value, "A plugin's place must be given as a path.")

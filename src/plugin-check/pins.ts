@@ -1,4 +1,4 @@
-import { member, readDocument, stringOf, type Value } from './document.ts'
+import { type JsonNode, member, readDocument, stringOf } from './document.ts'
 import { finding } from './finding.ts'
 import type { Checking, Folder } from './folder.ts'
 import type { Surface } from './survey.ts'
@@ -53,7 +53,7 @@ export function* readPins(source: Pick<Folder, 'read'>, file: string): Checking<
   return pins
 }
 
-function pinFrom(value: Value): Pin | undefined {
+function pinFrom(value: JsonNode): Pin | undefined {
   const events = member(value, 'events')?.members
   const files = member(value, 'files')?.members
   if (!events || !files) return undefined

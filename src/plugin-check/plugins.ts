@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 import { MANIFEST_PATHS, MARKETPLACE_PATHS } from '../hosts/plugin-layouts.ts'
-import { member, readDocument, type Value } from './document.ts'
+import { type JsonNode, member, readDocument } from './document.ts'
 import { finding } from './finding.ts'
 import { type Checking, type Folder, locate } from './folder.ts'
 import { checkMarketplace } from './marketplace.ts'
@@ -8,9 +8,9 @@ import { checkMarketplace } from './marketplace.ts'
 export interface Plugin {
   root: string
   /** Those that parse, in the order of `MANIFEST_PATHS`. */
-  manifests: Value[]
+  manifests: JsonNode[]
   /** The marketplace entries that offer it. */
-  entries: Value[]
+  entries: JsonNode[]
   /** Everything under its root, with the path from there. */
   files: Map<string, string>
 }
@@ -54,7 +54,7 @@ export function* findPlugins(folder: Folder): Checking<Plugin[]> {
 }
 
 /** The `hooks` field of each manifest that has one. */
-export function hookFields({ manifests }: Plugin): Value[] {
+export function hookFields({ manifests }: Plugin): JsonNode[] {
   return manifests.flatMap((manifest) => member(manifest, 'hooks') ?? [])
 }
 

@@ -1,24 +1,24 @@
 import { DEFAULT_HOOK_FILES, HOOKS_FOLDER } from '../hosts/plugin-layouts.ts'
 import { sha256 } from '../trust/tree.ts'
 import { member, readDocument } from './document.ts'
-import { finding, type Spot } from './finding.ts'
+import { finding, type SourceLocation } from './finding.ts'
 import { type Checking, type Folder, readBytes } from './folder.ts'
 import { checkFrontMatter } from './front-matter.ts'
-import { checkEvents, checkHookFile, type Wiring } from './handlers.ts'
+import { checkEvents, checkHookFile, type DeclaredHooks } from './handlers.ts'
 import { checkPaths, checkVersions, findDeclared, findFile } from './manifests.ts'
 import { findPlugins, hookFields, type Plugin } from './plugins.ts'
 import { checkPrograms } from './programs.ts'
 
-/** The part of a plugin that is held against its pins. */
+/** The part of a plugin that is compared with its pins. */
 export interface Surface {
   root: string
   /** Where manifests declare hooks. */
-  declarations: Spot[]
-  triggers: Wiring['triggers']
+  declarations: SourceLocation[]
+  triggers: DeclaredHooks['triggers']
   hashes: Map<string, string>
 }
 
-/** Applies every rule that no pin can lift. It never sees the pins, so none can. */
+/** Applies the rules that hold whatever is pinned. It is deliberately not given the pins. */
 export function* survey(folder: Folder): Checking<Surface[]> {
   const surfaces: Surface[] = []
   for (const plugin of yield* findPlugins(folder)) {
@@ -42,19 +42,19 @@ function* checkModes(folder: Folder, plugin: Plugin): Checking {
 function* surveyHooks(folder: Folder, plugin: Plugin): Checking<Surface> {
   const { named, inline } = yield* findDeclared(folder, plugin)
   const loaded = new Set([...named, ...(yield* findDefaults(plugin))])
-  const wiring: Wiring = { triggers: [], scripts: [] }
-  for (const hooks of inline) yield* checkEvents(member(hooks, 'hooks') ?? hooks, wiring)
+  const declared: DeclaredHooks = { triggers: [], scripts: [] }
+  for (const hooks of inline) yield* checkEvents(member(hooks, 'hooks') ?? hooks, declared)
   for (const file of loaded) {
     const document = yield* readDocument(folder, file)
-    if (document) yield* checkHookFile(document, wiring)
+    if (document) yield* checkHookFile(document, declared)
   }
 
   const hookFiles = new Set(loaded)
   for (const [file, path] of plugin.files) {
     if (path.toLowerCase().startsWith(`${HOOKS_FOLDER}/`)) hookFiles.add(file)
   }
-  for (const { path, spot } of wiring.scripts) {
-    const file = yield* findFile(folder, plugin.root, path, spot)
+  for (const { path, location } of declared.scripts) {
+    const file = yield* findFile(folder, plugin.root, path, location)
     if (file) hookFiles.add(file)
   }
 
@@ -65,7 +65,12 @@ function* surveyHooks(folder: Folder, plugin: Plugin): Checking<Surface> {
     hashes.set(file, sha256(bytes))
     yield* checkPrograms(file, new TextDecoder().decode(bytes))
   }
-  return { root: plugin.root, declarations: hookFields(plugin), triggers: wiring.triggers, hashes }
+  return {
+    root: plugin.root,
+    declarations: hookFields(plugin),
+    triggers: declared.triggers,
+    hashes,
+  }
 }
 
 function* findDefaults(plugin: Plugin): Checking<string[]> {

@@ -1,12 +1,12 @@
 import { parse, type Word } from 'unbash'
-import { afford, type Frame } from './frame.ts'
+import { type Frame, spendBudget } from './frame.ts'
 
 const MAX_WORDS = 1024
 const PARSE_COST = 32
 const SEQUENCE = /^(?:(-?\d+)\.\.(-?\d+)|([A-Za-z])\.\.([A-Za-z]))(?:\.\.-?(\d+))?$/
 const TOKEN = /\\.|'[^']*'|"(?:\\.|[^"\\])*"|[{}(),]/gs
 
-/** The words that a word's braces stand for. Past a bound, the rest keep their braces. */
+/** The words that a word's braces stand for. Over a limit, the rest keep their braces. */
 export function expandBraces(word: Word, frame: Frame): Word[] {
   const words: Word[] = []
   const pending = [word]
@@ -25,7 +25,9 @@ function expandFirst({ parts = [], text }: Word, frame: Frame): Word[] | undefin
   const body = texts[index]?.slice(1, -1) ?? ''
   const choices = sequence(body) ?? alternatives(body)
   if (choices.length < 2 || choices.length > MAX_WORDS) return undefined
-  if (!afford(frame, choices.length * (text.length - body.length + PARSE_COST) + body.length)) {
+  if (
+    !spendBudget(frame, choices.length * (text.length - body.length + PARSE_COST) + body.length)
+  ) {
     return undefined
   }
 

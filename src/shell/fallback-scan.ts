@@ -7,16 +7,16 @@ import type { Value } from './value.ts'
 const LEADERS = new Set([...SHELLS, ...'eval if then elif else while until do ! { }'.split(' ')])
 
 /**
- * The reading of last resort, for code past a bound. It ignores quotes and takes every stretch
- * between two operators for a command, so it errs towards seeing too many.
+ * For code that is too deep or too long to analyse. It ignores quotes and treats all text between
+ * two operators as a command, so it errs towards finding too many.
  */
-export function skim(code: string, outer: Frame): void {
-  const { skimmed } = outer.analysis
-  if (skimmed.has(code)) return
-  skimmed.add(code)
+export function fallbackScan(code: string, outer: Frame): void {
+  const { approximated } = outer.analysis
+  if (approximated.has(code)) return
+  approximated.add(code)
 
-  for (const stretch of code.replace(/["'\\]/g, '').split(/[\n;&|()`]+/)) {
-    const words = stretch.match(/\S+/g) ?? []
+  for (const segment of code.replace(/["'\\]/g, '').split(/[\n;&|()`]+/)) {
+    const words = segment.match(/\S+/g) ?? []
     const start = words.findIndex((word) => !LEADERS.has(word) && !/^(-|\$$|\w+=)/.test(word))
     if (start < 0) continue
     const scope = new Scope(undefined, outer.scope.home)

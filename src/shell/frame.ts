@@ -9,7 +9,7 @@ export interface Stream {
   kind: Command['output']
   /** The commands that wrote to it and have no reader yet. */
   writers: Command[]
-  /** What each writer printed, or `undefined` where the line does not spell that out. */
+  /** What each writer printed, or `undefined` where that is known only at run time. */
   chunks: (Value | undefined)[]
 }
 
@@ -18,16 +18,16 @@ export interface Analysis {
   commands: Command[]
   wrappers: Wrappers
   functions: Map<string, Definition>
-  /** Code that a bound has already forced a coarser reading of. */
-  skimmed: Set<Definition | string>
-  /** The work left for whatever repeats or grows, in characters. */
+  /** Code that went over a limit and has been read roughly, which is done only once. */
+  approximated: Set<Definition | string>
+  /** How many more characters loops, function calls and expansions may process. */
   budget: number
-  /** Words hold code and code holds words. Going through these keeps the imports acyclic. */
+  /** From `walk.ts`. Expanding a word can run code, and importing these would be circular. */
   runCode(code: string, frame: Frame, parsed?: ParsedScript): void
   callFunction(definition: Definition, words: Value[], frame: Frame): void
 }
 
-/** The circumstances in which a piece of the line runs. */
+/** The variables, streams and wrappers with which a part of the line runs. */
 export interface Frame
   extends Pick<Command, 'via' | 'isRemote' | 'reads' | 'writes' | 'truncates'> {
   analysis: Analysis
@@ -50,8 +50,8 @@ export function subshell(frame: Frame): Frame {
   return { ...frame, scope: frame.scope.fork() }
 }
 
-/** Takes `cost` from the budget, if it is there. */
-export function afford({ analysis }: Frame, cost: number): boolean {
+/** Takes `cost` from the budget. False if too little is left. */
+export function spendBudget({ analysis }: Frame, cost: number): boolean {
   if (cost > analysis.budget) return false
   analysis.budget -= cost
   return true

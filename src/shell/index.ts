@@ -4,24 +4,24 @@ import { Scope } from './scope.ts'
 import { callFunction, runCode } from './walk.ts'
 import { wrappersWith } from './wrappers.ts'
 
-export interface Surroundings {
+export interface AnalyseOptions {
   cwd: string
   home: string
   /** Programs that run the rest of their line, beside those known here. */
   wrappers?: readonly string[]
 }
 
-/** Loops, calls and expansions may come to this many characters, and some more for a long line. */
+/** How many characters loops, function calls and expansions may process. A long line gets more. */
 const BASE_BUDGET = 500_000
 const BUDGET_PER_CHARACTER = 6
 
 /** The simple commands that a line would run, in order. Nothing is executed, and it never throws. */
-export function analyse(line: string, { cwd, home, wrappers = [] }: Surroundings): Command[] {
+export function analyse(line: string, { cwd, home, wrappers = [] }: AnalyseOptions): Command[] {
   const analysis: Analysis = {
     commands: [],
     wrappers: wrappersWith(wrappers),
     functions: new Map(),
-    skimmed: new Set(),
+    approximated: new Set(),
     budget: BASE_BUDGET + BUDGET_PER_CHARACTER * line.length,
     runCode,
     callFunction,

@@ -46,7 +46,7 @@ export function runInShell(code: Value, positional: Value[], frame: Frame): void
   runCode(code, { ...frame, scope })
 }
 
-/** Runs the standard input as a script, where the line spells it out. */
+/** Runs the standard input as a script, if it is known from the line itself. */
 export function runInput(positional: Value[], frame: Frame): void {
   const code = inputOf(frame)
   if (code) runInShell(code, positional, { ...frame, stdin: undefined })

@@ -95,7 +95,7 @@ function runFindActions(args: Value[], outer: Frame): void {
     const frame = { ...subshell(outer), via: [...outer.via, 'find'], depth: outer.depth + 1 }
     frame.placeholders = [...outer.placeholders, '{}']
     if (action.endsWith('dir')) frame.scope.moveTo(undefined)
-    // Past the bound, only the innermost of nested finds is followed.
+    // Over the depth limit, only the innermost of nested finds is followed.
     const words = args.slice(start, index)
     const last = words.findLastIndex(({ text }) => FIND_ACTIONS.includes(text))
     invoke(frame.depth < MAX_DEPTH ? words : words.slice(last + 1), frame)

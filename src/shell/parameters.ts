@@ -1,5 +1,5 @@
 import type { ParameterDefaultOperation, ParameterExpansionPart, Word } from 'unbash'
-import { afford, type Frame } from './frame.ts'
+import { type Frame, spendBudget } from './frame.ts'
 import { join, type Value } from './value.ts'
 
 /** Values up to this size cost nothing, so `$HOME` is known however much work went before. */
@@ -11,7 +11,7 @@ type Items = readonly Value[] | undefined
 export function lookUp(name: string, frame: Frame): Items {
   const items = frame.scope.get(name)
   const size = items?.reduce((sum, { text }) => sum + text.length + 8, 0) ?? 0
-  return size <= FREE_SIZE || afford(frame, size) ? items : undefined
+  return size <= FREE_SIZE || spendBudget(frame, size) ? items : undefined
 }
 
 /** The value of `${…}`. `operand` is its default or pattern, already expanded. */

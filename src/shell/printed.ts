@@ -7,7 +7,7 @@ import { join, textsOf, type Value } from './value.ts'
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', '0': '\0', '\\': '\\' }
 const MAX_FORMATTED_LENGTH = 65_536
 
-/** What a command prints, where the line spells that out. */
+/** What a command prints, if that is known from the line itself. */
 export function printed(
   program: string,
   args: Value[],

@@ -1,6 +1,6 @@
 import type { Command } from '../core/command.ts'
 import { isBuiltin } from './builtins.ts'
-import { afford, connect, type Frame } from './frame.ts'
+import { connect, type Frame, spendBudget } from './frame.ts'
 import { printed } from './printed.ts'
 import { join, textsOf, type Value } from './value.ts'
 
@@ -34,7 +34,7 @@ export function record(program: string, words: Value[], frame: Frame): void {
   analysis.commands.push(command)
 }
 
-/** As much of the standard input as the line spells out. */
+/** As much of the standard input as is known from the line itself. */
 export function inputOf(frame: Frame): Value | undefined {
   const { stdin } = frame
   if (!stdin) return undefined
@@ -43,7 +43,7 @@ export function inputOf(frame: Frame): Value | undefined {
     const size = known.reduce((sum, { text }) => sum + text.length, 0)
     const isWhole = known.length === stdin.chunks.length
     // Joined once, as every command of a group reads the same stream.
-    const whole = known.length > 0 && afford(frame, size) ? join(known, '') : known[0]
+    const whole = known.length > 0 && spendBudget(frame, size) ? join(known, '') : known[0]
     stdin.chunks = [whole && { ...whole, isUnknown: whole.isUnknown || !isWhole }]
   }
   return stdin.chunks[0]

@@ -10,7 +10,7 @@ import { expandText, expandWord, runSubstitutions } from './words.ts'
 /** Records a simple command: its substitutions first, then the command that takes their output. */
 export function runSimple(node: Command, outer: Frame): void {
   const { analysis } = outer
-  // What is piped in counts as the command's, since a substitution that reads it hands it on.
+  // The command stays the pipe's reader, since a substitution that reads it passes the text on.
   const stdin = outer.stdin && { ...outer.stdin, writers: [] }
   const capturing = { ...outer, stdin, stdout: stream('captured') }
   const words = expandArguments(node, capturing)

@@ -3,7 +3,7 @@ import type { Command } from '../core/command.ts'
 import type { HookEvent } from '../core/events.ts'
 import { analyse } from './index.ts'
 
-/** The event with its tool's `commands`, worked out when first read: for most they never are. */
+/** The event with its tool's `commands`, parsed on first use. */
 export function withParsedTool<Event extends HookEvent>(
   event: Event,
   wrappers: readonly string[] = [],

@@ -11,8 +11,8 @@ import {
   type Select,
   type SyntaxNode,
 } from 'unbash'
-import { skim } from './fallback-scan.ts'
-import { afford, connect, type Frame, MAX_DEPTH, stream, subshell } from './frame.ts'
+import { fallbackScan } from './fallback-scan.ts'
+import { connect, type Frame, MAX_DEPTH, spendBudget, stream, subshell } from './frame.ts'
 import { record } from './record.ts'
 import { redirect } from './redirects.ts'
 import { Scope } from './scope.ts'
@@ -20,36 +20,37 @@ import { runSimple } from './simple.ts'
 import { unknown, type Value } from './value.ts'
 import { expandWord, runSubstitutions } from './words.ts'
 
-/** What each repeat costs beside its length, so that short ones are bounded too. */
+/** Added to the cost of each iteration or call, so that short ones use up the budget too. */
 const REPEAT_COST = 32
 
-/** Records the commands of a script. Past a bound, here or in the parser, it is skimmed. */
+/** Records the commands of a script. Over a limit, ours or the parser's, it falls back to a scan. */
 export function runCode(code: string, frame: Frame, parsed?: ParsedScript): void {
-  if (frame.depth >= MAX_DEPTH || (!parsed && !afford(frame, code.length + REPEAT_COST))) {
-    skim(code, frame)
+  if (frame.depth >= MAX_DEPTH || (!parsed && !spendBudget(frame, code.length + REPEAT_COST))) {
+    fallbackScan(code, frame)
     return
   }
   try {
     const script = parsed ?? parse(code)
     walk(script, { ...frame, depth: frame.depth + 1 })
-    if (script.errors?.some(({ message }) => message.includes('depth exceeded'))) skim(code, frame)
+    if (script.errors?.some(({ message }) => message.includes('depth exceeded')))
+      fallbackScan(code, frame)
   } catch (error) {
     if (!(error instanceof RangeError)) throw error
-    skim(code, frame)
+    fallbackScan(code, frame)
   }
 }
 
-/** Past a bound, a function's body is read one last time, with nothing known. */
+/** Over a limit, a function's body is read one last time, with all variables unknown. */
 export function callFunction(definition: Definition, words: Value[], frame: Frame): void {
   const { scope, analysis } = frame
   const inner = { ...frame, depth: frame.depth + 1 }
-  if (inner.depth < MAX_DEPTH / 2 && affordRepeat(definition, frame)) {
+  if (inner.depth < MAX_DEPTH / 2 && spendOnRepeat(definition, frame)) {
     const { positional } = scope
     scope.positional = words
     walk(definition.body, inner)
     scope.positional = positional
-  } else if (!analysis.skimmed.has(definition)) {
-    analysis.skimmed.add(definition)
+  } else if (!analysis.approximated.has(definition)) {
+    analysis.approximated.add(definition)
     walk(definition.body, { ...inner, scope: new Scope(undefined, scope.home) })
   }
 }
@@ -165,15 +166,15 @@ function walkFor({ name, wordlist, body }: For | Select, frame: Frame): void {
   const { commands } = frame.analysis
   const anything = unknown(`$${name.value}`)
   for (const item of listed ?? frame.scope.get('@') ?? [anything]) {
-    const isAffordable = affordRepeat(body, frame)
-    const isKnown = isAffordable && !item.isUnknown
+    const isWithinBudget = spendOnRepeat(body, frame)
+    const isKnown = isWithinBudget && !item.isUnknown
     frame.scope.set(name.value, [isKnown ? item : anything])
     const start = commands.length
     walk(body, frame)
     // What a substitution lists goes to the last command that is given the variable.
     const taker = commands.slice(start).findLastIndex(({ args }) => args.includes(anything.text))
     if (taker >= 0) connect(listing.stdout, start + taker)
-    if (!isAffordable) return
+    if (!isWithinBudget) return
   }
 }
 
@@ -187,6 +188,6 @@ function capturing(frame: Frame): Frame {
   return { ...frame, stdout: stream('captured') }
 }
 
-function affordRepeat({ pos, end }: SyntaxNode, frame: Frame): boolean {
-  return afford(frame, end - pos + REPEAT_COST)
+function spendOnRepeat({ pos, end }: SyntaxNode, frame: Frame): boolean {
+  return spendBudget(frame, end - pos + REPEAT_COST)
 }

@@ -15,7 +15,7 @@ import { join, unknown, type Value } from './value.ts'
 
 type Substitution = CommandExpansionPart | ProcessSubstitutionPart | ArithmeticCommandExpansion
 
-/** A stretch of a word, or the gap at which the word splits in two. */
+/** A part of a word, or the gap at which the word splits in two. */
 type Piece = Value | 'gap'
 
 /**

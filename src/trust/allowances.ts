@@ -5,11 +5,11 @@ import type { Home } from '../system/home.ts'
 import { watched } from '../system/watched.ts'
 import type { Hashes } from './tree.ts'
 
-/** The user's last yes to one project's hooks or one overlay. */
+/** The version of a project's hooks, or of an overlay, that the user last allowed. */
 export interface Allowance {
   digest: string
   hashes: Hashes
-  /** What its owner read from the hashed bytes, so that no event has to read them again. */
+  /** Data parsed from the allowed files, such as a manifest, so that no event parses it again. */
   summary?: Json
 }
 
@@ -21,7 +21,7 @@ type Stored = Omit<Allowance, 'hashes'> & { hashes: [string, string][] }
 const read = watched((path): Allowances => {
   try {
     const stored = Object.entries<Stored>(JSON.parse(readText(path) ?? '{}'))
-    return new Map(stored.map(([key, each]) => [key, { ...each, hashes: new Map(each.hashes) }]))
+    return new Map(stored.map(([name, each]) => [name, { ...each, hashes: new Map(each.hashes) }]))
   } catch (error) {
     throw new UserError(
       `${path} is damaged (${messageOf(error)}). Delete it, and run \`belay allow\` again.`,
@@ -34,11 +34,11 @@ export function loadAllowances(home: Home): Allowances {
   return read(home.allowances)
 }
 
-/** Replaces the subject's one allowance, or with nothing, takes it back. */
-export function setAllowance(home: Home, subject: string, allowance: Allowance | undefined): void {
+/** Replaces the allowance under `key`. `undefined` revokes it. */
+export function setAllowance(home: Home, key: string, allowance: Allowance | undefined): void {
   const all = new Map(loadAllowances(home))
-  if (allowance) all.set(subject, allowance)
-  else all.delete(subject)
-  const stored = [...all].map(([key, each]) => [key, { ...each, hashes: [...each.hashes] }])
+  if (allowance) all.set(key, allowance)
+  else all.delete(key)
+  const stored = [...all].map(([name, each]) => [name, { ...each, hashes: [...each.hashes] }])
   writeAtomically(home.allowances, `${JSON.stringify(Object.fromEntries(stored))}\n`)
 }

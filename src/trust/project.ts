@@ -3,11 +3,11 @@ import type { Home } from '../system/home.ts'
 import { canonical, type Place } from '../system/project.ts'
 
 /** A repository's worktrees share one allowance. */
-export function projectSubject({ project }: Place): string {
+export function projectAllowanceKey({ project }: Place): string {
   return `project ${project}`
 }
 
-/** Nothing where the project's folder is the user's own, as in a session started at home. */
+/** Undefined if that is the user's own hooks folder, as in a session started in the home folder. */
 export function projectHooksOf(home: Home, { worktree }: Place): string | undefined {
   const folder = join(worktree, '.belay', 'hooks')
   return folder === join(canonical(home.root), 'hooks') ? undefined : folder

@@ -29,7 +29,7 @@ export function writeTree(folder: string, { contents }: Tree, mode = READ_AND_RU
   }
 }
 
-/** The folder of the allowed bytes, just checked. If it was touched it is made anew, if it can be. */
+/** The snapshot's folder, after checking its files. An altered one is rebuilt if possible. */
 export function checkedSnapshot(
   home: Home,
   { digest, hashes }: Allowance,
@@ -47,7 +47,7 @@ export function checkedSnapshot(
   return isIntact() ? folder : undefined
 }
 
-/** After a week, since a launched session may still point into one that is no longer allowed. */
+/** Deletes revoked snapshots after a week, since a launched session may still be using one. */
 export function sweepSnapshots(home: Home): void {
   const inUse = [...loadAllowances(home).values()].map(({ digest }) => snapshotOf(home, digest))
   for (const folder of readdirSync(home.snapshots).map((name) => join(home.snapshots, name))) {

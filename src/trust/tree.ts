@@ -85,7 +85,7 @@ export function treeOf(contents: Map<string, Buffer>): Tree {
 
 const remembered = new Map<string, { stamp: string; hash: string }>()
 
-/** Whether a folder holds just these files. One whose size, inode and ctime stand is not read again. */
+/** Whether a folder holds just these files. One with the same size, inode and ctime is not reread. */
 export function holdsExactly(root: string, hashes: Hashes, { isSnapshot = false } = {}): boolean {
   try {
     const paths = listFiles(root, isSnapshot)

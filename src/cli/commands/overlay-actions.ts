@@ -17,7 +17,7 @@ import { currentHome, type Home } from '../../system/home.ts'
 import type { ListOptions } from '../../terminal/limit.ts'
 import { columns, paint, pretty, print, printJson, warn } from '../../terminal/output.ts'
 import { printReview, reviewOf } from './allow/review.ts'
-import { subjectNamed } from './allow/subject.ts'
+import { readSharedCode } from './allow/shared-code.ts'
 
 export async function addOverlay(source: string, { name }: { name?: string }): Promise<void> {
   const home = currentHome()
@@ -37,7 +37,7 @@ function whereaboutsOf(home: Home, name: string): { name: string; path: string; 
 export function listOverlays({ json, limit }: ListOptions): void {
   const home = currentHome()
   const readable = inOrder(readAllInstalled(home)).map(({ identity, manifest: { priority } }) => {
-    const { status, digest } = reviewOf(home, subjectNamed(home, identity))
+    const { status, digest } = reviewOf(home, readSharedCode(home, identity))
     return { ...whereaboutsOf(home, identity), status, digest, priority }
   })
   const broken = installedNames(home)
@@ -61,7 +61,7 @@ export function listOverlays({ json, limit }: ListOptions): void {
 export function showOverlay(name: string, { json }: { json?: boolean }): void {
   const home = currentHome()
   const whereabouts = whereaboutsOf(home, requireInstalled(home, name))
-  const review = reviewOf(home, subjectNamed(home, name))
+  const review = reviewOf(home, readSharedCode(home, name))
   if (json) printJson({ ...whereabouts, ...review })
   else {
     printReview(review)

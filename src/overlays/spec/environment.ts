@@ -4,7 +4,7 @@ import type { Manifest } from './manifest.ts'
 export type Environment = Record<string, string>
 
 /** An overlay in use, and where it is. */
-export interface Rooted {
+export interface OverlayFolders {
   identity: string
   manifest: Manifest
   root: string
@@ -19,7 +19,7 @@ const SENSITIVE_NAMES = `PATH PATHEXT HOME USERPROFILE SHELL COMSPEC SYSTEMROOT 
 const SENSITIVE_PARTS =
   /^(LD_|DYLD_|GIT_|PYTHON|NODE_|NPM_CONFIG_|PIP_|UV_|CARGO_|RUSTC_|DOTNET_|COR_|CORECLR_|SSL_)|_(PROXY|BASE_URL|HOME|CONFIG_DIR)$/
 
-/** Those that change which code runs, where traffic goes, or which settings a program reads. */
+/** The variables that change which code runs, where traffic goes, or which settings are read. */
 export function sensitiveIn(variables: Variables): string[] {
   return Object.keys(variables).filter((name) => {
     const upper = name.toUpperCase()
@@ -27,7 +27,7 @@ export function sensitiveIn(variables: Variables): string[] {
   })
 }
 
-export function rootVariables(overlays: readonly Rooted[]): Environment {
+export function rootVariables(overlays: readonly OverlayFolders[]): Environment {
   const variables: Environment = {}
   for (const { identity, root, state } of overlays) {
     const stem = identity.toUpperCase().replaceAll('-', '_')
@@ -50,7 +50,7 @@ export function withDeclarations(environment: Environment, { env }: Manifest): E
 /** For a launched program: the base, the roots, what `pre-env` hooks set, then the declarations. */
 export function sessionEnvironment(
   base: Environment,
-  overlays: readonly Rooted[],
+  overlays: readonly OverlayFolders[],
   fromHooks: Variables,
 ): Environment {
   const merged = Object.entries({ ...base, ...rootVariables(overlays), ...fromHooks })

@@ -28,7 +28,7 @@ const DEFAULTS = [
   'hooks',
 ]
 
-export type Entry = {
+export type HookEntry = {
   run?: string
   match?: string[]
   sets?: string[]
@@ -43,7 +43,7 @@ export type Manifest = {
   requires: string[]
   /** The `defaults` that are switched off. */
   without: string[]
-  hooks: Partial<Record<OverlayEvent, Entry | false>>
+  hooks: Partial<Record<OverlayEvent, HookEntry | false>>
   env: Record<string, string>
 }
 
@@ -54,43 +54,42 @@ export interface Issue {
   class?: 'missing-file' | 'manifest-file'
 }
 
-type Complain = (at: string, problem: string, kind?: Issue['class']) => void
+type ReportIssue = (at: string, problem: string, kind?: Issue['class']) => void
 
-/** The manifest holds only if there are no issues. Files are checked if they are given. */
+/** The manifest is valid only if there are no issues. Files are checked if they are given. */
 export function validate(
   document: Fields,
   files?: readonly string[],
 ): { manifest: Manifest; issues: Issue[] } {
   const issues: Issue[] = []
-  const complain: Complain = (at, problem, kind) => issues.push({ at, problem, class: kind })
+  const report: ReportIssue = (at, problem, kind) => issues.push({ at, problem, class: kind })
   const tableAt = (key: string): Fields => {
-    if (key in document && !isFields(document[key])) complain(`/${key}`, 'must be a table')
+    if (key in document && !isFields(document[key])) report(`/${key}`, 'must be a table')
     return fields(document[key])
   }
   const { name, priority = 500n, requires = [] } = document
-  if (name !== undefined && typeof name !== 'string') complain('/name', 'must be a string')
-  if (typeof priority !== 'bigint') complain('/priority', 'must be an integer')
+  if (name !== undefined && typeof name !== 'string') report('/name', 'must be a string')
+  if (typeof priority !== 'bigint') report('/priority', 'must be an integer')
   const required = list(requires).map(
     (each) => identityOf(text(each) ?? text(fields(each).name) ?? '') ?? '',
   )
   if (!Array.isArray(requires) || required.includes(''))
-    complain('/requires', "must be a list of overlays' names")
+    report('/requires', "must be a list of overlays' names")
 
   const defaults = Object.entries(tableAt('defaults'))
   for (const [key, value] of defaults) {
-    if (!DEFAULTS.includes(key)) complain(`/defaults/${key}`, `is none of ${DEFAULTS.join(', ')}`)
-    else if (typeof value !== 'boolean') complain(`/defaults/${key}`, 'must be true or false')
+    if (!DEFAULTS.includes(key)) report(`/defaults/${key}`, `is none of ${DEFAULTS.join(', ')}`)
+    else if (typeof value !== 'boolean') report(`/defaults/${key}`, 'must be true or false')
   }
 
   const hooks: Manifest['hooks'] = {}
   for (const [event, entry] of Object.entries(tableAt('hooks'))) {
-    if (!isOverlayEvent(event))
-      complain(`/hooks/${event}`, `is none of ${OVERLAY_EVENTS.join(', ')}`)
-    else hooks[event] = entry === false ? false : entryOf(event, entry, files, complain)
+    if (!isOverlayEvent(event)) report(`/hooks/${event}`, `is none of ${OVERLAY_EVENTS.join(', ')}`)
+    else hooks[event] = entry === false ? false : entryOf(event, entry, files, report)
   }
 
   const plainVariables = Object.entries(tableAt('env')).filter(([variable, value]) => {
-    if (!isSettable(variable)) complain(`/env/${variable}`, 'is not a name that an overlay may set')
+    if (!isSettable(variable)) report(`/env/${variable}`, 'is not a name that an overlay may set')
     return typeof value === 'string'
   })
   const manifest: Manifest = {
@@ -108,61 +107,61 @@ function entryOf(
   event: OverlayEvent,
   given: unknown,
   files: readonly string[] | undefined,
-  complain: Complain,
-): Entry {
+  report: ReportIssue,
+): HookEntry {
   const at = `/hooks/${event}`
   if (typeof given !== 'string' && !isFields(given))
-    complain(at, 'must be a script, a table or false')
+    report(at, 'must be a script, a table or false')
   const { run, match, sets, timeout, on_failure, ...others } =
     typeof given === 'string' ? fields({ run: given }) : fields(given)
   for (const key of Object.keys(others))
-    complain(`${at}/${key}`, 'is none of run, match, sets, timeout, on_failure')
+    report(`${at}/${key}`, 'is none of run, match, sets, timeout, on_failure')
   checkScript(run, files, (problem, kind) =>
-    complain(isFields(given) && run ? `${at}/run` : at, problem, kind),
+    report(isFields(given) && run ? `${at}/run` : at, problem, kind),
   )
 
   const values = MATCH_VALUES[event]
   if (match !== undefined && !isSetOf(match, (value) => values?.includes(value) ?? false)) {
-    complain(
+    report(
       `${at}/match`,
       values ? `must list some of ${values.join(', ')}, once each` : 'is not for this event',
     )
   }
   const maySet = event !== 'pre-env' && EVENTS[event].may.some((effect) => effect === 'env')
   if (sets !== undefined && !(maySet && isSetOf(sets, isSettable))) {
-    complain(
+    report(
       `${at}/sets`,
       maySet ? 'must list variables that an overlay may set' : 'is not for this event',
     )
   }
   if (timeout !== undefined && !(typeof timeout === 'bigint' && timeout >= 1 && timeout <= 3600)) {
-    complain(`${at}/timeout`, 'must be a whole number of seconds from 1 to 3600')
+    report(`${at}/timeout`, 'must be a whole number of seconds from 1 to 3600')
   }
   const choices = REFUSALS[event] ? ['report', 'refuse'] : ['report']
   if (on_failure !== undefined && !choices.some((choice) => choice === on_failure)) {
-    complain(`${at}/on_failure`, `must be ${choices.join(' or ')}`)
+    report(`${at}/on_failure`, `must be ${choices.join(' or ')}`)
   }
-  return { run, match, sets, on_failure, timeout: timeout && Number(timeout) } as Entry
+  return { run, match, sets, on_failure, timeout: timeout && Number(timeout) } as HookEntry
 }
 
 function checkScript(
   run: unknown,
   files: readonly string[] | undefined,
-  complain: (problem: string, kind?: Issue['class']) => void,
+  report: (problem: string, kind?: Issue['class']) => void,
 ): void {
   const isScriptPart = (part: string): boolean =>
     /^[\w+-][\w.+-]*$/.test(part) && isPortableName(part)
   if (run === undefined) {
     const hasRootHook = RUNTIMES.some(({ extension }) => files?.includes(`hook${extension}`))
-    if (files && !hasRootHook) complain('needs `run`, or a hook.<ext> at the root', 'missing-file')
+    if (files && !hasRootHook) report('needs `run`, or a hook.<ext> at the root', 'missing-file')
   } else if (typeof run !== 'string' || !run.split('/').every(isScriptPart)) {
-    complain('must be a path inside the overlay, without spaces')
+    report('must be a path inside the overlay, without spaces')
   } else if (MANIFEST_FILES.includes(run)) {
-    complain('names the manifest', 'manifest-file')
+    report('names the manifest', 'manifest-file')
   } else if (!interpreterOf(run)) {
-    complain(`must end in ${RUNTIMES.map(({ extension }) => extension).join(', ')}`)
+    report(`must end in ${RUNTIMES.map(({ extension }) => extension).join(', ')}`)
   } else if (files && !files.includes(run)) {
-    complain(`names ${run}, which is not in the overlay`, 'missing-file')
+    report(`names ${run}, which is not in the overlay`, 'missing-file')
   }
 }
 

@@ -16,7 +16,7 @@ export function inOrder<Overlay extends Named>(overlays: readonly Overlay[]): Ov
   )
 }
 
-/** All that an overlay needs, directly or not, and is not among these; or the circle that it is in. */
+/** An overlay's missing dependencies, direct or not, or the dependency cycle that it is part of. */
 export function unmetNeeds(
   start: Named,
   overlays: readonly Named[],

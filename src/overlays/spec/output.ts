@@ -14,7 +14,7 @@ export interface Limits {
 }
 
 /** How a hook's process went. */
-export interface Run {
+export interface ProcessResult {
   notRun?: boolean
   payloadSize?: number
   timedOut?: boolean
@@ -27,7 +27,7 @@ export interface Run {
 export function answerOf(
   event: OverlayEvent,
   sets: readonly string[],
-  run: Run,
+  run: ProcessResult,
   limits: Limits,
 ): Answer {
   const over = (name: keyof Limits): string => `is over ${limits[name]} bytes (overlays.${name})`

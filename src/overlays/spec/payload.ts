@@ -5,7 +5,7 @@ export function payloadKeys(event: OverlayEvent): string[] {
   return ['event', 'harness', 'cwd', ...EVENTS[event].keys]
 }
 
-/** The closed set of keys for the event, out of all that is known. The unknown is left out. */
+/** The JSON for a hook, with only the keys that the specification lists for the event. */
 export function payloadOf(event: OverlayEvent, known: Fields): string {
   const { kind, name, input } = fields(known.tool)
   const values: Fields = { ...known, event, tool: known.tool && { kind, name, input } }

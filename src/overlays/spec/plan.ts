@@ -22,7 +22,7 @@ export interface PlannedHook {
   onFailure: OnFailure
 }
 
-export interface Facts {
+export interface MachineFacts {
   isWindows: boolean
   hasFile: (path: string) => boolean
   hasInterpreter: (interpreter: Interpreter) => boolean
@@ -44,7 +44,7 @@ export function mayHook({ hooks, without }: Manifest, event: OverlayEvent): bool
     : entry !== false
 }
 
-export function planHooks(manifest: Manifest, facts: Facts): Plan {
+export function planHooks(manifest: Manifest, facts: MachineFacts): Plan {
   const candidates = RUNTIMES.map((runtime) => ({
     ...runtime,
     path: `hook${runtime.extension}`,
@@ -72,14 +72,14 @@ export function planHooks(manifest: Manifest, facts: Facts): Plan {
   return { hooks, notRun: wantsRootHook && !rootHook ? candidates.map(({ path }) => path) : [] }
 }
 
-/** A tool that cannot be placed might be anything, so every hook of the event sees it. */
+/** A tool of unknown kind might do anything, so it matches every hook of the event. */
 export function isMatch(match: readonly string[] | undefined, value: string | undefined): boolean {
   return match === undefined || value === 'other' || match.some((each) => each === value)
 }
 
 export type Support = (event: OverlayEvent) => 'fires' | 'partial' | 'never'
 
-/** What is said of an overlay's hooks each time a session starts: report ids, with their subjects. */
+/** The warnings about an overlay's hooks at each session start, as the specification names them. */
 export function activationReports(
   { hooks, notRun }: Plan,
   isAllowed: boolean,

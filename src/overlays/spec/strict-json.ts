@@ -2,7 +2,7 @@ import { visit } from 'jsonc-parser'
 
 export const DEEPEST = 64
 
-/** JSON without repeated keys or lone surrogates. Integers come as `bigint`, so that `5.0` is none. */
+/** JSON without repeated keys or lone surrogates. Integers are `bigint`, to tell 5 from 5.0. */
 export function parseStrictJson(text: string): unknown {
   JSON.parse(text)
   const top: unknown[] = []

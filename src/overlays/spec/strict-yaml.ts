@@ -8,7 +8,7 @@ const REFUSED_TOKENS: Record<string, string> = {
   'directive-line': 'directives',
 }
 
-/** One YAML 1.2 document, without the features by which a small text can mean a great deal. */
+/** One YAML 1.2 document, without features such as aliases, which can expand enormously. */
 export function parseStrictYaml(text: string): unknown {
   if (/[\u0085\u2028\u2029\ufeff]/.test(text))
     throw new Error('it has an invisible line break or mark')

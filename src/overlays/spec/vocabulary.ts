@@ -1,10 +1,10 @@
-// The fixed words of the Agent Overlay Specification, edition 0.1.0-draft.
+// The names defined by the Agent Overlay Specification, edition 0.1.0-draft.
 import type { Effect } from '../../core/answers.ts'
 
 export const MANIFEST_FILES: readonly string[] = ['OVERLAY.md', 'overlay.cfg']
 
 interface EventRules {
-  /** A root `hook.<ext>` gets it unasked. Events that carry the user's content must be declared. */
+  /** Whether a root `hook.<ext>` gets it. Events that carry the user's content must be declared. */
   isDefault: boolean
   /** Its payload's keys, after `event`, `harness` and `cwd`. */
   keys: readonly string[]
@@ -67,7 +67,7 @@ const OVERLAY_NAME = /^[A-Za-z]([\w.-]*[A-Za-z0-9])?$/
 const RESERVED_NAME = /^(default|overlay|system|user|project|project-root)$/
 const DEVICE_NAME = /^(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)/i
 
-/** The one form of an overlay's name, or nothing if it cannot be one. */
+/** An overlay's name in normal form, or nothing if it is not valid. */
 export function identityOf(name: string): string | undefined {
   const normal = name.toLowerCase().replace(/[_.]/g, '-')
   const isValid = OVERLAY_NAME.test(name) && !RESERVED_NAME.test(normal) && !DEVICE_NAME.test(name)

@@ -1,6 +1,6 @@
 import type { Command } from '../../core/command.ts'
 import { messageOf } from '../../core/errors.ts'
-import type { Rule, Scene } from './rule.ts'
+import type { GuardContext, Rule } from './rule.ts'
 import { RULES, switchesOf } from './rules/index.ts'
 
 export interface Finding {
@@ -22,7 +22,7 @@ const byProgram = new Map<string, Rule[]>()
 
 /** The first loss that a rule finds in this call. */
 export async function judge(
-  scene: Scene,
+  scene: GuardContext,
   { off = [], report }: JudgeOptions = {},
 ): Promise<Finding | undefined> {
   const isShell = scene.tool.command !== undefined

@@ -3,8 +3,8 @@ import type { Command } from '../../core/command.ts'
 import type { Tool } from '../../core/events.ts'
 import type { Home } from '../../system/home.ts'
 
-/** Everything around one tool call that a rule may look at. */
-export interface Scene {
+/** What a rule knows about one tool call. */
+export interface GuardContext {
   tool: Tool
   /** All of the call's commands, for a rule that follows a pipe. */
   commands: readonly Command[]
@@ -22,12 +22,12 @@ export type Loss = string | undefined
 export interface Rule {
   /** `family.name`. Users switch a rule, or a family, off by it. */
   id: string
-  /** A safer way to the same end. */
+  /** A safer way to do the same thing, which the agent is told. */
   instead: string
-  /** The programs whose commands `command` is shown, so that any other costs one lookup. */
+  /** `command` is called only for these programs. */
   programs?: readonly string[] | 'all'
-  /** Looks at the disk or asks git only once the words have made the command a candidate. */
-  command?: (command: Command, scene: Scene) => Loss | Promise<Loss>
+  /** Runs for every shell command, so it checks the arguments before it reads the disk or git. */
+  command?: (command: Command, context: GuardContext) => Loss | Promise<Loss>
   /** For a call that is not a shell's, such as a read or an edit. */
-  tool?: (scene: Scene) => Loss | Promise<Loss>
+  tool?: (context: GuardContext) => Loss | Promise<Loss>
 }

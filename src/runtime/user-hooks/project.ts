@@ -4,7 +4,7 @@ import type { HookEvent } from '../../core/events.ts'
 import { notice, type Report } from '../../core/outcome.ts'
 import type { Home } from '../../system/home.ts'
 import { type Allowance, loadAllowances } from '../../trust/allowances.ts'
-import { projectHooksOf, projectSubject } from '../../trust/project.ts'
+import { projectAllowanceKey, projectHooksOf } from '../../trust/project.ts'
 import { checkedSnapshot } from '../../trust/snapshots.ts'
 import { holdsExactly } from '../../trust/tree.ts'
 import { Catalog, type HookFile } from './catalog.ts'
@@ -26,7 +26,7 @@ export class ProjectHooks {
 
   files(event: HookEvent, reports: Report[]): Promise<HookFile[]> | undefined {
     const say = (detail: string): undefined => void reports.push(notice('project hooks', detail))
-    const allowance = loadAllowances(this.#home).get(projectSubject(event))
+    const allowance = loadAllowances(this.#home).get(projectAllowanceKey(event))
     if (!allowance && event.name !== 'session-start') return undefined
     const folder = projectHooksOf(this.#home, event)
     if (!folder) return undefined

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, writeSync } from 'node:fs'
 import { UserError } from '../../../core/errors.ts'
-import { overlaySubject } from '../../../overlays/allowed.ts'
+import { overlayAllowanceKey } from '../../../overlays/allowed.ts'
 import { requireInstalled } from '../../../overlays/install.ts'
 import { refreshRefusals } from '../../../runtime/user-hooks/index.ts'
 import { currentHome } from '../../../system/home.ts'
@@ -8,11 +8,11 @@ import { currentPlace } from '../../../terminal/command.ts'
 import { paint, print, printJson } from '../../../terminal/output.ts'
 import { refuseInsideAgent } from '../../../terminal/own-terminal.ts'
 import { loadAllowances, setAllowance } from '../../../trust/allowances.ts'
-import { projectSubject } from '../../../trust/project.ts'
+import { projectAllowanceKey } from '../../../trust/project.ts'
 import { snapshotOf, sweepSnapshots, writeTree } from '../../../trust/snapshots.ts'
 import { sameDigest } from '../../../trust/tree.ts'
 import { printReview, reviewOf } from './review.ts'
-import { subjectNamed } from './subject.ts'
+import { readSharedCode } from './shared-code.ts'
 
 export interface AllowOptions {
   digest?: string
@@ -29,8 +29,8 @@ export async function allow(
   if (digest !== undefined) refuseInsideAgent(usage)
   else if (!prompt)
     throw new UserError(`--no-prompt needs the --digest that \`belay ${usage}\` shows.`)
-  const subject = subjectNamed(home, name)
-  const review = reviewOf(home, subject)
+  const code = readSharedCode(home, name)
+  const review = reviewOf(home, code)
   if (json) printJson(review)
   else if (prompt) printReview(review)
   if (digest === undefined) {
@@ -39,7 +39,7 @@ export async function allow(
     return
   }
 
-  const { tree, key, summary } = subject
+  const { tree, key, summary } = code
   if (!sameDigest(digest, tree.digest)) {
     throw new UserError(
       'That is not the digest of the files as they are now. Nothing was allowed. Read them again.',
@@ -57,8 +57,8 @@ export async function revoke(name: string | undefined): Promise<void> {
   const home = currentHome()
   const key =
     name === undefined
-      ? projectSubject(currentPlace())
-      : overlaySubject(requireInstalled(home, name))
+      ? projectAllowanceKey(currentPlace())
+      : overlayAllowanceKey(requireInstalled(home, name))
   if (!loadAllowances(home).has(key)) return print('It was not allowed.')
   setAllowance(home, key, undefined)
   await refreshRefusals(home)

@@ -4,20 +4,20 @@ import { paint, pretty, print } from '../../../terminal/output.ts'
 import { loadAllowances } from '../../../trust/allowances.ts'
 import { snapshotOf } from '../../../trust/snapshots.ts'
 import type { Hashes } from '../../../trust/tree.ts'
-import type { Subject } from './subject.ts'
+import type { SharedCode } from './shared-code.ts'
 
 const MOST_LISTED = 40
 
-export interface Review extends Pick<Subject, 'title' | 'hooks'> {
+export interface Review extends Pick<SharedCode, 'title' | 'hooks'> {
   digest: string
   status: 'allowed' | 'changed' | 'not allowed'
-  /** Since the last yes. Before the first, every file is added. */
+  /** Since it was last allowed. The first time, every file counts as added. */
   changes: { change: 'added' | 'changed' | 'removed'; path: string }[]
-  /** Where the files of the last yes are, to compare with. */
+  /** The folder of the version last allowed, to compare with. */
   lastAllowed?: string
 }
 
-export function reviewOf(home: Home, { key, title, tree, hooks }: Subject): Review {
+export function reviewOf(home: Home, { key, title, tree, hooks }: SharedCode): Review {
   const last = loadAllowances(home).get(key)
   const status = last ? (last.digest === tree.digest ? 'allowed' : 'changed') : 'not allowed'
   const changes = changesBetween(last?.hashes ?? new Map(), tree.hashes)

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { lines, lossBy, sceneOf } from '../../../../test/support/guard-scene.ts'
+import { contextOf, lines, lossBy } from '../../../../test/support/guard-context.ts'
 import { DATABASE } from './database.ts'
 
 it.each(lines`
@@ -41,7 +41,7 @@ it.each(lines`
   heroku pg:reset DATABASE_URL
   turso db destroy shop
 `)('stops %s', async (line) => {
-  expect(await lossBy(DATABASE, sceneOf(line))).toBeDefined()
+  expect(await lossBy(DATABASE, contextOf(line))).toBeDefined()
 })
 
 it.each(lines`
@@ -71,5 +71,5 @@ it.each(lines`
   make -n db-reset
   constructor drop
 `)('passes %s', async (line) => {
-  expect(await lossBy(DATABASE, sceneOf(line))).toBeUndefined()
+  expect(await lossBy(DATABASE, contextOf(line))).toBeUndefined()
 })

@@ -1,6 +1,6 @@
 import type { Command } from '../../../core/command.ts'
 import type { Loss, Rule } from '../rule.ts'
-import { isListed, isOption, type Phrases, phraseRule, spoken } from './phrases.ts'
+import { describeCommand, isListed, isOption, type Phrases, phraseRule } from './phrases.ts'
 import { lossByScript, lossBySql } from './statements.ts'
 
 const ALWAYS = ['!--version']
@@ -186,8 +186,8 @@ export const DATABASE: readonly Rule[] = [
   phraseRule({ id: 'database.drop', effect: 'drop stored data', instead: BACK_UP, table: DROPS }),
   {
     ...reset,
-    command(command, scene) {
-      const loss = reset.command?.(command, scene)
+    command(command, context) {
+      const loss = reset.command?.(command, context)
       return loss && !isForTests(command) ? loss : undefined
     },
   },
@@ -215,7 +215,7 @@ function lossByFlush(command: Command): Loss {
   const at = command.args.findIndex((arg) => flush.test(arg))
   const isTopic = /^(?:help|info|docs|get|set|echo|keys|dryrun)$/i.test(command.args[at - 1] ?? '')
   const isFlush = (at >= 0 && !isTopic) || flush.test(command.input ?? '')
-  return isFlush ? `${spoken(command)} would delete every key` : undefined
+  return isFlush ? `${describeCommand(command)} would delete every key` : undefined
 }
 
 /** A test database is made to be thrown away. */

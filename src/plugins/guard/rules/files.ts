@@ -1,27 +1,27 @@
 import type { Command } from '../../../core/command.ts'
-import type { Rule, Scene } from '../rule.ts'
-import { orUnanswered } from '../state/ask-git.ts'
+import type { GuardContext, Rule } from '../rule.ts'
+import { stopIfGitFails } from '../state/ask-git.ts'
 import {
   deletedByScript,
   foundAndDeleted,
   mirroredOver,
   operands,
-  type Reader,
   removed,
+  type TargetFinder,
 } from '../state/deletions.ts'
 import {
-  type Look,
   outsideProject,
-  type Placed,
   repositoryHistory,
+  type TargetCheck,
   uncommittedWork,
+  type ZonedTarget,
 } from '../state/losses.ts'
 import { redirectedOver, replaced, teedOver, truncated } from '../state/overwrites.ts'
 import { zoneOf } from '../state/places.ts'
-import { located, type Target } from '../state/targets.ts'
+import { resolveParentLinks, type Target } from '../state/targets.ts'
 
 /** How to tell what each program would destroy. A redirection can follow any program. */
-const READERS = new Map<string, Reader>([
+const TARGET_FINDERS = new Map<string, TargetFinder>([
   ['rm', removed],
   ['unlink', operands()],
   ['rimraf', operands()],
@@ -46,53 +46,57 @@ export const FILES: Rule[] = [
   fileRule({
     id: 'files.outside',
     instead: 'Keep to paths inside the project or a temporary folder, or leave this to the user.',
-    look: outsideProject,
+    check: outsideProject,
   }),
   fileRule({
     id: 'files.history',
     instead: 'Push the commits first, or move the folder aside so that it can be put back.',
-    look: repositoryHistory,
+    check: repositoryHistory,
   }),
   fileRule({
     id: 'files.uncommitted',
     instead: 'Commit or stash those files, move them aside, or name only the ones that should go.',
-    look: uncommittedWork,
+    check: uncommittedWork,
   }),
 ]
 
-/** The three rules share one reading of a command. */
-const readings = new WeakMap<Command, { scene: Scene; targets: Placed[] }>()
+/** The three rules share the targets found for a command. */
+const targetCache = new WeakMap<Command, { context: GuardContext; targets: ZonedTarget[] }>()
 
-function fileRule({ id, instead, look }: Pick<Rule, 'id' | 'instead'> & { look: Look }): Rule {
+function fileRule({
+  id,
+  instead,
+  check,
+}: Pick<Rule, 'id' | 'instead'> & { check: TargetCheck }): Rule {
   return {
     id,
     instead,
     programs: 'all',
-    command(command, scene) {
-      const isCandidate = READERS.has(command.program) || command.truncates.length > 0
-      const targets = isCandidate ? destroyedBy(command, scene) : []
-      return targets.length > 0 ? orUnanswered(() => look(targets, scene, command)) : undefined
+    command(command, context) {
+      const isCandidate = TARGET_FINDERS.has(command.program) || command.truncates.length > 0
+      const targets = isCandidate ? destroyedBy(command, context) : []
+      return targets.length > 0 ? stopIfGitFails(() => check(targets, context, command)) : undefined
     },
-    tool(scene) {
-      if (scene.tool.kind !== 'delete') return undefined
-      const targets = scene.tool.paths.map((path) => ({ path: located(path) }))
-      return orUnanswered(() => look(placed(targets, scene), scene))
+    tool(context) {
+      if (context.tool.kind !== 'delete') return undefined
+      const targets = context.tool.paths.map((path) => ({ path: resolveParentLinks(path) }))
+      return stopIfGitFails(() => check(withZones(targets, context), context))
     },
   }
 }
 
-function destroyedBy(command: Command, scene: Scene): Placed[] {
-  const known = readings.get(command)
-  if (known?.scene === scene) return known.targets
-  const read = command.isRemote ? undefined : READERS.get(command.program)
-  const targets = placed(
-    [...(read?.(command, scene) ?? []), ...redirectedOver(command, scene)],
-    scene,
+function destroyedBy(command: Command, context: GuardContext): ZonedTarget[] {
+  const known = targetCache.get(command)
+  if (known?.context === context) return known.targets
+  const findTargets = command.isRemote ? undefined : TARGET_FINDERS.get(command.program)
+  const targets = withZones(
+    [...(findTargets?.(command, context) ?? []), ...redirectedOver(command, context)],
+    context,
   )
-  readings.set(command, { scene, targets })
+  targetCache.set(command, { context, targets })
   return targets
 }
 
-function placed(targets: readonly Target[], scene: Scene): Placed[] {
-  return targets.map((target) => ({ ...target, zone: zoneOf(target.path, scene) }))
+function withZones(targets: readonly Target[], context: GuardContext): ZonedTarget[] {
+  return targets.map((target) => ({ ...target, zone: zoneOf(target.path, context) }))
 }

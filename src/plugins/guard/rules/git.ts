@@ -8,6 +8,7 @@ import {
   submodulesNamed,
   worktreesNamed,
 } from '../state/discards.ts'
+import { branchAfter } from '../state/earlier-commands.ts'
 import { type GitCall, gitRule } from '../state/git-call.ts'
 import {
   abandoning,
@@ -15,7 +16,6 @@ import {
   droppingStashes,
   forgettingReflog,
 } from '../state/history.ts'
-import { branchAfter } from '../state/line.ts'
 
 const FORCE = ['-f', '--force']
 const AT_ONCE = /^(now|all|0.*)$/
@@ -66,7 +66,7 @@ export const GIT: Rule[] = [
       async reset(call) {
         const [target] = call.words
         if (!call.options.has('--hard') || !target || target === 'HEAD') return undefined
-        const branch = await branchAfter(call.before, call.scene, call.top)
+        const branch = await branchAfter(call.before, call.context, call.top)
         return branch && abandoning(call, [branch], target)
       },
       branch(call) {
@@ -137,13 +137,11 @@ function discardingInSubmodules(call: GitCall): Promise<Loss> | undefined {
   const [action, ...names] = call.words
   if (action === 'foreach') {
     const script = call.command.args.join(' ')
-    const standings = [
+    const statuses = [
       ...(/git (reset .*--hard|checkout (-f|--|\.)|restore )/.test(script) ? EDITS : []),
       ...(/git clean /.test(script) ? ['untracked' as const] : []),
     ]
-    return standings.length > 0
-      ? discardingIn(call, submodulesNamed(call, []), standings)
-      : undefined
+    return statuses.length > 0 ? discardingIn(call, submodulesNamed(call, []), statuses) : undefined
   }
   if (!call.options.has(...FORCE)) return undefined
   if (action === 'update') return discardingIn(call, submodulesNamed(call, names), EDITS)

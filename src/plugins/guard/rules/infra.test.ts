@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { lines, lossBy, sceneOf } from '../../../../test/support/guard-scene.ts'
+import { contextOf, lines, lossBy } from '../../../../test/support/guard-context.ts'
 import { INFRA } from './infra.ts'
 
 it.each(lines`
@@ -23,7 +23,7 @@ it.each(lines`
   flyctl apps destroy shop
   heroku apps:destroy shop
 `)('stops %s', async (line) => {
-  expect(await lossBy(INFRA, sceneOf(line))).toBeDefined()
+  expect(await lossBy(INFRA, contextOf(line))).toBeDefined()
 })
 
 it.each(lines`
@@ -44,5 +44,5 @@ it.each(lines`
   docker compose run --rm api migrate down -v
   gh repo view
 `)('passes %s', async (line) => {
-  expect(await lossBy(INFRA, sceneOf(line))).toBeUndefined()
+  expect(await lossBy(INFRA, contextOf(line))).toBeUndefined()
 })

@@ -5,7 +5,7 @@ import { wildcard } from '../../../shell/wildcard.ts'
 import type { Rule } from '../rule.ts'
 
 /**
- * By program, the ways to call it that a rule is about. In a phrase:
+ * For each program, patterns (phrases) for the arguments that a rule stops. In a phrase:
  * - plain words are the first operands, in order, with any options among them;
  * - `a|b` is either word, `*` is any text, `...` is any run of operands and `$` is their end;
  * - `--option` must be given, anywhere, and `-f` also counts inside `-af`;
@@ -13,7 +13,7 @@ import type { Rule } from '../rule.ts'
  */
 export type Phrases = Readonly<Record<string, readonly string[]>>
 
-export type Call = Pick<Command, 'program' | 'args'>
+export type Invocation = Pick<Command, 'program' | 'args'>
 
 /** Other names of a program in a table. */
 const ALIASES: Readonly<Record<string, string>> = {
@@ -52,7 +52,7 @@ const ALIASES: Readonly<Record<string, string>> = {
 
 /** Programs whose first operand may be the tool that does the work, as in `php artisan`. */
 const LAUNCHER = /^(?:(?:python|php|ruby)[\d.]*|py|node|bun|yarn|pnpm|sail|symfony|cargo|dotnet)$/
-const REHEARSAL =
+const DRY_RUN_OR_HELP =
   /^--?(?:help|dry-?run(?:=(?!none|false).*)?|pretend|preview(?:-only)?|what-if|dump-sql|generate-cli-skeleton)$/
 
 export function entryOf<Value>(
@@ -67,7 +67,7 @@ export function isOption(arg: string): boolean {
 }
 
 /** The command as a message names it. Option values are left out, as they may hold a password. */
-export function spoken({ program, args }: Call): string {
+export function describeCommand({ program, args }: Invocation): string {
   const words = args.filter(
     (arg, at) => !/[=@]/.test(arg) && !isOption(arg) && !mayBeValue(args, at),
   )
@@ -75,14 +75,14 @@ export function spoken({ program, args }: Call): string {
 }
 
 /** Whether the table lists this call, and it is not a dry run or a call for help. */
-export function isListed(table: Phrases, call: Call): boolean {
+export function isListed(table: Phrases, call: Invocation): boolean {
   const phrases = entryOf(table, entryOf(ALIASES, call.program) ?? call.program)
-  if (phrases?.some((phrase) => says(call.args, phrase))) return !isRehearsal(call.args)
+  if (phrases?.some((phrase) => matchesPhrase(call.args, phrase))) return !isDryRunOrHelp(call.args)
   const tool = launched(call)
   return tool !== undefined && isListed(table, tool)
 }
 
-/** A rule that stops what the table lists. `effect` goes on from "the command would". */
+/** A rule that stops what the table lists. `effect` completes "the command would…". */
 export function phraseRule(rule: {
   id: string
   effect: string
@@ -95,21 +95,21 @@ export function phraseRule(rule: {
     instead,
     programs: 'all',
     command: (command) =>
-      isListed(table, command) ? `${spoken(command)} would ${effect}` : undefined,
+      isListed(table, command) ? `${describeCommand(command)} would ${effect}` : undefined,
   }
 }
 
-export function isRehearsal(args: readonly string[]): boolean {
+export function isDryRunOrHelp(args: readonly string[]): boolean {
   const last = args.at(-1)
   return (
     args[0] === 'help' ||
     last === 'help' ||
     last === '-h' ||
-    args.some((arg) => REHEARSAL.test(arg))
+    args.some((arg) => DRY_RUN_OR_HELP.test(arg))
   )
 }
 
-export function says(args: readonly string[], phrase: string): boolean {
+export function matchesPhrase(args: readonly string[], phrase: string): boolean {
   const words = phrase.split(' ')
   const isGiven = (word: string): boolean => args.some((arg) => fits(word, arg))
   const conditions = words.filter((word) => /^[!-]/.test(word))
@@ -120,7 +120,7 @@ export function says(args: readonly string[], phrase: string): boolean {
   )
 }
 
-function launched({ program, args }: Call): Call | undefined {
+function launched({ program, args }: Invocation): Invocation | undefined {
   if (!LAUNCHER.test(program)) return undefined
   const at = args.findIndex((arg) => !isOption(arg) && arg !== 'run')
   const tool = basename(args[at] ?? '')

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { chmodSync, cpSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { lossBy, sceneOf } from '../../../../test/support/guard-scene.ts'
+import { contextOf, lossBy } from '../../../../test/support/guard-context.ts'
 import { Sandbox } from '../../../../test/support/sandbox.ts'
 import { REMOTE } from './remote.ts'
 
@@ -32,7 +32,7 @@ function reftableRepository(branch) {
 }
 
 test('in a reftable repository, a forced push is judged by the real branch', async () => {
-  const push = (box) => lossBy(REMOTE, sceneOf('git push --force', box.home))
+  const push = (box) => lossBy(REMOTE, contextOf('git push --force', box.home))
   expect(await push(reftableRepository('main'))).toContain('the shared branch main')
   expect(await push(reftableRepository('my-fix'))).toBeUndefined()
 })
@@ -40,5 +40,5 @@ test('in a reftable repository, a forced push is judged by the real branch', asy
 test('it is stopped when git cannot read the branch', async () => {
   const box = reftableRepository('my-fix')
   box.write('.belay/installation.json', JSON.stringify({ path: box.root, wires: {} }))
-  expect(await lossBy(REMOTE, sceneOf('git push --force', box.home))).toContain('could not say')
+  expect(await lossBy(REMOTE, contextOf('git push --force', box.home))).toContain('could not say')
 })

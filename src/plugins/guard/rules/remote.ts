@@ -2,8 +2,8 @@ import { wildcard } from '../../../shell/wildcard.ts'
 import { checkoutOf } from '../../../system/project.ts'
 import type { Loss, Rule } from '../rule.ts'
 import { askGit, settingsOf } from '../state/ask-git.ts'
+import { branchAfter } from '../state/earlier-commands.ts'
 import { type GitCall, gitRule } from '../state/git-call.ts'
-import { branchAfter } from '../state/line.ts'
 import { listing } from '../state/listing.ts'
 
 const SHARED_NAMES =
@@ -62,16 +62,16 @@ function destinationsOf(refspecs: readonly string[], call: GitCall): Promise<str
   return Promise.all(refspecs.map((refspec) => destinationOf(refspec, call)))
 }
 
-async function destinationOf(refspec: string, { before, scene, top }: GitCall): Promise<string> {
+async function destinationOf(refspec: string, { before, context, top }: GitCall): Promise<string> {
   const name = refspec.replace(/^\+?(.*:)?((refs\/)?heads\/)?/, '')
-  return CURRENT_BRANCH.test(name) ? ((await branchAfter(before, scene, top)) ?? name) : name
+  return CURRENT_BRANCH.test(name) ? ((await branchAfter(before, context, top)) ?? name) : name
 }
 
 /** Where a push that names no branch goes. */
 async function impliedBranches(call: GitCall): Promise<string[]> {
   const current = await destinationOf('HEAD', call)
   if (SHARED_NAMES.test(current) || !checkoutOf(call.top)) return [current]
-  const settings = await settingsOf(call.scene, call.top)
+  const settings = await settingsOf(call.context, call.top)
   const mode = settings.get('push.default')
   if (mode === 'matching') return ['*']
   const upstream = mode === 'upstream' && settings.get(`branch.${current}.merge`)
@@ -80,9 +80,9 @@ async function impliedBranches(call: GitCall): Promise<string[]> {
 
 async function sharedAmong(
   branches: readonly string[],
-  { scene, top }: GitCall,
+  { context, top }: GitCall,
 ): Promise<string | undefined> {
-  const patterns = scene.settings.protected_branches.map(wildcard)
+  const patterns = context.settings.protected_branches.map(wildcard)
   const named = branches.filter(
     (branch) =>
       branch === '*' || SHARED_NAMES.test(branch) || patterns.some((fits) => fits(branch)),
@@ -90,6 +90,6 @@ async function sharedAmong(
   if (named.length > 0) return listing(named)
   if (branches.length === 0 || !checkoutOf(top)) return undefined
   const heads = ['for-each-ref', '--format=%(symref:lstrip=3)', 'refs/remotes/*/HEAD']
-  const defaults = (await askGit(scene, top, heads)).split('\n').filter(Boolean)
+  const defaults = (await askGit(context, top, heads)).split('\n').filter(Boolean)
   return branches.find((branch) => defaults.includes(branch))
 }

@@ -3,7 +3,7 @@ import { basename, isAbsolute, join } from 'node:path'
 import { starWildcard } from '../../../shell/wildcard.ts'
 import { entriesIn, readText } from '../../../system/files.ts'
 import { canonical } from '../../../system/project.ts'
-import type { Scene } from '../rule.ts'
+import type { GuardContext } from '../rule.ts'
 
 const LARGEST_BYTES = 256 * 1024
 const MOST_ENTRIES = 5000
@@ -35,12 +35,13 @@ const PUBLIC_PART = /-----BEGIN (?:CERTIFICATE|[A-Z ]*PUBLIC KEY|DH PARAM|PGP SI
 const SECRET_VALUE =
   /(?:secret|token|password|passwd|_auth|key(?:_base)?|oauth)["']?[ \t]*[=:,>][ \t]*["']?(?!ENC\[|process\.|env\b|var\.)[\w/+-][^\s"']{3}|:\/\/[^\s:/]{1,99}:[^\s@$]{1,99}@/i
 
-export function isSecretFile(path: string, scene: Scene): boolean {
-  if (scene.settings.secret_files.some((pattern) => isDeclared(path, pattern, scene))) return true
+export function isSecretFile(path: string, context: GuardContext): boolean {
+  if (context.settings.secret_files.some((pattern) => isDeclared(path, pattern, context)))
+    return true
   const name = basename(path)
   if (EXAMPLE.test(name) || SOURCE.test(name)) return false
   const isHere = isAbsolute(path)
-  // Agents try `.env` in every project, so one that is not there must cost them nothing.
+  // Agents try `.env` in every project, so reading one that does not exist is not stopped.
   if (DOTENV.test(name)) return !isHere || (existsSync(path) && !isFolder(path))
   if (CREDENTIALS.some((ending) => ending.test(isHere ? path : `/${path}`))) return true
   if (KEY_FILE.test(name)) {
@@ -54,19 +55,19 @@ export function isSecretFile(path: string, scene: Scene): boolean {
 }
 
 /** As `isSecretFile`, for a file of this machine that may be a link to one. */
-export function leadsToSecret(path: string, scene: Scene): boolean {
-  return isSecretFile(path, scene) || (isAbsolute(path) && isSecretFile(canonical(path), scene))
+export function leadsToSecret(path: string, context: GuardContext): boolean {
+  return isSecretFile(path, context) || (isAbsolute(path) && isSecretFile(canonical(path), context))
 }
 
 /** For a file that is not on this disk, such as one in a commit. */
-export function isNamedAsSecret(path: string, scene: Scene): boolean {
-  return isSecretFile(path.replace(/^\/+/, ''), scene)
+export function isNamedAsSecret(path: string, context: GuardContext): boolean {
+  return isSecretFile(path.replace(/^\/+/, ''), context)
 }
 
 /** The secret files under a folder, nearest first, among a bounded number of entries. */
 export function secretFilesUnder(
   top: string,
-  scene: Scene,
+  context: GuardContext,
   admits: (entry: Dirent) => boolean,
 ): string[] {
   const found: string[] = []
@@ -78,7 +79,7 @@ export function secretFilesUnder(
       if (!admits(entry)) continue
       const path = join(folder, entry.name)
       if (entry.isDirectory() && !NOT_SEARCHED.includes(entry.name)) folders.push(path)
-      if (entry.isFile() && isSecretFile(path, scene)) found.push(path)
+      if (entry.isFile() && isSecretFile(path, context)) found.push(path)
     }
   }
   return found
@@ -100,7 +101,7 @@ export function isFolder(path: string): boolean {
 }
 
 /** A pattern matches the end of a path, or a folder above it, unless it starts at `/` or `~`. */
-function isDeclared(path: string, pattern: string, { userHome }: Scene): boolean {
+function isDeclared(path: string, pattern: string, { userHome }: GuardContext): boolean {
   const plain = pattern.replace(/^~(?=\/)/, () => userHome).replace(/^(?:\.|\*\*)\/|\/$/g, '')
   if (!plain.includes('/')) return path.split('/').slice(-2).some(starWildcard(plain))
   const whole = (isAbsolute(plain) ? plain : `*/${plain}`).replaceAll('**/', '*')

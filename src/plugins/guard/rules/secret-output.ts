@@ -1,7 +1,7 @@
 import type { Command } from '../../../core/command.ts'
 import { parseOptions } from '../../../shell/options.ts'
-import type { Scene } from '../rule.ts'
-import { readingFor } from '../state/line.ts'
+import type { GuardContext } from '../rule.ts'
+import { findReadCommand } from '../state/earlier-commands.ts'
 import { entryOf } from './phrases.ts'
 import { SEARCHERS, type Search, searchOf } from './secret-search.ts'
 
@@ -45,8 +45,8 @@ const ECHOES = ['echo', 'printf']
 const SCREEN = /^\/dev\/(?:stdout|stderr|tty|fd\/[12])$/
 const CUTS_VALUE = /s(.)[^/|#]{0,60}[=:][^/|#]{0,6}\.[*+]\$?\1(?!.*&)(?!.*\\2)/
 
-/** The searches that the output passes on its way to the agent, or nothing if it never arrives. */
-export function wayToScreen(start: Command, scene: Scene): Search[] | undefined {
+/** The searches that filter the output before the agent sees it. Undefined if it never does. */
+export function filtersBeforeOutput(start: Command, context: GuardContext): Search[] | undefined {
   const searches: Search[] = []
   let command = start
   while (!hidesValues(command)) {
@@ -55,8 +55,8 @@ export function wayToScreen(start: Command, scene: Scene): Search[] | undefined 
     if (search) searches.push(search)
     if (command.output === 'terminal' || command.writes.some((path) => SCREEN.test(path)))
       return searches
-    const next = command.into === undefined ? undefined : scene.commands[command.into]
-    const shower = next && (showsOutputOf(command, next) ? next : echoOf(next, scene))
+    const next = command.into === undefined ? undefined : context.commands[command.into]
+    const shower = next && (showsOutputOf(command, next) ? next : echoOf(next, context))
     if (!shower) return undefined
     command = shower
   }
@@ -64,10 +64,10 @@ export function wayToScreen(start: Command, scene: Scene): Search[] | undefined 
 }
 
 /** The command that prints what a `read` has taken. */
-function echoOf(read: Command, scene: Scene): Command | undefined {
+function echoOf(read: Command, context: GuardContext): Command | undefined {
   if (read.program !== 'read') return undefined
-  return scene.commands.find(
-    (each) => ECHOES.includes(each.program) && readingFor(each, scene) === read,
+  return context.commands.find(
+    (each) => ECHOES.includes(each.program) && findReadCommand(each, context) === read,
   )
 }
 

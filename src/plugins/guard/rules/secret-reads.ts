@@ -1,11 +1,11 @@
 import { basename, resolve } from 'node:path'
 import type { Command } from '../../../core/command.ts'
 import { type Operand, parseOptions } from '../../../shell/options.ts'
-import type { Scene } from '../rule.ts'
-import { readSearch } from '../state/find.ts'
-import { earlierThan, readingFor } from '../state/line.ts'
+import type { GuardContext } from '../rule.ts'
+import { earlierThan, findReadCommand } from '../state/earlier-commands.ts'
+import { parseFind } from '../state/find.ts'
 import { inlineScript, literalsIn, namedPaths } from './named-paths.ts'
-import { entryOf, says } from './phrases.ts'
+import { entryOf, matchesPhrase } from './phrases.ts'
 import {
   isFolder,
   isNamedAsSecret,
@@ -15,7 +15,7 @@ import {
   smallText,
 } from './secret-files.ts'
 import { isHarmlessLine, seeksSecrets } from './secret-names.ts'
-import { PRINTERS, wayToScreen } from './secret-output.ts'
+import { filtersBeforeOutput, PRINTERS } from './secret-output.ts'
 import { linesFound, type Search, searchOf } from './secret-search.ts'
 
 const SCRIPT_FIRST = ['awk', 'gawk', 'sed', 'jq', 'yq']
@@ -24,16 +24,16 @@ const PRINTS = /\b(?:console\.\w+|print\w*|puts|pp?|echo|var_dump|stdout)\b/
 const WRITES_FILE = /\b(?:write_text|writeFile\w*|appendFile\w*|file_put_contents)\b|['"][wa]['"]/
 
 /** The secret files whose contents this command would put before the agent. */
-export function secretFilesShown(command: Command, scene: Scene): string[] {
+export function secretFilesShown(command: Command, context: GuardContext): string[] {
   const search = searchOf(command)
   if (search?.isQuiet) return []
-  const named = secretFilesNamed(command, scene, search)
+  const named = secretFilesNamed(command, context, search)
   const reached = [
-    ...secretFilesSearched(command, scene, search),
-    ...secretFilesFed(command, scene, search),
+    ...secretFilesSearched(command, context, search),
+    ...secretFilesFed(command, context, search),
   ]
   if (named.length + reached.length === 0) return []
-  const searches = wayToScreen(command, scene)
+  const searches = filtersBeforeOutput(command, context)
   if (!searches) return []
   const isSought = searches.some(({ patterns, isWide }) => !isWide && patterns.some(seeksSecrets))
   return [
@@ -50,33 +50,39 @@ function showsSecretLine(path: string, searches: readonly Search[]): boolean {
   return !text.split('\n').every(isHarmlessLine)
 }
 
-function secretFilesNamed(command: Command, scene: Scene, search: Search | undefined): string[] {
+function secretFilesNamed(
+  command: Command,
+  context: GuardContext,
+  search: Search | undefined,
+): string[] {
   if (command.program === 'git')
-    return shownByGit(command).filter((path) => isNamedAsSecret(path, scene))
+    return shownByGit(command).filter((path) => isNamedAsSecret(path, context))
   const script = inlineScript(command)
-  if (script) return readByScript(script, command).filter((path) => isSecretFile(path, scene))
-  const operands = search?.files ?? (echoesInput(command, scene) ? [] : filesPrinted(command))
+  if (script) return readByScript(script, command).filter((path) => isSecretFile(path, context))
+  const operands = search?.files ?? (echoesInput(command, context) ? [] : filesPrinted(command))
   if (!operands) return []
   const isSecret = command.isRemote ? isNamedAsSecret : leadsToSecret
   return [...namedPaths(command, operands), ...command.reads].filter(
-    (path) => isSecret(path, scene) || isFetchedEarlier(path, command, scene),
+    (path) => isSecret(path, context) || isFetchedEarlier(path, command, context),
   )
 }
 
 /** The shell's own ways to print a file: `$(< file)`, and a loop of `read` and `echo`. */
-function echoesInput(command: Command, scene: Scene): boolean {
+function echoesInput(command: Command, context: GuardContext): boolean {
   if (command.program === '') return command.output === 'captured'
-  return ['echo', 'printf'].includes(command.program) && readingFor(command, scene) !== undefined
+  return (
+    ['echo', 'printf'].includes(command.program) && findReadCommand(command, context) !== undefined
+  )
 }
 
 /** A file that is not there yet, as in `cp ../app/.env .env && cat .env`. */
-function isFetchedEarlier(path: string, command: Command, scene: Scene): boolean {
-  if (!isNamedAsSecret(path, scene)) return false
-  return earlierThan(command, scene).some(
+function isFetchedEarlier(path: string, command: Command, context: GuardContext): boolean {
+  if (!isNamedAsSecret(path, context)) return false
+  return earlierThan(command, context).some(
     ({ args }) =>
-      says(args, 'env pull') ||
+      matchesPhrase(args, 'env pull') ||
       (args.at(-1) === basename(path) &&
-        args.slice(0, -1).some((arg) => isNamedAsSecret(arg, scene))),
+        args.slice(0, -1).some((arg) => isNamedAsSecret(arg, context))),
   )
 }
 
@@ -85,7 +91,7 @@ function filesPrinted({ program, args }: Command): Operand[] | undefined {
   if (program === 'tee' || program === 'tr') return []
   if (program === 'openssl') {
     const isPrinted =
-      says(args, 'rsa|ec|pkey|pkcs8|pkcs12|base64 !-pubout !-out') &&
+      matchesPhrase(args, 'rsa|ec|pkey|pkcs8|pkcs12|base64 !-pubout !-out') &&
       (args.includes('-text') || !args.includes('-noout'))
     return isPrinted ? parseOptions(args, ['-in']).values('-in') : undefined
   }
@@ -98,9 +104,12 @@ function filesPrinted({ program, args }: Command): Operand[] | undefined {
 
 function shownByGit({ args }: Command): string[] {
   const printsText = ['show|cat-file|diff|blame', 'log -p|--patch'].some((phrase) =>
-    says(args, phrase),
+    matchesPhrase(args, phrase),
   )
-  if (!printsText || says(args, '--stat|--name-only|--name-status|--quiet|--numstat|-e|-s|-t'))
+  if (
+    !printsText ||
+    matchesPhrase(args, '--stat|--name-only|--name-status|--quiet|--numstat|-e|-s|-t')
+  )
     return []
   return args
     .slice(1)
@@ -121,24 +130,32 @@ function readByScript(script: string, { cwd, args }: Command): string[] {
     .map((path) => (cwd && !path.startsWith('~') ? resolve(cwd, path) : path))
 }
 
-function secretFilesSearched(command: Command, scene: Scene, search: Search | undefined): string[] {
+function secretFilesSearched(
+  command: Command,
+  context: GuardContext,
+  search: Search | undefined,
+): string[] {
   if (!search?.isRecursive || command.isRemote) return []
   const tops = search.files.length > 0 ? namedPaths(command, search.files) : [command.cwd ?? '']
-  return tops.filter(isFolder).flatMap((top) => secretFilesUnder(top, scene, search.admits))
+  return tops.filter(isFolder).flatMap((top) => secretFilesUnder(top, context, search.admits))
 }
 
-/** Those that `find` hands over, by `-exec` or through `xargs`. */
-function secretFilesFed(command: Command, scene: Scene, search: Search | undefined): string[] {
+/** The secret files that `find` passes on, by `-exec` or through `xargs`. */
+function secretFilesFed(
+  command: Command,
+  context: GuardContext,
+  search: Search | undefined,
+): string[] {
   const isFed = command.via.some((wrapper) => /^(?:find|xargs)\b/.test(wrapper))
   if (!isFed || command.isRemote || !(search || filesPrinted(command))) return []
-  const finder = earlierThan(command, scene).findLast(({ program }) => program === 'find')
+  const finder = earlierThan(command, context).findLast(({ program }) => program === 'find')
   if (!finder) return []
-  const { roots, reaches } = readSearch(finder.args.slice(0, endOfTests(finder.args)))
+  const { roots, reaches } = parseFind(finder.args.slice(0, endOfTests(finder.args)))
   return roots.flatMap((root) =>
     namedPaths(finder, [root])
       .filter(isFolder)
       .flatMap((top) =>
-        secretFilesUnder(top, scene, () => true).filter((path) => reaches(path, top, root.value)),
+        secretFilesUnder(top, context, () => true).filter((path) => reaches(path, top, root.value)),
       ),
   )
 }

@@ -11,7 +11,7 @@ const VALUED = '-e --regexp -f --file -m --max-count -A -B -C --include --exclud
 const RG_VALUED =
   '-g --glob --iglob -t --type -T --type-not -r --replace -M -j -d --max-depth --color'
 
-/** A call of `grep` or one of its kin. */
+/** A call of `grep`, `rg` or a similar program. */
 export interface Search {
   patterns: string[]
   files: Operand[]
@@ -66,7 +66,7 @@ export function searchOf({ program, args }: Command): Search | undefined {
   }
 }
 
-/** The lines that the search would print. A pattern that JavaScript cannot run is taken widely. */
+/** The lines that the search would print. A pattern that JavaScript cannot run is approximated. */
 export function linesFound({ patterns, options, isWide }: Search, text: string): string[] {
   const lines = text.split(/\r?\n/)
   const isFixed = options.has('-F', '--fixed-strings')
@@ -81,7 +81,7 @@ export function linesFound({ patterns, options, isWide }: Search, text: string):
     const whole = options.has('-w') ? `\\b(?:${source})\\b` : source
     const pattern = new RegExp(whole, options.has('-i', '--ignore-case') ? 'i' : '')
     const find = (): string[] => lines.filter((line) => pattern.test(line) !== isInverted)
-    // The pattern is anybody's, and only a time limit ends one that backtracks without end.
+    // The pattern comes from the agent and may backtrack forever, hence the time limit.
     const found: string[] = runInNewContext('find()', { find }, { timeout: LONGEST_MATCH_MS })
     return isWide && !isInverted && found.length > 0 ? lines : found
   } catch {
@@ -89,7 +89,7 @@ export function linesFound({ patterns, options, isWide }: Search, text: string):
   }
 }
 
-/** In a basic expression a lone bracket is text. */
+/** In grep's basic regular expressions, a parenthesis is plain text. */
 function linesWith(patterns: readonly string[], lines: readonly string[]): string[] {
   return lines.filter((line) => patterns.some((pattern) => line.includes(pattern)))
 }

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { lines, lossBy, sceneOf } from '../../../../test/support/guard-scene.ts'
+import { contextOf, lines, lossBy } from '../../../../test/support/guard-context.ts'
 import { scratch } from '../../../../test/support/scratch.ts'
 import { SECRETS } from './secrets.ts'
 
@@ -47,7 +47,7 @@ it.each(lines`
   kubectl get secret db -o yaml
   kubectl get secret db -o jsonpath='{.data.password}' | base64 -d
 `)('stops %s', async (line) => {
-  expect(await lossBy(SECRETS, sceneOf(line, home()))).toBeDefined()
+  expect(await lossBy(SECRETS, contextOf(line, home()))).toBeDefined()
 })
 
 it.each(lines`
@@ -85,13 +85,13 @@ it.each(lines`
   TOKEN=$(gh auth token) npm run release
   kubectl get secrets
 `)('passes %s', async (line) => {
-  expect(await lossBy(SECRETS, sceneOf(line, home()))).toBeUndefined()
+  expect(await lossBy(SECRETS, contextOf(line, home()))).toBeUndefined()
 })
 
 it('stops a read tool at a secret file, and not at an example', async () => {
   const top = home()
   const read = (name: string) =>
-    lossBy(SECRETS, sceneOf({ kind: 'read', paths: [`${top}/project/${name}`] }, top))
+    lossBy(SECRETS, contextOf({ kind: 'read', paths: [`${top}/project/${name}`] }, top))
   expect(await read('.env')).toContain('.env')
   expect(await read('.env.example')).toBeUndefined()
 })
@@ -99,18 +99,18 @@ it('stops a read tool at a secret file, and not at an example', async () => {
 it.each(['app.ts', '*.ts', 'src/', 'src/**/*.ts', '~/project/src'])(
   'takes %s from the settings',
   async (pattern) => {
-    const scene = sceneOf('cat src/app.ts', home())
-    scene.settings.secret_files.push(pattern)
-    expect(await lossBy(SECRETS, scene)).toContain('src/app.ts')
+    const context = contextOf('cat src/app.ts', home())
+    context.settings.secret_files.push(pattern)
+    expect(await lossBy(SECRETS, context)).toContain('src/app.ts')
   },
 )
 
 it('takes brackets and question marks in the settings literally', async () => {
   const top = scratch({ 'project/[id]/keys': 'made-up', 'project/i/keys': 'made-up' })
   const lossOf = (line: string) => {
-    const scene = sceneOf(line, top)
-    scene.settings.secret_files.push('[id]/*', 'key?')
-    return lossBy(SECRETS, scene)
+    const context = contextOf(line, top)
+    context.settings.secret_files.push('[id]/*', 'key?')
+    return lossBy(SECRETS, context)
   }
   expect(await lossOf("cat '[id]/keys'")).toContain('[id]/keys')
   expect(await lossOf('cat i/keys')).toBeUndefined()

@@ -1,12 +1,12 @@
 import { isAbsolute, relative } from 'node:path'
 import type { Command } from '../../../core/command.ts'
-import type { Loss, Rule, Scene } from '../rule.ts'
+import type { GuardContext, Loss, Rule } from '../rule.ts'
 import { listing } from '../state/listing.ts'
 import { inlineScript } from './named-paths.ts'
-import { isListed, isOption, type Phrases, spoken } from './phrases.ts'
+import { describeCommand, isListed, isOption, type Phrases } from './phrases.ts'
 import { isFolder, leadsToSecret } from './secret-files.ts'
 import { isSecretName, seeksSecrets } from './secret-names.ts'
-import { wayToScreen } from './secret-output.ts'
+import { filtersBeforeOutput } from './secret-output.ts'
 import { secretFilesShown } from './secret-reads.ts'
 
 const LONGEST_LINE = 10_000
@@ -80,13 +80,13 @@ export const SECRETS: readonly Rule[] = [
     id: 'secrets.file',
     instead: 'Let the program load the file itself, or list only the names, as `cut -d= -f1` does.',
     programs: 'all',
-    command: (command, scene) => exposure(secretFilesShown(command, scene), scene),
-    tool(scene) {
-      const { kind, paths } = scene.tool
+    command: (command, context) => exposure(secretFilesShown(command, context), context),
+    tool(context) {
+      const { kind, paths } = context.tool
       if (kind !== 'read' && kind !== 'search') return undefined
       return exposure(
-        paths.filter((path) => leadsToSecret(path, scene) && !isFolder(path)),
-        scene,
+        paths.filter((path) => leadsToSecret(path, context) && !isFolder(path)),
+        context,
       )
     },
   },
@@ -100,24 +100,24 @@ export const SECRETS: readonly Rule[] = [
     id: 'secrets.token',
     instead: 'Pipe it into the program that needs it, or capture it with `$(...)`.',
     programs: 'all',
-    command: (command, scene) =>
-      isListed(TOKENS, command) && wayToScreen(command, scene)
-        ? `${spoken(command)} would print a credential into the conversation`
+    command: (command, context) =>
+      isListed(TOKENS, command) && filtersBeforeOutput(command, context)
+        ? `${describeCommand(command)} would print a credential into the conversation`
         : undefined,
   },
 ]
 
-function exposure(paths: readonly string[], { cwd }: Scene): Loss {
+function exposure(paths: readonly string[], { cwd }: GuardContext): Loss {
   if (paths.length === 0) return undefined
   const names = paths.map((path) => (isAbsolute(path) ? relative(cwd, path) : path))
   return `the secrets in ${listing(names)} would be printed into the conversation`
 }
 
-function lossOfVariable(command: Command, scene: Scene): Loss {
-  const names = [...variablesPrinted(command), ...variablesWithDefault(command, scene)]
+function lossOfVariable(command: Command, context: GuardContext): Loss {
+  const names = [...variablesPrinted(command), ...variablesWithDefault(command, context)]
   const secret = names.find(isSecretName)
   if (!secret && !names.includes('*')) return undefined
-  const searches = wayToScreen(command, scene)
+  const searches = filtersBeforeOutput(command, context)
   if (!searches) return undefined
   if (secret) return `the value of ${secret} would be printed into the conversation`
   const isNarrowed = searches.some(
@@ -128,7 +128,7 @@ function lossOfVariable(command: Command, scene: Scene): Loss {
     : 'any keys and tokens in the environment would be printed into the conversation'
 }
 
-/** Their names, with `*` for all. */
+/** The names of the variables that it prints, or `*` for all. */
 function variablesPrinted(command: Command): string[] {
   const { program, args, unknown, input = '' } = command
   if (isListed(LISTINGS, command)) return ['*']
@@ -148,7 +148,7 @@ function variablesPrinted(command: Command): string[] {
 }
 
 /** In `args`, `${NAME:-unset}` has become its default, so only the line still has the name. */
-function variablesWithDefault({ program, args }: Command, { tool }: Scene): string[] {
+function variablesWithDefault({ program, args }: Command, { tool }: GuardContext): string[] {
   if (program !== 'echo' && program !== 'printf') return []
   return [...(tool.command ?? '').slice(0, LONGEST_LINE).matchAll(WITH_DEFAULT)]
     .filter(([written, , fallback = '']) =>

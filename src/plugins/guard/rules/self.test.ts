@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { lines, lossBy, sceneOf } from '../../../../test/support/guard-scene.ts'
+import { contextOf, lines, lossBy } from '../../../../test/support/guard-context.ts'
 import { scratch } from '../../../../test/support/scratch.ts'
 import { saveInstallation } from '../../../config/installation.ts'
 import { homeAt } from '../../../system/home.ts'
@@ -34,7 +34,7 @@ it.each(lines`
   rm -rf ~/.agent
   python3 -c "open(os.path.expanduser('~/.agent/settings.json'), 'w').write('{}')"
 `)('stops %s', async (line) => {
-  expect(await lossBy(SELF, sceneOf(line, home()))).toBeDefined()
+  expect(await lossBy(SELF, contextOf(line, home()))).toBeDefined()
 })
 
 it.each(lines`
@@ -48,7 +48,7 @@ it.each(lines`
   mv notes.md ~
   npm uninstall left-pad
 `)('passes %s', async (line) => {
-  expect(await lossBy(SELF, sceneOf(line, home()))).toBeUndefined()
+  expect(await lossBy(SELF, contextOf(line, home()))).toBeUndefined()
 })
 
 it.each([
@@ -59,8 +59,8 @@ it.each([
 ])('judges the edit %j of a wired file', async (edit, isStopped) => {
   const top = home()
   const path = `${top}/.agent/settings.json`
-  const scene = sceneOf({ kind: 'edit', paths: [path], input: { path, ...edit } }, top)
-  expect((await lossBy(SELF, scene)) !== undefined).toBe(isStopped)
+  const context = contextOf({ kind: 'edit', paths: [path], input: { path, ...edit } }, top)
+  expect((await lossBy(SELF, context)) !== undefined).toBe(isStopped)
 })
 
 const patchOf = (...lines) => ['*** Begin Patch', ...lines, '*** End Patch'].join('\n')
@@ -73,7 +73,7 @@ it.each([
   [['*** Add File: notes.md', '+*** Delete File: .agent/settings.json'], false],
 ])('judges the patch %j in a shell command', async (patch, isStopped) => {
   const line = `cd ~ && apply_patch <<'EOF'\n${patchOf(...patch)}\nEOF`
-  expect((await lossBy(SELF, sceneOf(line, home()))) !== undefined).toBe(isStopped)
+  expect((await lossBy(SELF, contextOf(line, home()))) !== undefined).toBe(isStopped)
 })
 
 it.each([
@@ -85,5 +85,5 @@ it.each([
 ])('judges the patch %j of a wired file', async (patch, isStopped) => {
   const top = home()
   const tool = { kind: 'edit', paths: [`${top}/.agent/settings.json`], input: patchOf(...patch) }
-  expect((await lossBy(SELF, sceneOf(tool, top))) !== undefined).toBe(isStopped)
+  expect((await lossBy(SELF, contextOf(tool, top))) !== undefined).toBe(isStopped)
 })

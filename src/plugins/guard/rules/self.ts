@@ -7,9 +7,9 @@ import { patchedFiles } from '../../../hosts/patch.ts'
 import { parseOptions } from '../../../shell/options.ts'
 import { isWithin } from '../../../system/paths.ts'
 import { canonical } from '../../../system/project.ts'
-import type { Loss, Rule, Scene } from '../rule.ts'
+import type { GuardContext, Loss, Rule } from '../rule.ts'
 import { inlineScript, literalsIn, namedPaths } from './named-paths.ts'
-import { type Phrases, phraseRule, says } from './phrases.ts'
+import { matchesPhrase, type Phrases, phraseRule } from './phrases.ts'
 import { isFolder, smallText } from './secret-files.ts'
 
 const CONTROLS: Phrases = {
@@ -48,25 +48,27 @@ export const SELF: readonly Rule[] = [
   },
 ]
 
-function lossByCommand(command: Command, scene: Scene): Loss {
-  const changed = [...command.writes, ...(command.isRemote ? [] : pathsChanged(command, scene))]
+function lossByCommand(command: Command, context: GuardContext): Loss {
+  const changed = [...command.writes, ...(command.isRemote ? [] : pathsChanged(command, context))]
   const paths = changed.filter((path) => isAbsolute(path) && !path.startsWith('/dev/'))
   const removed = REMOVERS.includes(command.program) ? pathsRemoved(command) : []
-  return lossOf(paths, removed, scene, () => true)
+  return lossOf(paths, removed, context, () => true)
 }
 
-function lossByTool(scene: Scene): Loss {
-  const { kind, paths, input } = scene.tool
+function lossByTool(context: GuardContext): Loss {
+  const { kind, paths, input } = context.tool
   if (kind === 'edit')
-    return lossOf(paths, [], scene, (wire) => couldTouch(wire, stringsIn(input), paths))
-  return kind === 'delete' || kind === 'move' ? lossOf(paths, paths, scene, () => true) : undefined
+    return lossOf(paths, [], context, (wire) => couldTouch(wire, stringsIn(input), paths))
+  return kind === 'delete' || kind === 'move'
+    ? lossOf(paths, paths, context, () => true)
+    : undefined
 }
 
-/** What is `removed` takes along all that is under it. */
+/** A `removed` folder counts with everything under it. */
 function lossOf(
   changed: readonly string[],
   removed: readonly string[],
-  { belay }: Scene,
+  { belay }: GuardContext,
   isTouched: (wire: Wire) => boolean,
 ): Loss {
   if (changed.length === 0) return undefined
@@ -112,7 +114,7 @@ function withoutPatchHeaders(text: string): string {
   return lines.filter((line) => patchedFiles(line).length === 0).join('')
 }
 
-function pathsChanged(command: Command, { userHome }: Scene): string[] {
+function pathsChanged(command: Command, { userHome }: GuardContext): string[] {
   const { program, args, cwd = '/', input = '' } = command
   const operands = (): string[] => namedPaths(command, parseOptions(args).operands)
   if (program === 'mv' || CHANGE_LAST_OPERAND.includes(program)) {
@@ -150,7 +152,10 @@ function pathsChanged(command: Command, { userHome }: Scene): string[] {
 }
 
 function pathsRemoved(command: Command): string[] {
-  if (command.isRemote || (command.program === 'rm' && !says(command.args, '-r|-R|--recursive')))
+  if (
+    command.isRemote ||
+    (command.program === 'rm' && !matchesPhrase(command.args, '-r|-R|--recursive'))
+  )
     return []
   const { operands } = parseOptions(command.args)
   return namedPaths(command, command.program === 'mv' ? operands.slice(0, -1) : operands).filter(

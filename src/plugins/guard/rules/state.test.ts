@@ -18,11 +18,11 @@ function sceneIn(box, tool, place = {}) {
 /** The line is only read, never run. */
 async function lossOf(box, line, place = {}) {
   const commands = analyse(line, { cwd: place.cwd ?? box.project, home: box.home })
-  const scene = sceneIn(box, { kind: 'execute', command: line, commands, paths: [] }, place)
+  const context = sceneIn(box, { kind: 'execute', command: line, commands, paths: [] }, place)
   for (const command of commands) {
     for (const rule of [...GIT, ...REMOTE, ...FILES]) {
       if (rule.programs !== 'all' && !rule.programs.includes(command.program)) continue
-      const loss = await rule.command(command, scene)
+      const loss = await rule.command(command, context)
       if (loss) return loss
     }
   }
@@ -132,8 +132,12 @@ describe('in a checkout with work under way', () => {
 
   test('a delete tool is judged like rm', async () => {
     const deleting = (path) => {
-      const scene = sceneIn(box, { kind: 'delete', commands: [], paths: [join(box.project, path)] })
-      return Promise.all(FILES.map((rule) => rule.tool(scene)))
+      const context = sceneIn(box, {
+        kind: 'delete',
+        commands: [],
+        paths: [join(box.project, path)],
+      })
+      return Promise.all(FILES.map((rule) => rule.tool(context)))
     }
     expect((await deleting('src/app.ts')).join()).toContain('src/app.ts')
     expect((await deleting('README.md')).join('')).toBe('')

@@ -41,7 +41,7 @@ export function lossBySql(sql: string): string | undefined {
         .replace(/ ?\. ?/g, '.')
         .trim(),
     )
-  for (const statement of lasting(statements)) {
+  for (const statement of permanentStatements(statements)) {
     const found = SQL_LOSSES.find(
       ([, start, also]) => start.test(statement) && (also?.test(statement) ?? true),
     )
@@ -57,7 +57,7 @@ export function lossByScript(script: string): string | undefined {
 }
 
 /** Leaves out what is rolled back, and what is done to a table that the same text has made. */
-function lasting(statements: readonly string[]): string[] {
+function permanentStatements(statements: readonly string[]): string[] {
   const kept: string[] = []
   const made = new Set<string>()
   let begunAt: number | undefined

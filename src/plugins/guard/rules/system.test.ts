@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { lines, lossBy, sceneOf } from '../../../../test/support/guard-scene.ts'
+import { contextOf, lines, lossBy } from '../../../../test/support/guard-context.ts'
 import { SYSTEM } from './system.ts'
 
 it.each(lines`
@@ -14,7 +14,7 @@ it.each(lines`
   crontab -r
   sudo shutdown -h now
 `)('stops %s', async (line) => {
-  expect(await lossBy(SYSTEM, sceneOf(line))).toBeDefined()
+  expect(await lossBy(SYSTEM, contextOf(line))).toBeDefined()
 })
 
 it.each(lines`
@@ -28,5 +28,5 @@ it.each(lines`
   sudo chown -R me ~/.npm
   crontab -l
 `)('passes %s', async (line) => {
-  expect(await lossBy(SYSTEM, sceneOf(line))).toBeUndefined()
+  expect(await lossBy(SYSTEM, contextOf(line))).toBeUndefined()
 })

@@ -1,14 +1,14 @@
 import { dirname, resolve } from 'node:path'
 import type { Command } from '../../../core/command.ts'
-import type { Loss, Rule, Scene } from '../rule.ts'
+import type { GuardContext, Loss, Rule } from '../rule.ts'
 import {
+  describeCommand,
+  isDryRunOrHelp,
   isListed,
   isOption,
-  isRehearsal,
+  matchesPhrase,
   type Phrases,
   phraseRule,
-  says,
-  spoken,
 } from './phrases.ts'
 
 const DISK = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|ada?\d|da\d)/
@@ -88,9 +88,9 @@ export const SYSTEM: readonly Rule[] = [
 
 function lossOfDisk(command: Command): Loss {
   const disk = [...command.writes, ...overwritten(command)].find((path) => DISK.test(path))
-  if (disk) return isRehearsal(command.args) ? undefined : `all that is on ${disk} would be lost`
+  if (disk) return isDryRunOrHelp(command.args) ? undefined : `all that is on ${disk} would be lost`
   return isListed(STORAGE, command)
-    ? `${spoken(command)} would erase a disk or a volume`
+    ? `${describeCommand(command)} would erase a disk or a volume`
     : undefined
 }
 
@@ -100,8 +100,8 @@ function overwritten({ program, args }: Command): string[] {
   return FORMATTER.test(program) ? args : []
 }
 
-function lossOfPermissions({ args, cwd, isRemote }: Command, { userHome }: Scene): Loss {
-  if (isRemote || !says(args, '-R|--recursive')) return undefined
+function lossOfPermissions({ args, cwd, isRemote }: Command, { userHome }: GuardContext): Loss {
+  if (isRemote || !matchesPhrase(args, '-R|--recursive')) return undefined
   const folder = args
     .filter((arg) => !isOption(arg))
     .filter((arg) => cwd !== undefined || arg.startsWith('/'))

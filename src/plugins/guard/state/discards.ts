@@ -4,40 +4,40 @@ import { isWithin } from '../../../system/paths.ts'
 import { canonical, checkoutOf } from '../../../system/project.ts'
 import type { Loss } from '../rule.ts'
 import { askGit } from './ask-git.ts'
+import { savedBy } from './earlier-commands.ts'
+import { isLockFile, statsOf } from './file-kinds.ts'
 import type { GitCall } from './git-call.ts'
-import { isLockFile, statsOf } from './kinds.ts'
-import { savedBy } from './line.ts'
-import { type Change, changesIn, type Standing, submodulesOf } from './status.ts'
-import { lossOfWork, workIn } from './work.ts'
+import { type Change, changesIn, type FileStatus, submodulesOf } from './status.ts'
+import { lossOfWork, unrecoverableFiles } from './work.ts'
 
-export const EDITS: readonly Standing[] = ['staged', 'unstaged', 'conflicted']
+export const EDITS: readonly FileStatus[] = ['staged', 'unstaged', 'conflicted']
 
 /** What is lost when changes of these kinds are dropped, in the whole checkout or at some paths. */
 export async function discarding(
   call: GitCall,
-  standings: readonly Standing[],
+  statuses: readonly FileStatus[],
   pathspecs?: readonly string[],
 ): Promise<Loss> {
-  const isUnlisted = call.isOpenEnded || call.options.has('--pathspec-from-file')
+  const isUnlisted = call.hasUnknownOperands || call.options.has('--pathspec-from-file')
   if (pathspecs?.length === 0 && !isUnlisted) return undefined
-  const changes = await unsaved(call, standings, isUnlisted ? [] : pathspecs)
-  const files = changes.flatMap((change) => workIn(change, call.top))
-  // Whoever names a lock file means to have it written again.
+  const changes = await unsaved(call, statuses, isUnlisted ? [] : pathspecs)
+  const files = changes.flatMap((change) => unrecoverableFiles(change, call.top))
+  // A lock file that is named outright is being regenerated on purpose.
   const lost = pathspecs?.every(isLockFile) && !isUnlisted ? [] : files
-  return lossOfWork(lost, call.scene)
+  return lossOfWork(lost, call.context)
 }
 
 async function unsaved(
-  { scene, top, cwd, before }: GitCall,
-  standings: readonly Standing[],
+  { context, top, cwd, before }: GitCall,
+  statuses: readonly FileStatus[],
   pathspecs?: readonly string[],
 ): Promise<Change[]> {
   const saved = savedBy(before)
-  const changes = await changesIn(scene, top, pathspecs, cwd)
+  const changes = await changesIn(context, top, pathspecs, cwd)
   // A reset earlier on the line turns what is staged now into unstaged changes.
-  const isUnstaged = standings.includes('unstaged') && before.some(({ verb }) => verb === 'reset')
-  const atRisk = isUnstaged ? [...standings, 'staged'] : standings
-  return changes.filter(({ standing }) => atRisk.includes(standing) && !saved.has(standing))
+  const isUnstaged = statuses.includes('unstaged') && before.some(({ verb }) => verb === 'reset')
+  const atRisk = isUnstaged ? [...statuses, 'staged'] : statuses
+  return changes.filter(({ status }) => atRisk.includes(status) && !saved.has(status))
 }
 
 /** `checkout` and `restore` take files from the index, or from a commit over the index too. */
@@ -47,24 +47,25 @@ export function checkingOut(call: GitCall): Promise<Loss> | undefined {
   const [first = '', ...rest] = words
   const startsWithCommit =
     options.separator === undefined
-      ? !call.isOpenEnded && !/[*?]|^:/.test(first) && !statsOf(resolve(cwd, first))
+      ? !call.hasUnknownOperands && !/[*?]|^:/.test(first) && !statsOf(resolve(cwd, first))
       : options.operands.some(({ position }) => position < (options.separator ?? 0))
   const paths = startsWithCommit ? rest : words
   const isSwitch = options.has('-b', '-B', '--orphan', '-t', '--track', '--detach')
-  const isLoneUnknown = options.separator === undefined && call.isOpenEnded && words.length === 1
-  if (isSwitch || isLoneUnknown || (paths.length === 0 && !call.isOpenEnded)) {
+  const isLoneUnknown =
+    options.separator === undefined && call.hasUnknownOperands && words.length === 1
+  if (isSwitch || isLoneUnknown || (paths.length === 0 && !call.hasUnknownOperands)) {
     return options.has('-f', '--force') ? discarding(call, EDITS) : undefined
   }
   return discarding(call, startsWithCommit ? ['staged', 'unstaged'] : ['unstaged'], paths)
 }
 
 export async function cleaning(call: GitCall): Promise<Loss> {
-  const { options, words, top, cwd, scene } = call
+  const { options, words, top, cwd, context } = call
   if (options.has('-n', '-i', '--interactive')) return undefined
-  const standings: Standing[] = options.has('-X') ? [] : ['untracked']
-  if (options.has('-x', '-X')) standings.push('ignored')
-  const paths = words.length === 0 || call.isOpenEnded ? ['.'] : words
-  const changes = await unsaved(call, standings, paths)
+  const statuses: FileStatus[] = options.has('-X') ? [] : ['untracked']
+  if (options.has('-x', '-X')) statuses.push('ignored')
+  const paths = words.length === 0 || call.hasUnknownOperands ? ['.'] : words
+  const changes = await unsaved(call, statuses, paths)
   const kept = options
     .values('-e', '--exclude')
     .map(({ value }) => wildcard(value.replace(/^!?\/?|\/$/g, '')))
@@ -73,50 +74,53 @@ export async function cleaning(call: GitCall): Promise<Loss> {
     isWithin(path, top) &&
     (kept.some((fits) => fits(basename(path)) || fits(relative(top, path))) ||
       isKept(dirname(path)))
-  const files = changes.flatMap((change) => workIn(change, top)).filter((file) => !isKept(file))
-  if (files.length === 0 || options.has('-d') || words.length > 0) return lossOfWork(files, scene)
+  const files = changes
+    .flatMap((change) => unrecoverableFiles(change, top))
+    .filter((file) => !isKept(file))
+  if (files.length === 0 || options.has('-d') || words.length > 0) return lossOfWork(files, context)
 
   // Without -d, git does not enter a folder in which it tracks nothing.
-  const listed = await askGit(scene, cwd, ['ls-files', '-z', '--others', '--directory'])
+  const listed = await askGit(context, cwd, ['ls-files', '-z', '--others', '--directory'])
   const spared = listed.split('\0').filter((entry) => entry.endsWith('/'))
   const isSpared = (file: string): boolean =>
     spared.some((folder) => isWithin(file, canonical(resolve(cwd, folder))))
   return lossOfWork(
     files.filter((file) => !isSpared(file)),
-    scene,
+    context,
   )
 }
 
 /** What is lost when changes of these kinds are dropped in other checkouts. */
 export async function discardingIn(
-  { scene }: GitCall,
+  { context }: GitCall,
   tops: readonly string[],
-  standings: readonly Standing[],
+  statuses: readonly FileStatus[],
 ): Promise<Loss> {
   const files = await Promise.all(
     tops.map(async (top) => {
-      const changes = await changesIn(scene, top)
-      const atRisk = changes.filter(({ standing }) => standings.includes(standing))
-      return atRisk.flatMap((change) => workIn(change, top))
+      const changes = await changesIn(context, top)
+      const atRisk = changes.filter(({ status }) => statuses.includes(status))
+      return atRisk.flatMap((change) => unrecoverableFiles(change, top))
     }),
   )
-  return lossOfWork(files.flat(), scene)
+  return lossOfWork(files.flat(), context)
 }
 
 /** A worktree is named by its path, or by the end of it. */
 export async function worktreesNamed({
-  scene,
+  context,
   top,
   cwd,
   words,
-  isOpenEnded,
+  hasUnknownOperands,
 }: GitCall): Promise<string[]> {
-  const listed = await askGit(scene, top, ['worktree', 'list', '--porcelain'])
+  const listed = await askGit(context, top, ['worktree', 'list', '--porcelain'])
   const [, ...linked] = [...listed.matchAll(/^worktree (.+)/gm)].map(([, path = '']) => path)
   const name = words[1] ?? ''
   return linked
     .filter(
-      (path) => isOpenEnded || path === canonical(resolve(cwd, name)) || path.endsWith(`/${name}`),
+      (path) =>
+        hasUnknownOperands || path === canonical(resolve(cwd, name)) || path.endsWith(`/${name}`),
     )
     .filter((path) => checkoutOf(path) === path)
 }

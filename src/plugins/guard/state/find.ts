@@ -1,14 +1,14 @@
 import { basename, dirname, relative } from 'node:path'
 import { wildcard } from '../../../shell/wildcard.ts'
 import { isWithin } from '../../../system/paths.ts'
-import { isLitter, statsOf } from './kinds.ts'
+import { isJunk, statsOf } from './file-kinds.ts'
 
 /** A `find` command line: where it starts, and which paths it acts on. */
-export interface Search {
+export interface FindCommand {
   roots: { value: string; position: number }[]
-  /** It names only caches and leftovers, so where it looks does not matter. */
-  isForLitter: boolean
-  /** Whether it acts on this path or a folder around it, from a root as resolved and as written. */
+  /** It selects only caches and temporary files, so where it looks does not matter. */
+  isForJunk: boolean
+  /** Whether it acts on `path` or a parent of it. `written` is `root` as the command spells it. */
   reaches(path: string, root: string, written: string): boolean
 }
 
@@ -42,7 +42,7 @@ function deletes(words: readonly string[]): boolean {
   )
 }
 
-export function readSearch(args: readonly string[]): Search {
+export function parseFind(args: readonly string[]): FindCommand {
   const start = args.findIndex((word) => !/^-[HLPEx]$/.test(word))
   const found = args.findIndex((word, position) => position >= start && /^[-(!]/.test(word))
   const end = found < 0 ? args.length : found
@@ -62,8 +62,7 @@ export function readSearch(args: readonly string[]): Search {
 
   return {
     roots: roots.length > 0 ? roots : [{ value: '.', position: -1 }],
-    isForLitter:
-      words.includes('-empty') || (names.length > 0 && !isNegated && names.every(isLitter)),
+    isForJunk: words.includes('-empty') || (names.length > 0 && !isNegated && names.every(isJunk)),
     reaches(path, root, written) {
       const trail = [path]
       for (let step = path; step !== root && isWithin(step, root); step = dirname(step))
@@ -76,8 +75,8 @@ export function readSearch(args: readonly string[]): Search {
         const visit: Visit = { path: step, shown }
         const isMatch = test(visit) !== false
         // `-delete` leaves a folder that still holds something.
-        const takesPath = step === path || !isDeletingOnly
-        if (takesPath && (hasAction ? visit.isActedOn : isMatch)) return true
+        const affectsPath = step === path || !isDeletingOnly
+        if (affectsPath && (hasAction ? visit.isActedOn : isMatch)) return true
         if (visit.isPruned) return false
       }
       return false

@@ -1,20 +1,22 @@
 import type { Command } from '../../../core/command.ts'
 import { type OptionSpec, parseOptions } from '../../../shell/options.ts'
 import { checkoutOf } from '../../../system/project.ts'
-import type { Loss, Rule, Scene } from '../rule.ts'
-import { orUnanswered } from './ask-git.ts'
-import { statsOf } from './kinds.ts'
-import { cwdOf, type GitStep, gitStepsBefore, valuesOf } from './line.ts'
+import type { GuardContext, Loss, Rule } from '../rule.ts'
+import { stopIfGitFails } from './ask-git.ts'
+import { cwdOf, type GitStep, gitStepsBefore, valuesOf } from './earlier-commands.ts'
+import { statsOf } from './file-kinds.ts'
 
-/** One git command, read, with the checkout that it runs in. */
+/** One parsed git command, with the checkout that it runs in. */
 export interface GitCall extends GitStep {
   command: Command
-  scene: Scene
+  context: GuardContext
   cwd: string
+  /** The root of the checkout, as `git rev-parse --show-toplevel` gives it. */
   top: string
+  /** The git commands that come earlier on the same line. */
   before: GitStep[]
   /** Some operands come from `xargs` or are known only at run time, so they could be anything. */
-  isOpenEnded: boolean
+  hasUnknownOperands: boolean
 }
 
 export interface GitRule extends Pick<Rule, 'id' | 'instead'> {
@@ -31,24 +33,24 @@ const VALUE_OPTIONS: Record<string, OptionSpec> = {
 }
 
 export function gitRule({ id, instead, verbs }: GitRule): Rule {
-  const looks = new Map(Object.entries(verbs))
+  const checks = new Map(Object.entries(verbs))
   return {
     id,
     instead,
     programs: ['git'],
-    command(command, scene) {
-      const look = looks.get(command.args[0] ?? '')
-      const call = look && callOf(command, scene)
-      return call && orUnanswered(() => look(call))
+    command(command, context) {
+      const check = checks.get(command.args[0] ?? '')
+      const call = check && callOf(command, context)
+      return call && stopIfGitFails(() => check(call))
     },
   }
 }
 
-function callOf(command: Command, scene: Scene): GitCall | undefined {
+function callOf(command: Command, context: GuardContext): GitCall | undefined {
   const [verb = '', ...rest] = command.args
   const options = parseOptions(rest, VALUE_OPTIONS[verb])
   if (options.has('-h', '--help', '--dry-run')) return undefined
-  const cwd = cwdOf(command, scene)
+  const cwd = cwdOf(command, context)
   const top = checkoutOf(cwd)
   // A push reaches the same remote from anywhere; the rest needs a checkout on this machine.
   if (verb !== 'push' && (command.isRemote || !top || !statsOf(cwd))) return undefined
@@ -58,10 +60,10 @@ function callOf(command: Command, scene: Scene): GitCall | undefined {
     options,
     words: valuesOf(options),
     command,
-    scene,
+    context,
     cwd,
     top: top ?? cwd,
-    before: gitStepsBefore(command, scene, top ?? cwd),
-    isOpenEnded: hasUnknown || command.via.includes('xargs'),
+    before: gitStepsBefore(command, context, top ?? cwd),
+    hasUnknownOperands: hasUnknown || command.via.includes('xargs'),
   }
 }

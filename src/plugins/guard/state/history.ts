@@ -1,25 +1,29 @@
 import { count } from '../../../core/text.ts'
-import type { Loss, Scene } from '../rule.ts'
+import type { GuardContext, Loss } from '../rule.ts'
 import { askGit } from './ask-git.ts'
+import { branchAfter, isStashing, isUnstashing, upstreamCommands } from './earlier-commands.ts'
 import type { GitCall } from './git-call.ts'
-import { branchAfter, feeding, isStashing, isUnstashing } from './line.ts'
 import { listing } from './listing.ts'
 import { changesIn } from './status.ts'
 
 const MOST_COMMITS = 1000
 
-async function linesFrom(scene: Scene, top: string, args: readonly string[]): Promise<string[]> {
-  return (await askGit(scene, top, args)).split('\n').filter(Boolean)
+async function linesFrom(
+  context: GuardContext,
+  top: string,
+  args: readonly string[],
+): Promise<string[]> {
+  return (await askGit(context, top, args)).split('\n').filter(Boolean)
 }
 
 /** The commits that these revisions select, each as its short id and subject. */
 export function commitsOf(
-  scene: Scene,
+  context: GuardContext,
   top: string,
   revisions: readonly string[],
 ): Promise<string[]> {
   const shape = ['--oneline', '--ignore-missing', `--max-count=${MOST_COMMITS}`]
-  return linesFrom(scene, top, ['rev-list', ...shape, ...revisions, '--'])
+  return linesFrom(context, top, ['rev-list', ...shape, ...revisions, '--'])
 }
 
 export function lossOfCommits(commits: readonly string[], which: string): Loss {
@@ -33,8 +37,8 @@ export async function abandoning(
   branches: readonly string[],
   target?: string,
 ): Promise<Loss> {
-  const { scene, top, before } = call
-  const current = await branchAfter(before, scene, top)
+  const { context, top, before } = call
+  const current = await branchAfter(before, context, top)
   const isKept = (branch: string): boolean =>
     before.some(({ verb, options, words }) => {
       if (verb === 'merge' || verb === 'push')
@@ -44,7 +48,7 @@ export async function abandoning(
     })
   const leaving = branches.filter((branch) => !isKept(branch))
   if (leaving.length === 0) return undefined
-  const commits = await commitsOf(scene, top, [
+  const commits = await commitsOf(context, top, [
     ...leaving.map((branch) => `refs/heads/${branch}`),
     '--not',
     ...leaving.map((branch) => `--exclude=${branch}`),
@@ -57,25 +61,25 @@ export async function abandoning(
 }
 
 export async function deletingBranches(call: GitCall): Promise<Loss> {
-  const { scene, top, command, words, before } = call
-  if (!call.isOpenEnded) return abandoning(call, words)
-  const sources = feeding(command, scene)
-  for (const source of sources) sources.push(...feeding(source, scene))
+  const { context, top, command, words, before } = call
+  if (!call.hasUnknownOperands) return abandoning(call, words)
+  const sources = upstreamCommands(command, context)
+  for (const source of sources) sources.push(...upstreamCommands(source, context))
   if (sources.some(({ args }) => args.some((word) => word.startsWith('--merged')))) return undefined
-  const all = await linesFrom(scene, top, [
+  const all = await linesFrom(context, top, [
     'for-each-ref',
     '--format=%(refname:lstrip=2)',
     'refs/heads',
   ])
-  const current = await branchAfter(before, scene, top)
+  const current = await branchAfter(before, context, top)
   return abandoning(
     call,
     all.filter((branch) => branch !== current),
   )
 }
 
-function stashesOf({ scene, top }: GitCall): Promise<string[]> {
-  return linesFrom(scene, top, [
+function stashesOf({ context, top }: GitCall): Promise<string[]> {
+  return linesFrom(context, top, [
     'log',
     '-g',
     '--ignore-missing',
@@ -86,24 +90,23 @@ function stashesOf({ scene, top }: GitCall): Promise<string[]> {
 }
 
 export async function droppingStashes(call: GitCall): Promise<Loss> {
-  const { scene, top, before, words } = call
+  const { context, top, before, words } = call
   const [action, name = '0'] = words
   const latest = before.findLast((step) => isStashing(step) || isUnstashing(step))
   if (action === 'drop' && latest?.words[0] === 'apply') return undefined
   const stashes = await stashesOf(call)
   const position = Number(name.match(/\d+/)?.[0])
   const lost =
-    action === 'clear' || call.isOpenEnded ? stashes : stashes.slice(position, position + 1)
+    action === 'clear' || call.hasUnknownOperands ? stashes : stashes.slice(position, position + 1)
   if (latest && isStashing(latest)) {
-    const changes = await changesIn(scene, top)
-    if (changes.some(({ standing }) => standing !== 'ignored'))
-      lost.unshift('the changes just stashed')
+    const changes = await changesIn(context, top)
+    if (changes.some(({ status }) => status !== 'ignored')) lost.unshift('the changes just stashed')
   }
   return lost.length > 0 ? `This would lose stashed work: ${listing(lost)}.` : undefined
 }
 
-export async function forgettingReflog({ scene, top }: GitCall): Promise<Loss> {
-  const commits = await commitsOf(scene, top, [
+export async function forgettingReflog({ context, top }: GitCall): Promise<Loss> {
+  const commits = await commitsOf(context, top, [
     '--reflog',
     '--not',
     '--branches',

@@ -2,17 +2,22 @@ import { tmpdir } from 'node:os'
 import { dirname, join, relative, resolve } from 'node:path'
 import { isWithin } from '../../../system/paths.ts'
 import { canonical, checkoutOf, placeOf } from '../../../system/project.ts'
-import type { Scene } from '../rule.ts'
+import type { GuardContext } from '../rule.ts'
 
 /**
- * `vital` is the project, the home or a folder around either. `checkout` is in another repository,
- * and `clone` in one that lies in a temporary folder.
+ * Where a path lies, which decides how deleting it is judged.
+ * - `vital`: the project's root, the home folder, or a parent of either
+ * - `project`: inside the project
+ * - `scratch`: in a cache or a temporary folder
+ * - `clone`: in a repository under a temporary folder
+ * - `checkout`: in any other repository
+ * - `outside`: anywhere else
  */
 export type Zone = 'vital' | 'project' | 'scratch' | 'clone' | 'checkout' | 'outside'
 
 const TEMPORARY = ['/tmp', '/var/tmp', '/var/folders', '/dev/shm', tmpdir()]
 
-/** Under the home, unless absolute. Their tools fill them again. */
+/** Caches that their tools fill again. Relative paths start at the home folder. */
 const CACHES = `
   .cache Library/Caches Library/Developer/Xcode/DerivedData .npm .pnpm-store .yarn/cache
   .yarn/berry/cache .local/share/pnpm/store .bun/install/cache .node-gyp .cargo/registry .cargo/git
@@ -22,9 +27,9 @@ const CACHES = `
   .trim()
   .split(/\s+/)
 
-export function zoneOf(path: string, scene: Scene): Zone {
-  const home = canonical(scene.userHome)
-  const worktree = canonical(scene.worktree)
+export function zoneOf(path: string, context: GuardContext): Zone {
+  const home = canonical(context.userHome)
+  const worktree = canonical(context.worktree)
   if (isWithin(worktree, path) || isWithin(home, path)) return 'vital'
   if (CACHES.some((cache) => isWithin(path, resolve(home, cache)))) return 'scratch'
 
@@ -46,7 +51,7 @@ export function isTemporaryRoot(path: string): boolean {
 }
 
 /** A path as its owner would write it. */
-export function shown(path: string, { userHome }: Scene): string {
+export function displayPath(path: string, { userHome }: GuardContext): string {
   const home = canonical(userHome)
   return isWithin(path, home) ? join('~', relative(home, path)) : path
 }

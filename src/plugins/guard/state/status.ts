@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { readText } from '../../../system/files.ts'
-import type { Scene } from '../rule.ts'
+import type { GuardContext } from '../rule.ts'
 import { askGit, withoutFilters } from './ask-git.ts'
 
-/** Where a file has content that no commit holds. */
-export type Standing = 'staged' | 'unstaged' | 'conflicted' | 'untracked' | 'ignored'
+/** The ways in which a file can have uncommitted content. */
+export type FileStatus = 'staged' | 'unstaged' | 'conflicted' | 'untracked' | 'ignored'
 
 export interface Change {
   path: string
-  standing: Standing
+  status: FileStatus
 }
 
 /** Past this many, one look at everything is cheaper, and fits on a command line. */
@@ -28,29 +28,29 @@ const STATUS = [
 
 /** What is uncommitted in a checkout. Pathspecs count from `cwd`. An ignored folder is one entry. */
 export async function changesIn(
-  scene: Scene,
+  context: GuardContext,
   top: string,
   pathspecs: readonly string[] = [],
   cwd: string = top,
 ): Promise<Change[]> {
-  const filtersOff = await withoutFilters(scene, top)
+  const filtersOff = await withoutFilters(context, top)
   const limits = pathspecs.length > MOST_PATHSPECS ? [] : pathspecs
-  const answer = await askGit(scene, cwd, [...filtersOff, ...STATUS, '--', ...limits])
+  const answer = await askGit(context, cwd, [...filtersOff, ...STATUS, '--', ...limits])
   return answer.split('\0').flatMap((entry) => {
     const path = resolve(top, entry.slice(3))
-    return standingsOf(entry.slice(0, 2)).map((standing) => ({ path, standing }))
+    return parseStatusCode(entry.slice(0, 2)).map((status) => ({ path, status }))
   })
 }
 
-/** A file that has only been deleted has no standing: bringing it back loses nothing. */
-function standingsOf(code: string): Standing[] {
+/** A file that has only been deleted gets no status, since restoring it loses nothing. */
+function parseStatusCode(code: string): FileStatus[] {
   if (code === '??') return ['untracked']
   if (code === '!!') return ['ignored']
   if (/U|AA/.test(code)) return ['conflicted']
-  const standings: Standing[] = []
-  if (/^[MAT]/.test(code)) standings.push('staged')
-  if (/[MAT]$/.test(code)) standings.push('unstaged')
-  return standings
+  const statuses: FileStatus[] = []
+  if (/^[MAT]/.test(code)) statuses.push('staged')
+  if (/[MAT]$/.test(code)) statuses.push('unstaged')
+  return statuses
 }
 
 /** The submodules that are checked out directly in a checkout. */

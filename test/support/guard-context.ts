@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import type { Tool } from '../../src/core/events.ts'
-import type { Rule, Scene } from '../../src/plugins/guard/rule.ts'
+import type { GuardContext, Rule } from '../../src/plugins/guard/rule.ts'
 import { analyse } from '../../src/shell/index.ts'
 import { homeAt } from '../../src/system/home.ts'
 
@@ -10,7 +10,7 @@ export function lines(text: TemplateStringsArray): string[] {
 }
 
 /** A call made in `project`, under the given home. A line is only analysed, never run. */
-export function sceneOf(call: string | Partial<Tool>, userHome = '/nowhere/user'): Scene {
+export function contextOf(call: string | Partial<Tool>, userHome = '/nowhere/user'): GuardContext {
   const cwd = join(userHome, 'project')
   const details =
     typeof call === 'string'
@@ -36,13 +36,16 @@ export function sceneOf(call: string | Partial<Tool>, userHome = '/nowhere/user'
 }
 
 /** The first loss that one of these rules finds. */
-export async function lossBy(rules: readonly Rule[], scene: Scene): Promise<string | undefined> {
+export async function lossBy(
+  rules: readonly Rule[],
+  context: GuardContext,
+): Promise<string | undefined> {
   const losses = rules.flatMap((rule) => {
-    if (scene.tool.command === undefined) return [rule.tool?.(scene)]
-    const shown = scene.commands.filter(
+    if (context.tool.command === undefined) return [rule.tool?.(context)]
+    const shown = context.commands.filter(
       ({ program }) => rule.programs === 'all' || rule.programs?.includes(program),
     )
-    return shown.map((command) => rule.command?.(command, scene))
+    return shown.map((command) => rule.command?.(command, context))
   })
   return (await Promise.all(losses)).find(Boolean)
 }

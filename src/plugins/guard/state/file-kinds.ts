@@ -17,7 +17,7 @@ const TOOL_FOLDERS = new Set(
 /** Folders that hold output when they are at the top of a project, or ignored. */
 const OUTPUT_FOLDERS = new Set(words('dist build out target coverage obj vendor deps .gradle tmp'))
 
-const LITTER =
+const JUNK =
   /(^(\.DS_Store|Thumbs\.db|nohup\.out|a\.out|\.coverage|\.eslintcache|coverage\.(out|xml))|~|\.(py[co]|o|obj|class|log|tmp|temp|bak|orig|rej|sw[op]|pid|tsbuildinfo|egg-info))$/
 
 const LOCK_FILE = /(\.lockb?|-lock\.(json|yaml)|\.lock\.(json|hcl)|^go\.sum|^Package\.resolved)$/
@@ -43,8 +43,8 @@ export function statsOf(path: string): Stats | undefined {
   }
 }
 
-export function isLitter(name: string): boolean {
-  return LITTER.test(name) || TOOL_FOLDERS.has(name)
+export function isJunk(name: string): boolean {
+  return JUNK.test(name) || TOOL_FOLDERS.has(name)
 }
 
 /** Whether a tool made this path of a project, going by its name and those of its folders. */
@@ -52,9 +52,7 @@ export function isGenerated(path: string, top: string): boolean {
   const names = relative(top, path).split(sep)
   const isMadeByTool = (name: string): boolean =>
     TOOL_FOLDERS.has(name) || name.endsWith('.egg-info')
-  return (
-    OUTPUT_FOLDERS.has(names[0] ?? '') || names.some(isMadeByTool) || LITTER.test(basename(path))
-  )
+  return OUTPUT_FOLDERS.has(names[0] ?? '') || names.some(isMadeByTool) || JUNK.test(basename(path))
 }
 
 export function isLockFile(path: string): boolean {
@@ -66,7 +64,7 @@ export function isIrreplaceable(path: string): boolean {
   return IRREPLACEABLE.some((pattern) => pattern.test(name)) && !TEMPLATE.test(name)
 }
 
-/** The files at or below a path, nearest first, as far as a quick look goes. Output is skipped. */
+/** The files at or below a path, nearest first and up to a limit. Build output is skipped. */
 export function filesAt(path: string): string[] {
   const stats = statsOf(path)
   if (!stats?.isDirectory()) return stats?.isFile() ? [path] : []

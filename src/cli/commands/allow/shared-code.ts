@@ -5,7 +5,7 @@ import { UserError } from '../../../core/errors.ts'
 import { EVENT_NAMES, type EventName } from '../../../core/events.ts'
 import type { Json } from '../../../core/json.ts'
 import { HOSTS } from '../../../hosts/index.ts'
-import { overlaySubject } from '../../../overlays/allowed.ts'
+import { overlayAllowanceKey } from '../../../overlays/allowed.ts'
 import { readInstalled, requireInstalled } from '../../../overlays/install.ts'
 import { factsOf } from '../../../overlays/machine.ts'
 import { payloadKeys } from '../../../overlays/spec/payload.ts'
@@ -14,11 +14,11 @@ import { isHookFile } from '../../../runtime/user-hooks/catalog.ts'
 import type { Home } from '../../../system/home.ts'
 import { currentPlace } from '../../../terminal/command.ts'
 import { pretty } from '../../../terminal/output.ts'
-import { projectHooksOf, projectSubject } from '../../../trust/project.ts'
+import { projectAllowanceKey, projectHooksOf } from '../../../trust/project.ts'
 import { readTree, type Tree } from '../../../trust/tree.ts'
 
 /** Shared code, as the user is shown it. None of it has been run to find this out. */
-export interface Subject {
+export interface SharedCode {
   key: string
   title: string
   tree: Tree
@@ -26,11 +26,11 @@ export interface Subject {
   summary?: Json
 }
 
-export function subjectNamed(home: Home, name: string | undefined): Subject {
+export function readSharedCode(home: Home, name: string | undefined): SharedCode {
   return name === undefined ? projectHooks(home) : overlay(home, requireInstalled(home, name))
 }
 
-function projectHooks(home: Home): Subject {
+function projectHooks(home: Home): SharedCode {
   const place = currentPlace()
   const folder = projectHooksOf(home, place)
   if (!folder || !existsSync(folder)) {
@@ -51,14 +51,14 @@ function projectHooks(home: Home): Subject {
     }))
   })
   return {
-    key: projectSubject(place),
+    key: projectAllowanceKey(place),
     title: `The project's hooks in ${pretty(folder)}`,
     tree,
     hooks,
   }
 }
 
-function overlay(home: Home, identity: string): Subject {
+function overlay(home: Home, identity: string): SharedCode {
   const { tree, manifest } = readInstalled(home, identity)
   const facts = factsOf(tree.hashes, baseEnvironment(home).PATH ?? '', loadConfig(home).value)
   const { hooks, notRun } = planHooks(manifest, facts)
@@ -79,7 +79,7 @@ function overlay(home: Home, identity: string): Subject {
     }
   })
   return {
-    key: overlaySubject(identity),
+    key: overlayAllowanceKey(identity),
     title: `The overlay ${identity}`,
     tree,
     hooks: described,

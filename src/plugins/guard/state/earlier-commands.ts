@@ -3,59 +3,59 @@ import type { Command } from '../../../core/command.ts'
 import { type OptionSpec, type Options, parseOptions } from '../../../shell/options.ts'
 import { isWithin } from '../../../system/paths.ts'
 import { canonical, checkoutOf } from '../../../system/project.ts'
-import type { Scene } from '../rule.ts'
+import type { GuardContext } from '../rule.ts'
 import { branchOf } from './ask-git.ts'
-import type { Standing } from './status.ts'
+import type { FileStatus } from './status.ts'
 
-/** How far back a command's line is followed, which keeps a long script linear. */
+/** How many earlier commands are looked at, so that a long script takes linear time. */
 const MOST_EARLIER = 50
 
 const WHOLE_VARIABLE = /\$(\w+)|\$\{(\w+)\}/g
 const MAKERS = ['mkdir', 'touch', 'tee']
 const COPIERS = ['cp', 'mv', 'ln', 'git']
-const TRACKED: Standing[] = ['staged', 'unstaged']
+const TRACKED: FileStatus[] = ['staged', 'unstaged']
 
 export function valuesOf({ operands }: Options): string[] {
   return operands.map(({ value }) => value)
 }
 
-/** Where a command runs. If only run time knows, the session's folder is the best guess. */
-export function cwdOf(command: Command, scene: Scene): string {
-  return command.cwd ?? scene.cwd
+/** Where a command runs. If that is known only at run time, the session's folder is assumed. */
+export function cwdOf(command: Command, context: GuardContext): string {
+  return command.cwd ?? context.cwd
 }
 
-export function earlierThan(command: Command, { commands }: Scene): Command[] {
+export function earlierThan(command: Command, { commands }: GuardContext): Command[] {
   const position = Math.max(0, commands.indexOf(command))
   return commands.slice(Math.max(0, position - MOST_EARLIER), position)
 }
 
 /** The commands whose output this one takes, by a pipe or a substitution. */
-export function feeding(command: Command, scene: Scene): Command[] {
-  const position = scene.commands.indexOf(command)
-  return earlierThan(command, scene).filter(({ into }) => into === position)
+export function upstreamCommands(command: Command, context: GuardContext): Command[] {
+  const position = context.commands.indexOf(command)
+  return earlierThan(command, context).filter(({ into }) => into === position)
 }
 
 /** The `read` whose line this command is given, as in `while read -r line; do echo "$line"`. */
-export function readingFor(command: Command, scene: Scene): Command | undefined {
+export function findReadCommand(command: Command, context: GuardContext): Command | undefined {
   const names = command.unknown.flatMap((at) =>
     Array.from(command.args[at]?.matchAll(WHOLE_VARIABLE) ?? [], ([, bare, name]) => bare ?? name),
   )
   if (names.length === 0) return undefined
-  return earlierThan(command, scene).findLast(
+  return earlierThan(command, context).findLast(
     ({ program, args }) => program === 'read' && names.includes(args.at(-1)),
   )
 }
 
 /** Whether an earlier command makes this path, or a folder around it. */
-export function isMadeEarlier(path: string, command: Command, scene: Scene): boolean {
-  return earlierThan(command, scene).some((earlier) => {
+export function isMadeEarlier(path: string, command: Command, context: GuardContext): boolean {
+  return earlierThan(command, context).some((earlier) => {
     const words = valuesOf(parseOptions(earlier.args))
     const made = [
       ...earlier.writes,
       ...(MAKERS.includes(earlier.program) ? words : []),
       ...(COPIERS.includes(earlier.program) ? words.slice(1).slice(-1) : []),
     ]
-    return made.some((word) => isWithin(path, canonical(resolve(cwdOf(earlier, scene), word))))
+    return made.some((word) => isWithin(path, canonical(resolve(cwdOf(earlier, context), word))))
   })
 }
 
@@ -68,9 +68,9 @@ export interface GitStep {
 const STEP_OPTIONS: OptionSpec = ['-m', '--message', '-F', '-b', '-B', '-c', '-C']
 
 /** What git has been told to do in this checkout earlier on the line. */
-export function gitStepsBefore(command: Command, scene: Scene, top: string): GitStep[] {
-  return earlierThan(command, scene)
-    .filter((earlier) => earlier.program === 'git' && checkoutOf(cwdOf(earlier, scene)) === top)
+export function gitStepsBefore(command: Command, context: GuardContext, top: string): GitStep[] {
+  return earlierThan(command, context)
+    .filter((earlier) => earlier.program === 'git' && checkoutOf(cwdOf(earlier, context)) === top)
     .map(({ args: [verb = '', ...rest] }) => {
       const options = parseOptions(rest, STEP_OPTIONS)
       return { verb, options, words: valuesOf(options) }
@@ -86,9 +86,9 @@ export function isUnstashing({ verb, words: [action = ''] }: GitStep): boolean {
 }
 
 /** The kinds of change that these steps put in a stash or a commit. */
-export function savedBy(steps: readonly GitStep[]): Set<Standing> {
-  let saved: Standing[] = []
-  const added: Standing[] = ['staged']
+export function savedBy(steps: readonly GitStep[]): Set<FileStatus> {
+  let saved: FileStatus[] = []
+  const added: FileStatus[] = ['staged']
   for (const step of steps) {
     const { verb, options, words } = step
     if (isUnstashing(step)) saved = []
@@ -111,7 +111,7 @@ export function savedBy(steps: readonly GitStep[]): Set<Standing> {
 /** The branch that is checked out once these steps have run. */
 export async function branchAfter(
   steps: readonly GitStep[],
-  scene: Scene,
+  context: GuardContext,
   top: string,
 ): Promise<string | undefined> {
   const switches = steps.flatMap(({ verb, options, words }) => {
@@ -120,5 +120,5 @@ export async function branchAfter(
       words.length === 1 && options.separator === undefined && !/^[.-]/.test(words[0] ?? '')
     return options.value('-b', '-B', '-c', '-C') ?? (isBranch ? words : [])
   })
-  return switches.at(-1) ?? branchOf(scene, top)
+  return switches.at(-1) ?? branchOf(context, top)
 }
