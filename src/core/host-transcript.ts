@@ -1,7 +1,7 @@
 import type { Origin } from './events.ts'
 import type { Fields } from './json.ts'
 
-/** One row of a transcript, as far as Belay cares. */
+/** One row of a transcript, reduced to what Belay reads. */
 export interface TranscriptRow {
   prompt?: string
   reply?: string
@@ -39,7 +39,7 @@ export interface TranscriptArchive {
 
 export interface TranscriptFormat {
   archive?: TranscriptArchive
-  /** A line with none of these in it is skipped unparsed. */
+  /** A line that has none of these strings is skipped without being parsed. */
   markers: readonly string[]
   read: (row: Fields) => TranscriptRow | undefined
 }

@@ -32,7 +32,7 @@ export interface OwnFile {
   content: string
 }
 
-/** One thing that Belay puts into a host's settings. Hosts describe these; `wiring/` makes them. */
+/** One entry that Belay adds to a host's settings. Hosts describe them; `wiring/` writes them. */
 export type Wire = AppendItem | SetProperty | AddTable | OwnFile
 
 /** Every launcher's file name starts with this, so an item that mentions it is one of Belay's. */

@@ -10,12 +10,12 @@ import { PROBE_ANSWER, PROBE_SESSION } from '../runtime/probe.ts'
 import type { Home } from '../system/home.ts'
 import { lastSeenAt } from '../system/last-seen.ts'
 import { isInstalled } from '../system/machine.ts'
-import { trustOf, whyIgnored, wiringState } from '../wiring/index.ts'
+import { checkTrust, findRejectedFiles, wiringState } from '../wiring/index.ts'
 import { gapsOn } from './gaps.ts'
 import { problemIn } from './problem.ts'
-import { rehearse } from './round-trip.ts'
+import { runHookCommand } from './round-trip.ts'
 
-export interface Surroundings {
+export interface HostCheckOptions {
   home: Home
   machine: Machine
   folder: string
@@ -23,8 +23,8 @@ export interface Surroundings {
   manifests: readonly Manifest[]
 }
 
-export async function examineHost(host: Host, surroundings: Surroundings): Promise<HostHealth> {
-  const { home, machine, builtins, manifests } = surroundings
+export async function examineHost(host: Host, options: HostCheckOptions): Promise<HostHealth> {
+  const { home, machine, builtins, manifests } = options
   const health: HostHealth = {
     id: host.id,
     title: host.title,
@@ -37,16 +37,16 @@ export async function examineHost(host: Host, surroundings: Surroundings): Promi
     problems: [],
   }
   try {
-    if (health.installed) examineSettings(host, health, surroundings)
+    if (health.installed) examineSettings(host, health, options)
   } catch (error) {
     health.problems.push(problemIn(messageOf(error).split('\n')[0] ?? ''))
   }
-  if (health.wired) await goRound(host, health, surroundings)
+  if (health.wired) await examineRoundTrip(host, health, options)
   return health
 }
 
-function examineSettings(host: Host, health: HostHealth, surroundings: Surroundings): void {
-  const { home, machine, folder } = surroundings
+function examineSettings(host: Host, health: HostHealth, options: HostCheckOptions): void {
+  const { home, machine, folder } = options
   const wires = host.install.wires(machine, entryFor(home, host.id))
   const state = wiringState(wires)
   health.wired = state === 'wired'
@@ -57,11 +57,11 @@ function examineSettings(host: Host, health: HostHealth, surroundings: Surroundi
     return
   }
   const obstacles = [
-    ...whyIgnored(host, wires),
+    ...findRejectedFiles(host, wires),
     ...(host.install.obstacles?.(machine, folder) ?? []),
   ]
   health.problems.push(...obstacles.map((obstacle) => problemIn(obstacle)))
-  health.trusted = trustOf(host, wires, machine)
+  health.trusted = checkTrust(host, wires, machine)
   if (health.trusted === false) {
     health.problems.push({
       problem: 'Its hooks are not trusted.',
@@ -70,21 +70,22 @@ function examineSettings(host: Host, health: HostHealth, surroundings: Surroundi
   }
 }
 
-async function goRound(
+async function examineRoundTrip(
   host: Host,
   health: HostHealth,
-  { home, machine }: Surroundings,
+  { home, machine }: HostCheckOptions,
 ): Promise<void> {
   const event = sampleEvent('pre-tool', { session: PROBE_SESSION, cwd: '/', command: 'true' })
+  const env = { ...machine.env, BELAY_OFF: '' }
   const started = performance.now()
-  const { stdout, stderr } = await rehearse(home, host, event, { ...machine.env, BELAY_OFF: '' })
+  const { stdout, stderr } = await runHookCommand(home, host, event, env)
   if (stdout.includes(PROBE_ANSWER.verdict?.reason ?? '')) {
     health.roundTripMs = Math.round(performance.now() - started)
     return
   }
-  const said = clip(oneLine(stdout + stderr), 300)
+  const output = clip(oneLine(stdout + stderr), 300)
   health.problems.push({
-    problem: `The registered command did not answer${said ? `, but printed: ${said}` : '.'}`,
+    problem: `The registered command did not answer${output ? `, but printed: ${output}` : '.'}`,
     remedy: 'Run `belay init` to write the launcher again.',
   })
 }

@@ -3,9 +3,9 @@ import { describe, expect, it } from 'vitest'
 import { SILENCE } from '../core/host.ts'
 import { hostById } from './index.ts'
 
-function encode(id, name, directive, env = {}) {
+function encode(id, name, answer, env = {}) {
   const host = hostById(id)
-  return host.protocol.encode(directive, {
+  return host.protocol.encode(answer, {
     name,
     native: host.protocol.capabilities[name].native[0],
     env,

@@ -18,7 +18,7 @@ export const HOSTS: readonly [Host, ...Host[]] = [
   cursor,
 ]
 
-/** Hosts that reach Belay only through the hook files of others. */
+/** Hosts that are not wired themselves: they reach Belay by running other hosts' hook files. */
 export const GUESTS: readonly Host[] = [grok]
 
 export function hostById(id: string): Host {

@@ -6,14 +6,14 @@ import { linesFromEnd } from '../system/tail.ts'
 
 const TAIL_BYTES = 4 * 1024 * 1024
 
-/** What the end of a transcript says of the turn that has just ended. It may say nothing. */
+/** What the end of a transcript says of the turn that has just ended. It may be empty. */
 export function lastTurn(format: TranscriptFormat, path: string, turn?: string): TranscriptRow {
   const found: TranscriptRow = {}
   for (const row of rowsFromEnd(format, path)) {
     found.reply ??= row.reply
     found.model ??= row.model
     if (!row.prompt) continue
-    // A transcript can lag behind its hooks, and an older turn is worse than none.
+    // A transcript can lag behind its hooks, and the previous turn must not pass for this one.
     const isThisTurn = !turn || !row.turn || row.turn === turn
     return isThisTurn ? { ...found, prompt: row.prompt, origin: row.origin } : {}
   }

@@ -9,20 +9,20 @@ import { GUESTS, HOSTS } from '../hosts/index.ts'
 import { buildEvent } from './event.ts'
 import { localJobs } from './jobs.ts'
 
-/** The host's recorded payloads, and for each event a rehearsed one, which every host has. */
+/** The host's recorded payloads, and for each event a sample one, which every host has. */
 function samplesOf(host) {
   const folder = new URL(`../../test/fixtures/payloads/${host.id}/`, import.meta.url)
   const recorded = (existsSync(folder) ? readdirSync(folder) : []).map((file) => ({
     native: file.replace(/^event\.|(-.*)?\.json$/g, ''),
     payload: JSON.parse(readFileSync(new URL(file, folder), 'utf8')),
   }))
-  const rehearsed = [...nativeEvents(host)].map(([native, name]) => ({
+  const samples = [...nativeEvents(host)].map(([native, name]) => ({
     native,
     payload: JSON.parse(
       JSON.stringify(host.protocol.samplePayload(sampleEvent(name, { command: 'ls' }))),
     ),
   }))
-  return [...recorded, ...rehearsed].filter(
+  return [...recorded, ...samples].filter(
     ({ native, payload }) => eventNameOf(host, native) && Object.keys(payload).length > 0,
   )
 }

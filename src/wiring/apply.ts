@@ -2,10 +2,10 @@ import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs'
 import { UserError } from '../core/errors.ts'
 import { writeAtomically } from '../system/files.ts'
 import type { FileChange } from './plan.ts'
-import { assertWritable, attempt, modeOf, readSettings } from './settings-file.ts'
+import { assertWritable, explainFileErrors, readMode, readSettingsFile } from './settings-file.ts'
 
 function assertUnchanged({ file, before }: FileChange): void {
-  if (readSettings(file) === before) return
+  if (readSettingsFile(file) === before) return
   throw new UserError(`${file} changed while Belay was preparing its edit. Run the command again.`)
 }
 
@@ -13,14 +13,14 @@ function write(change: FileChange): void {
   const { file, target, after } = change
   // A running host may have saved its settings while the earlier files were written.
   assertUnchanged(change)
-  attempt('write', file, () => {
+  explainFileErrors('write', file, () => {
     if (after === null) rmSync(target)
-    else writeAtomically(target, after, modeOf(target))
+    else writeAtomically(target, after, readMode(target))
   })
 }
 
 function removeIfEmpty(folder: string): void {
-  attempt('remove', folder, () => {
+  explainFileErrors('remove', folder, () => {
     if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder)
   })
 }
@@ -33,14 +33,17 @@ export function applyChanges(changes: FileChange[]): void {
     assertWritable(change.file, change.target)
   }
   for (const { backup, backupFile } of edits) {
-    if (backup)
-      attempt('write', backupFile, () => writeAtomically(backupFile, JSON.stringify(backup)))
+    if (!backup) continue
+    explainFileErrors('write', backupFile, () =>
+      writeAtomically(backupFile, JSON.stringify(backup)),
+    )
   }
   for (const change of edits) write(change)
 
-  const folders = changes.flatMap(({ spentFolders }) => spentFolders)
+  const folders = changes.flatMap(({ foldersToRemove }) => foldersToRemove)
   for (const folder of folders.toSorted((a, b) => b.length - a.length)) removeIfEmpty(folder)
   for (const { backup, backupFile } of changes) {
-    if (backup === null) attempt('remove', backupFile, () => rmSync(backupFile, { force: true }))
+    if (backup !== null) continue
+    explainFileErrors('remove', backupFile, () => rmSync(backupFile, { force: true }))
   }
 }

@@ -11,19 +11,19 @@ export interface Backup {
   original: Content
   /** The digest of the file as the last wiring left it. */
   wired: string
-  /** Every wire made so far, since a later version may no longer name them all. */
+  /** Every wire added so far, since a later version of Belay may no longer list them all. */
   wires: Wire[]
   createdFolders: string[]
 }
 
-export function digestOf(content: Content): string {
+export function digest(content: Content): string {
   return createHash('sha256')
     .update(content ?? '')
     .digest('hex')
 }
 
 export function backupPath(backups: string, target: string): string {
-  return join(backups, `${basename(target)}.${digestOf(target).slice(0, 16)}.json`)
+  return join(backups, `${basename(target)}.${digest(target).slice(0, 16)}.json`)
 }
 
 function isBackup(value: unknown): value is Backup {
@@ -37,7 +37,7 @@ function isBackup(value: unknown): value is Backup {
   )
 }
 
-/** A damaged backup counts as a lost one, which unwiring can do without. */
+/** A damaged backup counts as missing. Unwiring works without one. */
 export function readBackup(path: string): Backup | undefined {
   try {
     const value: unknown = JSON.parse(readText(path) ?? 'null')

@@ -27,7 +27,7 @@ const FORMATS: Record<Wire['kind'], Format<Wire>> = {
 
 const BOM = /^\uFEFF*/
 
-/** Runs an edit on the text behind the byte order mark. */
+/** Edits the text after any byte order mark, and keeps the mark. */
 function edit(file: string, content: Content, change: (body: string) => Content): Content {
   const bom = BOM.exec(content ?? '')?.[0] ?? ''
   try {

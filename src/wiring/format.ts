@@ -5,7 +5,7 @@ import { LAUNCHER_MARK, type Wire } from '../core/wiring.ts'
 /** A file's text, or null when there is no such file. */
 export type Content = string | null
 
-/** How wires of one kind of file are made and undone. Both functions are pure. */
+/** How wires are added to one kind of file, and removed from it. Both functions are pure. */
 export interface Format<W extends Wire> {
   wire(file: string, content: string, wires: W[]): string
   /** `before` is the file as it was without Belay, or undefined when that is not known. */
@@ -17,7 +17,7 @@ export function mentionsLauncher(value: unknown): boolean {
   return typeof value === 'object' && value !== null && Object.values(value).some(mentionsLauncher)
 }
 
-/** Parsers give objects with no prototype; the clones have the ordinary one. */
+/** Compares clones, because parsers return objects with no prototype, which would never match. */
 export function isSameData(a: unknown, b: unknown): boolean {
   return isDeepStrictEqual(structuredClone(a), structuredClone(b))
 }
@@ -26,6 +26,11 @@ export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split('\n').length
 }
 
-export function faultAt(file: string, line: number, cause: string, remedy: string): UserError {
+export function settingsError(
+  file: string,
+  line: number,
+  cause: string,
+  remedy: string,
+): UserError {
   return new UserError(`${file}, line ${line}: ${cause}. ${remedy}, then run the command again.`)
 }

@@ -1,3 +1,3 @@
 export { applyChanges } from './apply.ts'
-export { trustOf, whyIgnored } from './ignored.ts'
+export { checkTrust, findRejectedFiles } from './host-checks.ts'
 export { type FileChange, planUnwiring, planWiring, wiringState } from './plan.ts'

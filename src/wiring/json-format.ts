@@ -6,22 +6,22 @@ import { JsonDocument, type Path } from './json-document.ts'
 type JsonWire = AppendItem | SetProperty
 
 /** The key of a list in which the user has put a handler of their own beside Belay's. */
-function sharedListOf(item: unknown): string | undefined {
-  const isForeign = (handler: unknown): boolean => isFields(handler) && !mentionsLauncher(handler)
+function findSharedList(item: unknown): string | undefined {
+  const isUsers = (handler: unknown): boolean => isFields(handler) && !mentionsLauncher(handler)
   const shared = Object.entries(fields(item)).find(
-    ([, value]) => mentionsLauncher(value) && list(value).some(isForeign),
+    ([, value]) => mentionsLauncher(value) && list(value).some(isUsers),
   )
   return shared?.[0]
 }
 
-/** Makes `wanted` the only items of Belay's in an array, reusing the places of the old ones. */
+/** Replaces Belay's items in an array with `wanted`, keeping their positions where it can. */
 function syncItems(document: JsonDocument, path: Path, wanted: readonly Json[]): void {
   const pending = [...wanted]
   const surplus: number[] = []
   for (const [index, item] of list(document.get(path)).entries()) {
     if (!mentionsLauncher(item)) continue
     const value = pending.shift()
-    const shared = sharedListOf(item)
+    const shared = findSharedList(item)
     if (shared !== undefined) {
       const handlers = list(fields(value)[shared]) as readonly Json[]
       syncItems(document, [...path, index, shared], handlers)
@@ -33,7 +33,7 @@ function syncItems(document: JsonDocument, path: Path, wanted: readonly Json[]):
   for (const value of pending) document.append(path, value)
 }
 
-function indexOfItem(document: JsonDocument | undefined, { path, value }: AppendItem): number {
+function findItem(document: JsonDocument | undefined, { path, value }: AppendItem): number {
   return list(document?.get(path)).findIndex((item) => isSameData(item, value))
 }
 
@@ -41,7 +41,7 @@ function wireItem(document: JsonDocument, wire: AppendItem, all: JsonWire[]): vo
   if (mentionsLauncher(wire.value)) {
     const values = all.filter(({ path }) => isSameData(path, wire.path)).map(({ value }) => value)
     syncItems(document, wire.path, values.filter(mentionsLauncher))
-  } else if (indexOfItem(document, wire) < 0) document.append(wire.path, wire.value)
+  } else if (findItem(document, wire) < 0) document.append(wire.path, wire.value)
 }
 
 function wireProperty(document: JsonDocument, { path, value, ifAbsent }: SetProperty): void {
@@ -52,8 +52,8 @@ function wireProperty(document: JsonDocument, { path, value, ifAbsent }: SetProp
 
 function unwireItem(document: JsonDocument, wire: AppendItem, before?: JsonDocument): void {
   syncItems(document, wire.path, [])
-  const index = indexOfItem(document, wire)
-  if (index >= 0 && indexOfItem(before, wire) < 0) document.remove([...wire.path, index])
+  const index = findItem(document, wire)
+  if (index >= 0 && findItem(before, wire) < 0) document.remove([...wire.path, index])
 }
 
 function unwireProperty(document: JsonDocument, wire: SetProperty, before?: JsonDocument): void {
@@ -69,7 +69,7 @@ function prune(document: JsonDocument, path: Path, before?: JsonDocument): void 
   for (let place = path; place.length > 0; place = place.slice(0, -1)) {
     const earlier = before?.get(place)
     const wasUsers = earlier !== undefined && !mentionsLauncher(earlier)
-    if (document.isHollow(place) && !wasUsers) document.remove(place)
+    if (document.isEmptyContainer(place) && !wasUsers) document.remove(place)
   }
 }
 
@@ -100,16 +100,15 @@ export const jsonFormat: Format<JsonWire> = {
   unwire(file, content, wires, before) {
     const document = new JsonDocument(file, content)
     const earlier = before === undefined ? undefined : new JsonDocument(file, before ?? '')
-    unwireEach(
-      document,
-      wires.filter((wire) => !isDefault(wire)),
-      earlier,
-    )
+    const entries = wires.filter((wire) => !isDefault(wire))
+    unwireEach(document, entries, earlier)
     const withDefaults = document.text
     if (before === undefined || withDefaults === content) return withDefaults
 
+    // The defaults are removed only if the user has changed nothing else in the file.
     unwireEach(document, wires.filter(isDefault), earlier)
     if (!isSameData(document.get([]), earlier?.get([]) ?? {})) return withDefaults
-    return document.text.trim() === '{}' && !before?.trim() ? before : document.text
+    const wasBlank = !before?.trim()
+    return wasBlank && document.text.trim() === '{}' ? before : document.text
   },
 }

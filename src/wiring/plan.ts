@@ -1,8 +1,13 @@
 import type { Wire } from '../core/wiring.ts'
-import { type Backup, backupPath, digestOf, readBackup } from './backup.ts'
+import { type Backup, backupPath, digest, readBackup } from './backup.ts'
 import { type FileWires, withoutWires, withWires } from './content.ts'
 import { type Content, isSameData } from './format.ts'
-import { attempt, missingFolders, readSettings, targetOf } from './settings-file.ts'
+import {
+  explainFileErrors,
+  missingFolders,
+  readSettingsFile,
+  resolveTarget,
+} from './settings-file.ts'
 
 export interface FileChange {
   file: string
@@ -15,14 +20,14 @@ export interface FileChange {
   /** The backup to save, null to delete it, or undefined to leave it as it is. */
   backup: Backup | null | undefined
   /** Folders that wiring created, to remove if they end up empty. */
-  spentFolders: string[]
+  foldersToRemove: string[]
 }
 
-/** Two names for one file share a plan, or the second write would undo the first. */
-function byTarget(wires: Wire[]): [string, FileWires][] {
+/** Two paths to one file must share one change, or the second write would undo the first. */
+function groupByTarget(wires: Wire[]): [string, FileWires][] {
   const groups = new Map<string, FileWires>()
   for (const wire of wires) {
-    const target = attempt('read', wire.file, () => targetOf(wire.file))
+    const target = explainFileErrors('read', wire.file, () => resolveTarget(wire.file))
     const group = groups.get(target)
     if (group) group.push(wire)
     else groups.set(target, [wire])
@@ -30,7 +35,7 @@ function byTarget(wires: Wire[]): [string, FileWires][] {
   return [...groups]
 }
 
-function actionFor(before: Content, after: Content): FileChange['action'] {
+function chooseAction(before: Content, after: Content): FileChange['action'] {
   if (before === after) return 'keep'
   if (before === null) return 'create'
   return after === null ? 'remove' : 'update'
@@ -41,26 +46,29 @@ function withEarlierWires(wires: FileWires, backup: Backup | undefined): FileWir
   return [...wires, ...(earlier ?? [])]
 }
 
-function originalOf(content: Content, wires: FileWires, backup: Backup): Content {
-  if (content !== null && digestOf(content) === backup.wired) return backup.original
+/** The file without Belay: the backup if the file is as Belay left it, or else an edited copy. */
+function recoverOriginal(content: Content, wires: FileWires, backup: Backup): Content {
+  if (content !== null && digest(content) === backup.wired) return backup.original
   return withoutWires(content, withEarlierWires(wires, backup), backup.original)
 }
 
-/** What making the wires would change. Reads only, and throws if any file cannot be edited. */
+/** What adding the wires would change. Reads only, and throws if any file cannot be edited. */
 export function planWiring(wires: Wire[], backups: string): FileChange[] {
-  return byTarget(wires).map(([target, group]) => {
+  return groupByTarget(wires).map(([target, group]) => {
     const { file } = group[0]
-    const before = readSettings(file)
+    const before = readSettingsFile(file)
     const after = withWires(before, group)
-    const action = actionFor(before, after)
+    const action = chooseAction(before, after)
     const backupFile = backupPath(backups, target)
-    const change = { file, action, target, before, after, backupFile, spentFolders: [] }
+    const change = { file, action, target, before, after, backupFile, foldersToRemove: [] }
     if (action === 'keep') return { ...change, backup: undefined }
 
     const earlier = readBackup(backupFile)
     const backup: Backup = {
-      original: earlier ? originalOf(before, group, earlier) : withoutWires(before, group, before),
-      wired: digestOf(after),
+      original: earlier
+        ? recoverOriginal(before, group, earlier)
+        : withoutWires(before, group, before),
+      wired: digest(after),
       wires: withEarlierWires(group, earlier),
       createdFolders: [...new Set([...missingFolders(target), ...(earlier?.createdFolders ?? [])])],
     }
@@ -68,25 +76,25 @@ export function planWiring(wires: Wire[], backups: string): FileChange[] {
   })
 }
 
-/** What undoing the wires would change. Reads only, and throws if any file cannot be edited. */
+/** What removing the wires would change. Reads only, and throws if any file cannot be edited. */
 export function planUnwiring(wires: Wire[], backups: string): FileChange[] {
-  return byTarget(wires).map(([target, group]) => {
+  return groupByTarget(wires).map(([target, group]) => {
     const { file } = group[0]
-    const before = readSettings(file)
+    const before = readSettingsFile(file)
     const backupFile = backupPath(backups, target)
     const backup = readBackup(backupFile)
-    const after = backup ? originalOf(before, group, backup) : withoutWires(before, group)
-    const action = actionFor(before, after)
-    const spentFolders = backup?.createdFolders ?? []
-    return { file, action, target, before, after, backupFile, backup: null, spentFolders }
+    const after = backup ? recoverOriginal(before, group, backup) : withoutWires(before, group)
+    const action = chooseAction(before, after)
+    const foldersToRemove = backup?.createdFolders ?? []
+    return { file, action, target, before, after, backupFile, backup: null, foldersToRemove }
   })
 }
 
 /** Outdated wires count as `partial`. Throws, as planning does, if a file cannot be edited. */
 export function wiringState(wires: Wire[]): 'wired' | 'partial' | 'absent' {
-  const files = byTarget(wires).map(([, group]) => ({
+  const files = groupByTarget(wires).map(([, group]) => ({
     group,
-    content: readSettings(group[0].file),
+    content: readSettingsFile(group[0].file),
   }))
   if (files.every(({ group, content }) => withWires(content, group) === content)) return 'wired'
   const isAbsent = files.every(

@@ -16,7 +16,7 @@ import type { Content } from './format.ts'
 const MAX_MEGABYTES = 64
 
 /** Turns a failure of the file system into an error that names the file and a remedy. */
-export function attempt<T>(verb: string, file: string, action: () => T): T {
+export function explainFileErrors<T>(verb: string, file: string, action: () => T): T {
   try {
     return action()
   } catch (error) {
@@ -27,22 +27,22 @@ export function attempt<T>(verb: string, file: string, action: () => T): T {
   }
 }
 
-/** Where a write to `path` lands, through every link, also one whose target does not exist yet. */
-export function targetOf(path: string): string {
+/** The file that a write to `path` would change. It follows every link, even a dangling one. */
+export function resolveTarget(path: string): string {
   try {
     return realpathSync.native(path)
   } catch (error) {
     if (codeOf(error) !== 'ENOENT' || dirname(path) === path) throw error
   }
-  const folder = targetOf(dirname(path))
+  const folder = resolveTarget(dirname(path))
   const entry = join(folder, basename(path))
   const isLink = lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink()
-  return isLink ? targetOf(resolve(folder, readlinkSync(entry))) : entry
+  return isLink ? resolveTarget(resolve(folder, readlinkSync(entry))) : entry
 }
 
 /** The exact text of the file, with its byte order mark. */
-export function readSettings(file: string): Content {
-  return attempt('read', file, () => {
+export function readSettingsFile(file: string): Content {
+  return explainFileErrors('read', file, () => {
     const stats = statSync(file, { throwIfNoEntry: false })
     if (!stats) return null
     if (!stats.isFile()) throw new UserError(`${file} is not a regular file. Move it aside.`)
@@ -61,18 +61,18 @@ export function missingFolders(target: string): string[] {
   return existsSync(folder) ? [] : [folder, ...missingFolders(folder)]
 }
 
-export function modeOf(target: string): number | undefined {
+export function readMode(target: string): number | undefined {
   const stats = statSync(target, { throwIfNoEntry: false })
   return stats && stats.mode & 0o7777
 }
 
 /** A rename would replace a read-only file without complaint, so its mode is checked here. */
 export function assertWritable(file: string, target: string): void {
-  const mode = modeOf(target)
+  const mode = readMode(target)
   if (mode !== undefined && (mode & constants.S_IWUSR) === 0) {
     throw new UserError(`${file} is read-only. Make it writable, then run the command again.`)
   }
-  attempt('write', file, () => {
+  explainFileErrors('write', file, () => {
     if (mode !== undefined) accessSync(target, constants.W_OK)
     accessSync(dirname(missingFolders(target).at(-1) ?? target), constants.W_OK)
   })

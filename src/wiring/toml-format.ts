@@ -14,14 +14,14 @@ import { fields } from '../core/json.ts'
 import { lineEndingOf } from '../core/text.ts'
 import { causeOfTomlError } from '../core/toml-fault.ts'
 import type { AddTable } from '../core/wiring.ts'
-import { type Format, faultAt, isSameData, lineAt, mentionsLauncher } from './format.ts'
+import { type Format, isSameData, lineAt, mentionsLauncher, settingsError } from './format.ts'
 
 function tableAt(file: string, text: string, path: string[]): unknown {
   try {
     return valueAt(parseToml(text), path)
   } catch (error) {
     if (!(error instanceof TomlError)) throw error
-    throw faultAt(file, error.line, causeOfTomlError(error, text), 'Correct it')
+    throw settingsError(file, error.line, causeOfTomlError(error, text), 'Correct it')
   }
 }
 
@@ -53,7 +53,7 @@ function shapeFault(text: string, { file, path }: AddTable): Error {
   })
   const line = lineAt(text, joinStatements(statements.slice(0, Math.max(index, 0))).length)
   const cause = `the table [${path.join('.')}] cannot be edited beside this value`
-  return faultAt(file, line, cause, `Write "${path[0]}" as tables with [headers]`)
+  return settingsError(file, line, cause, `Write "${path[0]}" as tables with [headers]`)
 }
 
 function wireTable(text: string, wire: AddTable): string {

@@ -29,7 +29,7 @@ export const doctor = command(
 function showFindings(health: Health): void {
   const { isSetUp, hosts, plugins, sharedCode, off, storeWorks, failures } = health
   const heading = ['Agent', 'Wired', 'Trusted', 'Round trip', 'Last seen firing']
-  print(...columns([heading.map((title) => paint('bold', title)), ...hosts.map(rowOf)]))
+  print(...columns([heading.map((title) => paint('bold', title)), ...hosts.map(hostRow)]))
   if (!isSetUp) return
   print('', `Store: ${storeWorks ? 'written and read back' : paint('red', 'not working')}.`)
   print(`Plugins: ${plain(plugins.join(', '))}.`, ...sharedCode.map(describeSharedCode))
@@ -47,7 +47,7 @@ function describeSharedCode({ overlay, status }: SharedCode): string {
   return paint('yellow', `${title}: ${state}. See \`belay allow${overlay ? ` ${overlay}` : ''}\`.`)
 }
 
-/** Most gaps are shared by several agents, so each is said once. */
+/** Most gaps are shared by several agents, so each is printed once. */
 function showGaps(hosts: HostHealth[]): void {
   const titlesByGap = new Map<string, string[]>()
   for (const { title, gaps } of hosts) {
@@ -65,9 +65,10 @@ function showGaps(hosts: HostHealth[]): void {
   )
 }
 
-function rowOf({ title, installed, wired, trusted, roundTripMs, lastSeen }: HostHealth): string[] {
+function hostRow(host: HostHealth): string[] {
+  const { title, installed, wired, trusted, roundTripMs, lastSeen } = host
   if (!installed) return [paint('dim', title), paint('dim', 'not installed')]
-  const answer = (isSo: boolean): string => (isSo ? paint('green', 'yes') : paint('red', 'no'))
+  const answer = (isYes: boolean): string => (isYes ? paint('green', 'yes') : paint('red', 'no'))
   if (!wired) return [title, answer(false)]
   return [
     title,
@@ -84,15 +85,16 @@ function showSupport({ hosts }: Health): void {
 }
 
 function showProblems({ isSetUp, hosts, problems }: Health): void {
-  const ofHosts = hosts.flatMap(({ title, problems }) =>
+  const hostProblems = hosts.flatMap(({ title, problems }) =>
     problems.map((each) => ({ ...each, problem: `${title}: ${each.problem}` })),
   )
-  // Before `belay init`, that no agent is wired goes without saying.
-  const all = isSetUp ? [...problems, ...ofHosts] : problems
+  // Before `belay init` no agent is wired, so that is not listed for each one.
+  const all = isSetUp ? [...problems, ...hostProblems] : problems
   print(
     '',
     all.length > 0 ? paint('red', count(all.length, 'problem')) : paint('green', 'All is well.'),
   )
-  for (const { problem, remedy } of all)
+  for (const { problem, remedy } of all) {
     print(`  ${plain(problem)}`, paint('cyan', `    ${remedy}`))
+  }
 }

@@ -16,10 +16,10 @@ import { collect, command } from '../../terminal/command.ts'
 import { columns, paint, pretty, print } from '../../terminal/output.ts'
 import {
   applyChanges,
+  checkTrust,
   type FileChange,
+  findRejectedFiles,
   planWiring,
-  trustOf,
-  whyIgnored,
 } from '../../wiring/index.ts'
 
 const CAPTURE: Flag = {
@@ -61,36 +61,36 @@ async function run(options: Options): Promise<void> {
   const home = currentHome()
   const machine = currentMachine()
   const hosts = options.host?.map(hostById) ?? HOSTS.filter((host) => isInstalled(host, machine))
-  const plans = [...new Set(hosts)].map((host) => planFor(host, home, machine))
-  const consent = readFlag(home, CAPTURE)
+  const plans = [...new Set(hosts)].map((host) => planHost(host, home, machine))
+  const savedCapture = readFlag(home, CAPTURE)
   showPlan(home, plans)
   if (options.dryRun) return print('', 'Nothing was changed.')
 
-  const isOpen = consent === undefined && options.capture
-  const answer = options.yes ? 'yes' : await ask(isOpen)
+  const asksAboutCapture = savedCapture === undefined && options.capture
+  const answer = options.yes ? 'yes' : await ask(asksAboutCapture)
   if (answer !== 'yes' && answer !== 'without-capture') return print('Nothing was changed.')
-  const capture = isOpen ? answer === 'yes' : consent === true && options.capture
+  const capture = asksAboutCapture ? answer === 'yes' : savedCapture === true && options.capture
   await install(home, machine, plans)
   writeFlag(home, CAPTURE, capture)
   showNextSteps(home, machine, plans, capture)
 }
 
-function planFor(host: Host, home: Home, machine: Machine): HostPlan {
+function planHost(host: Host, home: Home, machine: Machine): HostPlan {
   const wires = host.install.wires(machine, entryFor(home, host.id))
   return { host, wires, changes: planWiring(wires, home.backups) }
 }
 
 function showPlan(home: Home, plans: HostPlan[]): void {
   const rows = plans.flatMap(({ host, changes }) =>
-    changes.map(({ action, file }, at) => [at === 0 ? host.title : '', action, pretty(file)]),
+    changes.map(({ action, file }, index) => [index === 0 ? host.title : '', action, pretty(file)]),
   )
-  const own = ['Belay', 'set up', pretty(home.root)]
-  print(paint('bold', 'The plan'), ...columns([own, ...rows], '  '))
+  const homeRow = ['Belay', 'set up', pretty(home.root)]
+  print(paint('bold', 'The plan'), ...columns([homeRow, ...rows], '  '))
   if (plans.length > 0) return
   print('', 'No coding agent was found. Install one and run this again, or name it with --host.')
 }
 
-async function ask(aboutCapture: boolean): Promise<string | undefined> {
+async function ask(asksAboutCapture: boolean): Promise<string | undefined> {
   if (!process.stdin.isTTY) {
     throw new UserError('There is no terminal to ask at. Add --yes to accept the plan above.')
   }
@@ -99,14 +99,14 @@ async function ask(aboutCapture: boolean): Promise<string | undefined> {
     { value: 'yes', label: 'Yes, and remember finished turns', hint: 'redacted, on this machine' },
     { value: 'without-capture', label: 'Yes, but remember only what I or an agent save' },
   ]
-  const yes = aboutCapture ? withCapture : [{ value: 'yes', label: 'Yes' }]
+  const yes = asksAboutCapture ? withCapture : [{ value: 'yes', label: 'Yes' }]
   return await choose('Go ahead?', [...yes, { value: 'no', label: 'No' }])
 }
 
 async function install(home: Home, machine: Machine, plans: HostPlan[]): Promise<void> {
   for (const folder of [home.hooks, home.cache]) makePrivateDirectory(folder)
   const wires = { ...loadInstallation(home)?.wires }
-  // Those of an earlier run may be in another folder, and uninstalling must find both.
+  // An earlier run may have wired another config folder, and `belay uninstall` must find both.
   for (const plan of plans) {
     const files = new Set(plan.wires.map(({ file }) => file))
     const elsewhere = wires[plan.host.id]?.filter(({ file }) => !files.has(file)) ?? []
@@ -136,13 +136,13 @@ function showNextSteps(home: Home, machine: Machine, plans: HostPlan[], capture:
       '  ',
     ),
   )
-  for (const step of plans.flatMap((plan) => stepsLeft(plan, machine))) {
+  for (const step of plans.flatMap((plan) => remainingSteps(plan, machine))) {
     print('', `${paint('yellow', 'One more step.')} ${step}`)
   }
 }
 
-function stepsLeft({ host, wires }: HostPlan, machine: Machine): string[] {
-  const obstacles = whyIgnored(host, wires)
-  const isTrusted = trustOf(host, wires, machine)
+function remainingSteps({ host, wires }: HostPlan, machine: Machine): string[] {
+  const obstacles = findRejectedFiles(host, wires)
+  const isTrusted = checkTrust(host, wires, machine)
   return host.install.nextStep && !isTrusted ? [...obstacles, host.install.nextStep] : obstacles
 }

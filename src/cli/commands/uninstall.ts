@@ -21,7 +21,7 @@ export const uninstall = command(
 async function run(): Promise<void> {
   const home = currentHome()
   const installation = loadInstallation(home)
-  // First, so that Belay blocks nothing even if a settings file cannot be mended below.
+  // First, so that Belay blocks nothing even if a settings file cannot be restored below.
   rmSync(home.bin, { recursive: true, force: true })
   await stopServer(home)
 

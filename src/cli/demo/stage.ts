@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path'
 import type { EventName } from '../../core/events.ts'
 import type { Host, Reply } from '../../core/host.ts'
 import { type Sketch, sampleEvent } from '../../core/sample.ts'
-import { rehearse } from '../../doctor/round-trip.ts'
+import { runHookCommand } from '../../doctor/round-trip.ts'
 import { homeAt } from '../../system/home.ts'
 import { builtFile } from '../../system/package.ts'
 import { indented, paint, print } from '../../terminal/output.ts'
@@ -47,7 +47,7 @@ export class Stage {
       cwd,
       ...sketch,
     })
-    return wordsIn(await rehearse(this.#home, host, event, this.#env))
+    return wordsIn(await runHookCommand(this.#home, host, event, this.#env))
   }
 
   /** Like `send`, and shows both sides. */

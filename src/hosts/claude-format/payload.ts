@@ -27,7 +27,7 @@ type Field =
   | 'last_assistant_message'
   | 'stop_hook_active'
 
-/** The fields of Claude Code's hook payload that Belay reads. None has been checked yet. */
+/** The fields of Claude Code's hook payload that Belay reads. Their values may be anything. */
 export type ClaudePayload = Partial<Record<Field, unknown>>
 
 /** A payload for the event. Any tool in it is taken to be the shell, which the host calls `shell`. */

@@ -77,8 +77,8 @@ it.each([
   [{ verdict: { decision: 'block', reason: 'No.' } }, { continue: false, user_message: 'No.' }, 2],
   [{ context: 'Fact.' }, { additional_context: 'Fact.' }, 0],
   [{ continue: 'More.' }, { followup_message: 'More.' }, 0],
-])('says %j', (directive, document, exitCode) => {
-  const reply = cursor.protocol.encode(directive)
+])('says %j', (answer, document, exitCode) => {
+  const reply = cursor.protocol.encode(answer)
   expect([JSON.parse(reply.stdout), reply.exitCode]).toEqual([document, exitCode])
 })
 

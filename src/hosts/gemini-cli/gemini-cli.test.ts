@@ -81,8 +81,8 @@ describe('payloads', () => {
 })
 
 describe('replies', () => {
-  const encode = (name, directive) =>
-    geminiCli.protocol.encode(directive, {
+  const encode = (name, answer) =>
+    geminiCli.protocol.encode(answer, {
       name,
       native: geminiCli.protocol.capabilities[name].native[0],
       env: {},
