@@ -6,7 +6,8 @@ export type TrailType = (typeof TRAIL_TYPES)[number]
 
 /**
  * What a plugin adds to the session's record. Each text is redacted and cut to 500 characters.
- * `CAPTURED` says that this turn was stored as `memories`; every other type joins the audit trail.
+ * `CAPTURED` says that this turn was stored as `memories`, or with the status `forgotten` that the
+ * user has had it forgotten before. Every other type joins the audit trail.
  *
  * @example
  * const entry: EntryDetails = { type: 'ACTION', status: 'formatted', paths: ['/app/src/cart.ts'] }

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../core/time.ts'
 import type { Database } from '../store/database.ts'
 import type { NewEntry, Retention } from './batch.ts'
 import { readEnds, type TrailRow } from './trail.ts'
@@ -6,7 +7,6 @@ import { localDay } from './usage.ts'
 const ENTRIES_BETWEEN_PRUNES = 256
 /** More than is written between two prunes, and few enough for a tool call not to notice. */
 const MOST_DROPPED = 4 * ENTRIES_BETWEEN_PRUNES
-const DAY_MS = 24 * 3_600_000
 
 /** Each session's start counts too, or a seldom used agent's text would outstay its days. */
 export function isPruneDue(seq: number, { type }: NewEntry): boolean {

@@ -17,8 +17,8 @@ export function sanitizeEntry(entry: EntryDetails): NewEntry[] {
   const details = sanitizeDetails(entry)
   if (type === 'CAPTURED') {
     // One entry for each memory, so that an index finds the turn when that memory is forgotten.
-    const { by, memories = [] } = details
-    return memories.map((id) => ({ type, details: { by, memories: [id] } }))
+    const { by, status, memories = [] } = details
+    return memories.map((id) => ({ type, details: { by, status, memories: [id] } }))
   }
   const trailType = TRAIL_TYPES.find((known) => known === type)
   return trailType ? [{ type: trailType, trailType, details }] : []

@@ -43,11 +43,8 @@ const RECORD: Schema = {
        started INTEGER NOT NULL, last INTEGER NOT NULL, turns INTEGER NOT NULL DEFAULT 0,
        is_in_turn INTEGER NOT NULL DEFAULT 0, v1_last_seq INTEGER, UNIQUE (host, session));
      INSERT INTO sessions (host, session, project, started, last, turns, v1_last_seq)
-       SELECT host, session, project, started, last,
-         (SELECT count(*) FROM moments WHERE session = old.session AND host = old.host
-            AND event = 'prompt' AND agent IS NULL),
-         (SELECT last_seq FROM audit_ends)
-       FROM old_sessions AS old;
+       SELECT host, session, project, started, last, prompts, (SELECT last_seq FROM audit_ends)
+       FROM old_sessions;
      DROP TABLE old_sessions;
      CREATE INDEX sessions_by_time ON sessions (last);
 

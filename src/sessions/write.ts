@@ -58,6 +58,8 @@ function writeFirst(database: Database, batch: Batch, session: SessionRow): void
   for (const [index, entry] of entries.entries()) {
     const seq = insert(database, batch, position, entry, index === 0 ? cost?.ms : undefined)
     if (entry.type === 'CALL') position.call = seq
+    if (entry.type === 'CAPTURED' && entry.details.status === 'forgotten')
+      eraseTurn(database, position)
     if (isPruneDue(seq, entry)) prune(database, batch.retention)
   }
   if (cost?.contextLength) addContextLength(database, source.host, at, cost.contextLength)
@@ -145,6 +147,12 @@ function encodeDetails({ source }: Batch, { trailType, details }: NewEntry): str
   // The trail is searched by the project's id, and shows the path that it had at the time.
   const path = trailType && project !== projectId ? project : undefined
   return JSON.stringify({ event: name, agent, ...details, project: path })
+}
+
+/** What the user once had memory forget does not come back by being said again. */
+function eraseTurn(database: Database, { sessionId, turn }: Position): void {
+  const erase = `UPDATE entries SET text = NULL WHERE session_id = ? AND turn = ? AND ${IS_PART_OF_TURN}`
+  database.run(erase, sessionId, turn)
 }
 
 function hasPromptText(database: Database, { sessionId, turn }: Position): boolean {

@@ -63,10 +63,12 @@ export async function closeTurn(
   const memory = prompt && (await memoryOfTurn({ ...details, prompt, reply }))
   if (!memory && !open) return
   database.transaction(() => {
-    if (memory) memories.insert(memory)
+    if (memory) {
+      const { result: status, memory: saved } = memories.insert(memory)
+      context.record({ type: 'CAPTURED', status, memories: [saved.id] })
+    }
     database.run('DELETE FROM open_turns WHERE session = ?', sessionOf(event))
   })
-  if (memory) context.record({ type: 'CAPTURED', memories: [memory.id] })
 }
 
 /** Drops the prompts of turns that never finished. */
