@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { UserError } from '../core/errors.ts'
 import type { SessionKey, Sessions } from '../core/sessions.ts'
+import { idsOf } from '../projects/index.ts'
 import type { Database } from '../store/database.ts'
 import { isBusy } from '../store/sqlite.ts'
 import type { Store } from '../store/store.ts'
@@ -19,8 +20,8 @@ export interface SessionScope extends SessionKey {
 }
 
 /** What a plugin may read: the current session, and the others of its project. */
-export function sessionsService(_home: Home, store: Store, scope: SessionScope): Sessions {
-  const projectIds = (): string[] => [scope.projectId]
+export function sessionsService(home: Home, store: Store, scope: SessionScope): Sessions {
+  const projectIds = (): string[] => idsOf(home, scope.projectId)
 
   /** Reads one session, given its number of turns. Another project's is as good as absent. */
   function readSession<Item>(

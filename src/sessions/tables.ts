@@ -5,7 +5,7 @@ import type { Schema, Store } from '../store/store.ts'
  * The hashed part of the record: the details of each entry that is in the audit trail. `project` is
  * the project's id. `audit_ends` holds both ends of the chain, so that a cut at either is noticed.
  */
-const TRAIL: Schema = {
+export const TRAIL: Schema = {
   owner: 'audit',
   file: 'events.db',
   migrations: [
@@ -22,7 +22,7 @@ const TRAIL: Schema = {
   ],
 }
 
-const RECORD: Schema = {
+export const RECORD: Schema = {
   owner: 'activity',
   file: 'events.db',
   migrations: [

@@ -3,7 +3,8 @@ import { UserError } from '../core/errors.ts'
 import { eraseTraces } from '../plugins/memory/erase.ts'
 import { Memories } from '../plugins/memory/memories.ts'
 import { KINDS, SEVERITIES } from '../plugins/memory/memory.ts'
-import type { Store } from '../store/store.ts'
+import { idsOf } from '../projects/index.ts'
+import type { PageContext } from './context.ts'
 import { type Answers, MOST_LISTED } from './shapes.ts'
 import { checkup } from './views/checkup.ts'
 import { listMemories } from './views/memories.ts'
@@ -12,14 +13,6 @@ import { sessions } from './views/sessions.ts'
 import { timeline } from './views/timeline.ts'
 import { usage } from './views/usage.ts'
 
-export interface PageContext {
-  store: Store
-  /** The project in which the page was started. */
-  project: string
-  /** Shortens a path for display. */
-  labelOf(path: string): string
-}
-
 type Call<Answer> = (context: PageContext, body: string) => Answer | Promise<Answer>
 
 const cursor = v.pipe(v.number(), v.safeInteger())
@@ -27,66 +20,65 @@ const limit = v.optional(
   v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(MOST_LISTED)),
   50,
 )
-const project = v.string()
 const id = v.string()
 
 /** All that the page can do. Nothing here allows code, passes a denial or changes a setting. */
 export const CALLS: { [Name in keyof Answers]: Call<Answers[Name]> } = {
-  overview: ({ store, project, labelOf }) => overview(store, project, labelOf),
+  overview,
   usage: ({ store }) => usage(store),
   checkup,
-  sessions: taking({ project, limit }, (store, { project, limit }) =>
-    sessions(store, new Memories(store, project), [project], limit),
+  sessions: inProject({ limit }, ({ project, limit }, memories, { home, store }) =>
+    sessions(store, memories, idsOf(home, project), limit),
   ),
-  timeline: taking(
-    {
-      project,
-      host: v.string(),
-      session: v.string(),
-      before: v.optional(cursor),
-    },
-    (store, { project, ...wanted }) => timeline(store, new Memories(store, project), wanted),
+  timeline: inProject(
+    { host: v.string(), session: v.string(), before: v.optional(cursor) },
+    ({ project: _, ...wanted }, memories, { store }) => timeline(store, memories, wanted),
   ),
-  memories: taking(
+  memories: inProject(
     {
-      project,
       limit,
       query: v.optional(v.string(), ''),
       kind: v.optional(v.picklist(KINDS)),
       pinned: v.optional(v.boolean()),
     },
-    (store, { project, ...wanted }) => listMemories(new Memories(store, project), wanted),
+    (wanted, memories) => listMemories(memories, wanted),
   ),
-  memory: taking({ project, id }, (store, { project, id }) => new Memories(store, project).get(id)),
-  edit: taking(
+  memory: inProject({ id }, ({ id }, memories) => memories.get(id)),
+  edit: inProject(
     {
-      project,
       id,
       text: v.optional(v.string()),
       pinned: v.optional(v.boolean()),
       when: v.optional(v.pipe(v.string(), v.trim())),
       severity: v.optional(v.picklist(SEVERITIES)),
     },
-    (store, { project, id, ...changes }) => new Memories(store, project).update(id, changes),
+    ({ project: _, id, ...changes }, memories) => memories.update(id, changes),
   ),
-  forget: taking({ project, id }, (store, { project, id }) => {
-    new Memories(store, project).forget([id])
+  forget: inProject({ id }, ({ id }, memories, { store }) => {
+    memories.forget([id])
     eraseTraces(store)
     return { id }
   }),
 }
 
-function taking<Fields extends v.ObjectEntries, Answer>(
+type Input<Fields extends v.ObjectEntries> = { project: string } & v.InferOutput<
+  v.StrictObjectSchema<Fields, undefined>
+>
+
+/** A call that takes a project's id and these fields. */
+function inProject<Fields extends v.ObjectEntries, Answer>(
   fields: Fields,
-  run: (
-    store: Store,
-    input: v.InferOutput<v.StrictObjectSchema<Fields, undefined>>,
-  ) => Answer | Promise<Answer>,
+  run: (input: Input<Fields>, memories: Memories, context: PageContext) => Answer | Promise<Answer>,
 ): Call<Answer> {
-  const schema = v.pipe(v.string(), v.parseJson(), v.strictObject(fields))
-  return ({ store }, body) => {
-    const input = v.safeParse(schema, body)
-    if (!input.success) throw new UserError(v.summarize(input.issues))
-    return run(store, input.output)
+  const schema = v.pipe(
+    v.string(),
+    v.parseJson(),
+    v.strictObject({ project: v.string(), ...fields }),
+  )
+  return (context, body) => {
+    const parsed = v.safeParse(schema, body)
+    if (!parsed.success) throw new UserError(v.summarize(parsed.issues))
+    const input = parsed.output as Input<Fields>
+    return run(input, new Memories(context.store, input.project), context)
   }
 }

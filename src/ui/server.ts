@@ -4,7 +4,8 @@ import { text } from 'node:stream/consumers'
 import { messageOf, UserError } from '../core/errors.ts'
 import { listenOnLoopback } from '../system/loopback.ts'
 import { builtFile } from '../system/package.ts'
-import { CALLS, type PageContext } from './calls.ts'
+import { CALLS } from './calls.ts'
+import type { PageContext } from './context.ts'
 import { Gate } from './gate.ts'
 
 /** Room for the longest memory, with every character escaped. */

@@ -8,7 +8,7 @@ export const MOST_LISTED = 1000
 
 export interface Overview {
   /** The current one comes first. */
-  projects: { path: string; label: string }[]
+  projects: { id: string; label: string }[]
   hosts: { id: string; title: string }[]
 }
 

@@ -114,6 +114,29 @@ test('a timeline tells the prompt, what it recalled and why, the denial and the 
   expect(days.flatMap(({ context }) => Object.keys(context))).toContain('codex')
 })
 
+test('a turn is shown as it was said, as it was edited, and not at all once forgotten', async () => {
+  const box = await guarded(ONE_SHOT)
+  const session = new Session(box)
+  const prompt = 'Why does the invoice export print this?\n\n→ render_pdf timed out'
+  const reply = 'render_pdf loaded the fonts for every page. They are cached now.'
+  await session.prompt(prompt)
+  await session.stop(reply)
+
+  const call = await enter(await started(box))
+  const { project } = box
+  const texts = async () => {
+    const { steps } = await call('timeline', { project, host: 'claude-code', session: session.id })
+    return steps.map(({ text }) => text)
+  }
+  expect(await texts()).toEqual([prompt, reply])
+  const [{ id }] = (await call('memories', { project })).items
+  await call('edit', { project, id, text: 'Why is it slow?\n\n→ Fonts.' })
+  expect(await texts()).toEqual(['Why is it slow?', 'Fonts.'])
+  await call('forget', { project, id })
+  expect(await texts()).toEqual([undefined, undefined])
+  expect((await call('sessions', { project })).items[0].title).toBeUndefined()
+})
+
 test('the pages of a long timeline hold each step once, in order', async () => {
   const box = await guarded(ONE_SHOT)
   const session = new Session(box)
@@ -143,7 +166,7 @@ test('every project can be reached, starting with the current one', async () => 
   const other = box.repository('another')
   await box.belay(['memory', 'add', 'Releases are cut on Tuesdays'], { cwd: other })
   const call = await enter(await started(box))
-  expect((await call('overview')).projects.map(({ path }) => path)).toEqual([box.project, other])
+  expect((await call('overview')).projects.map(({ id }) => id)).toEqual([box.project, other])
   expect((await call('memories', { project: box.project })).items).toEqual([])
   expect((await call('memories', { project: other, query: 'release' })).items).toHaveLength(1)
 })

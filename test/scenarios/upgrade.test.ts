@@ -176,12 +176,12 @@ describe.skipIf(!hasRelease)('a home made by the last release', () => {
       onTestFinished(stop)
       const call = await enter(link)
       const { projects } = await call('overview')
-      const project = projects[0].path
+      const project = projects[0].id
       const { learned, arrow, open } = home.sessions
       const { items } = await call('sessions', { project })
       const listed = ({ id }) => items.find(({ session }) => session === id)
-      expect(listed(learned)).toMatchObject({ prompts: 1, title: expect.stringContaining('flaky') })
-      expect(listed(arrow)).toMatchObject({ host: 'codex', prompts: 1, denials: 1 })
+      expect(listed(learned)).toMatchObject({ turns: 1, title: expect.stringContaining('flaky') })
+      expect(listed(arrow)).toMatchObject({ host: 'codex', turns: 1, denials: 1 })
 
       const timeline = async ({ host, id }) =>
         JSON.stringify(await call('timeline', { project, host, session: id }))
@@ -192,7 +192,7 @@ describe.skipIf(!hasRelease)('a home made by the last release', () => {
       expect(await timeline(open)).toMatch(/LOCK_TTL.*Looking at the lock.*git push/)
 
       const deleted = projects.find(({ label }) => label.includes('prototype'))
-      const found = await call('memories', { project: deleted.path, query: 'dates' })
+      const found = await call('memories', { project: deleted.id, query: 'dates' })
       expect(found.items).toMatchObject([{ text: 'The prototype parsed dates by hand' }])
     })
 

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
 import { homedir } from 'node:os'
+import { projectIdOf } from '../../projects/index.ts'
 import { Store } from '../../store/store.ts'
 import { currentHome } from '../../system/home.ts'
 import { currentPlace } from '../../terminal/command.ts'
@@ -12,8 +13,10 @@ const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
 }
 
 export async function serve({ port, open }: { port: number; open: boolean }): Promise<void> {
-  const store = new Store(currentHome().root)
-  const link = await servePage({ store, project: currentPlace().project, labelOf: pretty }, port)
+  const home = currentHome()
+  const projectId = await projectIdOf(home, currentPlace())
+  const context = { home, store: new Store(home.root), projectId, shortenPath: pretty }
+  const link = await servePage(context, port)
   print(link, paint('dim', 'The link works once. Press Ctrl+C to stop.'))
   if (open && process.stdout.isTTY) openInBrowser(link)
 }

@@ -48,8 +48,8 @@ async function show(overview: Overview): Promise<void> {
 }
 
 function projectPicker(route: Route, view: View): HTMLElement {
-  const options = route.overview.projects.map(({ path, label }) =>
-    h('option', { value: path, selected: path === route.project }, label),
+  const options = route.overview.projects.map(({ id, label }) =>
+    h('option', { value: id, selected: id === route.project }, label),
   )
   const picker = h('select', { ariaLabel: 'Project' }, ...options)
   picker.onchange = () => location.assign(route.link(view.name, { project: picker.value }))

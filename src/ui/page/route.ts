@@ -10,7 +10,7 @@ export class Route {
   #hash = location.hash
 
   constructor(readonly overview: Overview) {
-    this.project = this.parameters.get('project') ?? overview.projects[0]?.path ?? ''
+    this.project = this.parameters.get('project') ?? overview.projects[0]?.id ?? ''
   }
 
   /** How many items a list shows. */

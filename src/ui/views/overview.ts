@@ -1,19 +1,18 @@
 import { HOSTS } from '../../hosts/index.ts'
 import { listProjectIds as listWithMemories } from '../../plugins/memory/tables.ts'
+import { idsOf } from '../../projects/index.ts'
+import { projectLabelOf } from '../../projects/list.ts'
 import { listProjectIds as listWithSessions } from '../../sessions/read.ts'
 import { openRecord } from '../../sessions/spool.ts'
-import type { Store } from '../../store/store.ts'
+import type { PageContext } from '../context.ts'
 import type { Overview } from '../shapes.ts'
 
-export function overview(
-  store: Store,
-  current: string,
-  labelOf: (path: string) => string,
-): Overview {
+export function overview({ home, store, projectId, shortenPath }: PageContext): Overview {
   const known = [...listWithSessions(openRecord(store)), ...listWithMemories(store)]
-  const paths = new Set([current, ...known.sort()])
+  // Projects that were joined are listed once, under the id that they share.
+  const ids = new Set([projectId, ...known.sort()].map((id) => idsOf(home, id)[0] ?? id))
   return {
-    projects: [...paths].map((path) => ({ path, label: labelOf(path) })),
+    projects: [...ids].map((id) => ({ id, label: shortenPath(projectLabelOf(home, id)) })),
     hosts: HOSTS.map(({ id, title }) => ({ id, title })),
   }
 }

@@ -4,6 +4,7 @@ import { InvalidArgumentError, Option } from 'commander'
 import { TRAIL_TYPES, type TrailEntry } from '../../../core/entry.ts'
 import { clip, count, oneLine } from '../../../core/text.ts'
 import { hostById } from '../../../hosts/index.ts'
+import { idsOf, projectIdOf } from '../../../projects/index.ts'
 import { entriesAfter, type Filter, lastSeq, latest, verify } from '../../../sessions/read-trail.ts'
 import { Store } from '../../../store/store.ts'
 import { currentHome } from '../../../system/home.ts'
@@ -74,8 +75,9 @@ export const log = command(
 
 async function run(options: Options): Promise<void> {
   const { all, grep, limit, follow, json, jsonl } = options
-  const store = new Store(currentHome().root)
-  const projectIds = all ? undefined : [currentPlace().project]
+  const home = currentHome()
+  const store = new Store(home.root)
+  const projectIds = all ? undefined : idsOf(home, await projectIdOf(home, currentPlace()))
   const filter = { ...options, containing: grep, projectIds }
   if (json && !follow) return printJson(latest(store, filter, limit))
 
