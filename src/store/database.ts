@@ -1,14 +1,19 @@
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite'
 import { explained } from './faults.ts'
 
+const WRITES = /\b(INSERT|UPDATE|DELETE|REPLACE INTO)\b/
+
 /** A connection that prepares each statement once. */
 export class Database {
   readonly #connection: DatabaseSync
   readonly #file: string
+  readonly #beforeWrite?: () => void
   readonly #statements = new Map<string, StatementSync>()
   #isInTransaction = false
 
-  constructor(connection: DatabaseSync, file = 'A temporary database') {
+  /** `beforeWrite` runs under the write lock, and throws to forbid the write. */
+  constructor(connection: DatabaseSync, file = 'A temporary database', beforeWrite?: () => void) {
+    this.#beforeWrite = beforeWrite
     this.#file = file
     this.#connection = connection
   }
@@ -19,14 +24,15 @@ export class Database {
   }
 
   all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
-    return this.#explaining(() => this.#prepared(sql).all(...values)) as Row[]
+    return this.#execute(sql, (statement) => statement.all(...values)) as Row[]
   }
 
   run(sql: string, ...values: SQLInputValue[]): { changes: number; rowid: number } {
-    const { changes, lastInsertRowid } = this.#explaining(() => this.#prepared(sql).run(...values))
+    const { changes, lastInsertRowid } = this.#execute(sql, (statement) => statement.run(...values))
     return { changes: Number(changes), rowid: Number(lastInsertRowid) }
   }
 
+  /** For pragmas and definitions. Outside a transaction, `beforeWrite` does not see it. */
   exec(script: string): void {
     this.#explaining(() => this.#connection.exec(script))
   }
@@ -37,6 +43,7 @@ export class Database {
     this.run('BEGIN IMMEDIATE')
     this.#isInTransaction = true
     try {
+      this.#beforeWrite?.()
       const result = work()
       this.run('COMMIT')
       return result
@@ -50,6 +57,12 @@ export class Database {
 
   close(): void {
     this.#connection.close()
+  }
+
+  /** A lone write gets a transaction of its own, so that it is checked like any other. */
+  #execute<Result>(sql: string, step: (statement: StatementSync) => Result): Result {
+    const work = (): Result => this.#explaining(() => step(this.#prepared(sql)))
+    return this.#isInTransaction || !WRITES.test(sql) ? work() : this.transaction(work)
   }
 
   /** Damage and a full disk show only when a statement reaches them, which may be any statement. */

@@ -37,6 +37,20 @@ it('refuses the tables of a newer version, and keeps them', () => {
   expect(notesIn(store.open(schema(CREATE, EXTEND)))).toEqual(['first', 'second'])
 })
 
+it.each([
+  ['a statement', (database) => database.run(EXTEND)],
+  ['a statement that returns rows', (database) => database.all(`${EXTEND} RETURNING text`)],
+  ['a transaction', (database) => database.transaction(() => database.exec(EXTEND))],
+])('refuses %s once a newer version has migrated the open file', (_, write) => {
+  const root = scratch()
+  const older = storeAt(root)
+  const database = older.open(schema(CREATE))
+  const newer = storeAt(root).open(schema(CREATE, 'ALTER TABLE notes ADD author'))
+  expect(() => write(database)).toThrow(/newer Belay.*Upgrade.*restart/)
+  expect(() => older.open(schema(CREATE))).toThrow('newer Belay')
+  expect(notesIn(newer)).toEqual(['first'])
+})
+
 it('names a damaged file, and keeps its bytes', () => {
   const damaged = 'not a database\n'.repeat(100)
   const root = scratch({ 'memory.db': damaged })

@@ -18,7 +18,8 @@ export interface Schema {
 interface OpenFile {
   database: Database
   inode: number | undefined
-  migrated: Set<Schema>
+  /** The schemas that have been opened in it, by owner. */
+  schemas: Map<string, Schema>
 }
 
 const PATIENT_MS = 10_000
@@ -40,8 +41,8 @@ export class Store {
     const path = join(this.root, schema.file)
     try {
       const file = this.#files.get(path) ?? this.#connect(path)
-      if (!file.migrated.has(schema)) migrate(file.database, schema)
-      file.migrated.add(schema)
+      migrate(file.database, schema)
+      file.schemas.set(schema.owner, schema)
       return file.database
     } catch (error) {
       if (isBusy(error) || error instanceof UserError) throw error
@@ -86,14 +87,18 @@ export class Store {
       makePrivateDirectory(this.root)
       closeSync(openSync(path, 'a', PRIVATE_FILE))
     }
-    const database = new Database(connect(path), path)
+    const schemas = new Map<string, Schema>()
+    // A newer Belay may migrate the file at any time while this process has it open.
+    const database: Database = new Database(connect(path), path, () => {
+      for (const schema of schemas.values()) checkVersion(database, schema)
+    })
     try {
       configure(database, this.#lockWaitMs)
     } catch (error) {
       database.close()
       throw error
     }
-    const file = { database, inode: inodeOf(path), migrated: new Set<Schema>() }
+    const file = { database, inode: inodeOf(path), schemas }
     this.#files.set(path, file)
     return file
   }
@@ -112,7 +117,8 @@ function configure(database: Database, lockWaitMs: number): void {
         PRAGMA journal_mode = WAL;
         PRAGMA synchronous = NORMAL;
         PRAGMA cache_size = -${PAGE_CACHE_KIB};
-        PRAGMA secure_delete = ON`)
+        PRAGMA secure_delete = ON;
+        CREATE TABLE IF NOT EXISTS versions (owner TEXT PRIMARY KEY, version INTEGER)`)
       return
     } catch (error) {
       // When two processes turn a new file to WAL at once, SQLite fails one without waiting.
@@ -121,18 +127,22 @@ function configure(database: Database, lockWaitMs: number): void {
   }
 }
 
-function migrate(database: Database, { owner, file, migrations }: Schema): void {
-  database.exec('CREATE TABLE IF NOT EXISTS versions (owner TEXT PRIMARY KEY, version INTEGER)')
-  const version = (): number =>
-    database.get<{ version: number }>('SELECT version FROM versions WHERE owner = ?', owner)
-      ?.version ?? 0
-  if (version() === migrations.length) return
-
+function migrate(database: Database, schema: Schema): void {
+  const pending = (): readonly string[] => schema.migrations.slice(checkVersion(database, schema))
+  if (pending().length === 0) return
   database.transaction(() => {
-    if (version() > migrations.length) {
-      throw new UserError(`${file} was written by a newer Belay. Upgrade belay-hooks to open it.`)
-    }
-    for (const script of migrations.slice(version())) database.exec(script)
+    for (const script of pending()) database.exec(script)
+    const { owner, migrations } = schema
     database.run('INSERT OR REPLACE INTO versions VALUES (?, ?)', owner, migrations.length)
   })
+}
+
+/** Returns the version of the schema's tables, and throws if it is newer than this Belay knows. */
+function checkVersion(database: Database, { owner, file, migrations }: Schema): number {
+  const sql = 'SELECT version FROM versions WHERE owner = ?'
+  const version = database.get<{ version: number }>(sql, owner)?.version ?? 0
+  if (version <= migrations.length) return version
+  throw new UserError(
+    `${file} was written by a newer Belay. Upgrade belay-hooks, or if you have, restart the agent or command that shows this.`,
+  )
 }

@@ -18,7 +18,7 @@ export function startServer(home: Home): void {
   try {
     if (isHeldElsewhere(home)) return
     announceStart(home)
-    spawn(process.execPath, [builtFile('server.cjs'), home.root], {
+    spawn(process.execPath, [...heapFlags(), builtFile('server.cjs'), home.root], {
       cwd: home.run,
       env: baseEnvironment(home),
       stdio: 'ignore',
@@ -32,6 +32,11 @@ export function startServer(home: Home): void {
 export function seemsToRun(home: Home): boolean {
   const pid = existsSync(serverFiles(home).socket) && serverPid(home)
   return Boolean(pid && isAlive(pid))
+}
+
+/** Each thread's young generation would grow to 48 MB. A Node that lacks the flag does without. */
+function heapFlags(): string[] {
+  return ['--max-semi-space-size=1'].filter((flag) => process.allowedNodeEnvironmentFlags.has(flag))
 }
 
 /** Throws if a start is under way, so that fifty first events do not start fifty servers. */
