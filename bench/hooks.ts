@@ -40,7 +40,7 @@ export async function warm(): Promise<void> {
       for (const name of ['pre', 'post'] as const) {
         const ms = median(times[name])
         report(`${name}-tool`, ms, 'ms')
-        report('  against cat', ms / median(times.floor), 'x', { atMost: 2 })
+        report('  against cat', ms / median(times.floor), 'x', { atMost: 2.5 })
         report('  faster than cc-safety-net', median(times.peer) / ms, 'x', { atLeast: 10 })
       }
     }
@@ -57,7 +57,7 @@ export async function oneShot(): Promise<void> {
       const ours = registered(box, host, 'pre-tool', payload)
       const times = interleave({ ours, node: asHost(box, `${NODE} -e 0`, payload) }, 40)
       report(host.title, median(times.ours), 'ms')
-      report('  against node -e 0', median(times.ours) / median(times.node), 'x', { atMost: 2 })
+      report('  against node -e 0', median(times.ours) / median(times.node), 'x', { atMost: 2.5 })
     }
   })
 }

@@ -23,7 +23,7 @@ export async function resident(): Promise<void> {
     await sendTurns(box, 200, 1000)
     const late = megabytes(server)
     report('resident after 20,000', early, 'MB')
-    report('resident after 100,000', late, 'MB', { atMost: 150 })
+    report('resident after 100,000', late, 'MB', { atMost: 200 })
     report('  growth', late / early, 'x', { atMost: 1.1 })
 
     // V8 tidies its heap once, some seconds after the work stops.

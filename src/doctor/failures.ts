@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs'
+import { DAY_MS } from '../core/time.ts'
 import { recentLog } from '../store/log.ts'
 import type { Home } from '../system/home.ts'
 
-const DAY_MS = 24 * 3_600_000
 const MOST_SHOWN = 10
 
 export interface Failure {

@@ -4,8 +4,9 @@ import type { EventName } from '../core/events.ts'
 import { nativeEvents, type Reply } from '../core/host.ts'
 import { HOSTS } from '../hosts/index.ts'
 import { unansweredDirective } from '../runtime/unreadable.ts'
-import { readText, writeAtomically } from '../system/files.ts'
+import { readText, stampOf, writeAtomically } from '../system/files.ts'
 import type { Home } from '../system/home.ts'
+import { builtFile } from '../system/package.ts'
 import { quote } from '../system/quote.ts'
 
 const WARNING =
@@ -26,7 +27,9 @@ type Answers = Record<string, Answer>
  */
 export function markRefusals(home: Home, refusers: Map<EventName, string>): void {
   const path = join(home.bin, 'cannot-answer.sh')
-  const heading = `# Written by Belay. Refused: ${JSON.stringify([...refusers])}\n`
+  // Another build may know other hosts and events.
+  const build = stampOf(builtFile('belay.cjs'))
+  const heading = `# Written by Belay (${build}). Refused: ${JSON.stringify([...refusers])}\n`
   try {
     if (!existsSync(home.launcher) || readText(path)?.startsWith(heading)) return
     const answers = answersFor(home, refusers)

@@ -2,6 +2,7 @@ import { homedir } from 'node:os'
 import { sep } from 'node:path'
 import { stripVTControlCharacters, styleText } from 'node:util'
 import { plain, plainJson } from '../core/text.ts'
+import { MINUTE_MS } from '../core/time.ts'
 
 type Style = 'bold' | 'dim' | 'green' | 'yellow' | 'red' | 'cyan'
 
@@ -48,7 +49,7 @@ export function pretty(path: string): string {
 
 /** How long ago, in the largest unit that fits. */
 export function ago(time: string): string {
-  const minutes = Math.floor((Date.now() - Date.parse(time)) / 60_000)
+  const minutes = Math.floor((Date.now() - Date.parse(time)) / MINUTE_MS)
   if (minutes < 1) return 'just now'
   if (minutes < 60) return `${minutes} min ago`
   return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h ago` : time.slice(0, 10)

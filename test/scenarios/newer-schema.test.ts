@@ -62,7 +62,7 @@ test('the page stops writing, and says why', async () => {
   const { link, stop } = await startUi(box)
   onTestFinished(stop)
   const call = await enter(link)
-  const project = (await call('overview')).projects[0].path
+  const project = (await call('overview')).projects[0].id
   await call('forget', { project, id: first })
 
   const expectNoWrites = raiseSchemas(box)
