@@ -21,13 +21,14 @@ import { launch } from './commands/launch.ts'
 import { mcp } from './commands/mcp.ts'
 import { overlay } from './commands/overlay.ts'
 import { plugin } from './commands/plugin.ts'
+import { project } from './commands/project.ts'
 import { server } from './commands/server.ts'
 import { off, on } from './commands/switch.ts'
 import { ui } from './commands/ui.ts'
 import { uninstall } from './commands/uninstall.ts'
 
 const GROUPS = {
-  'Set up:': [init, doctor, demo, on, off, completion, uninstall],
+  'Set up:': [init, doctor, demo, on, off, project, completion, uninstall],
   'Memory:': [memory, lesson, sync],
   'Guard and audit trail:': [explain, pass, log, ui, identity],
   'Hooks:': [fire, allow, revoke, overlay, launch, plugin],

@@ -1,10 +1,11 @@
 import { writeFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { scratch } from '../../test/support/scratch.ts'
+import { switchedOff } from '../projects/switches.ts'
 import { homeAt } from '../system/home.ts'
 import { readFlag } from './flags.ts'
 import { loadConfig } from './index.ts'
-import { EVERYWHERE, isOff, loadSwitches, saveSwitches, switchedOff } from './switches.ts'
+import { EVERYWHERE, isOff, loadSwitches, saveSwitches } from './switches.ts'
 
 const homeWith = (toml) => homeAt(scratch(toml === undefined ? {} : { 'config.toml': toml }))
 
@@ -88,9 +89,14 @@ describe('switches', () => {
   it('add up from everywhere, the project and the variable', () => {
     const home = homeWith()
     saveSwitches(home, { [EVERYWHERE]: ['audit'], '/here': ['memory'], '/there': ['all'] })
-    expect(switchedOff(home, ['/here'], ' x, y,')).toEqual(['audit', 'memory', 'x', 'y'])
-    expect(isOff(switchedOff(home, ['/here']), 'guard')).toBe(false)
-    expect(isOff(switchedOff(home, ['/there']), 'guard')).toBe(true)
+    expect(switchedOff(home, { projectId: '/here' }, ' x, y,')).toEqual([
+      'audit',
+      'memory',
+      'x',
+      'y',
+    ])
+    expect(isOff(switchedOff(home, { projectId: '/here' }), 'guard')).toBe(false)
+    expect(isOff(switchedOff(home, { projectId: '/there' }), 'guard')).toBe(true)
   })
 
   it('are not taken for on when their file is damaged', () => {

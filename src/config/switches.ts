@@ -7,7 +7,7 @@ import { watched } from '../system/watched.ts'
 export const ALL = 'all'
 export const EVERYWHERE = '*'
 
-/** The plugins that are off: `EVERYWHERE` or a project's path, to their names or `ALL`. */
+/** The plugins that are off: `EVERYWHERE` or a project's id, to their names or `ALL`. */
 const SWITCHES = v.pipe(v.string(), v.parseJson(), v.record(v.string(), v.array(v.string())))
 export type Switches = v.InferOutput<typeof SWITCHES>
 
@@ -26,13 +26,11 @@ export function saveSwitches(home: Home, switches: Switches): void {
   writeAtomically(home.switches, `${JSON.stringify(Object.fromEntries(inUse), null, 2)}\n`)
 }
 
-/** The names that are off in any of these projects, by `belay off` or by `BELAY_OFF`. */
-export function switchedOff(home: Home, projects: readonly string[], variable = ''): string[] {
-  const switches = loadSwitches(home)
-  const stored = [EVERYWHERE, ...projects].flatMap((scope) => switches[scope] ?? [])
-  return [...stored, ...variable.split(',').map((name) => name.trim())].filter(Boolean)
-}
-
 export function isOff(off: readonly string[], plugin: string): boolean {
   return off.includes(ALL) || off.includes(plugin)
+}
+
+export function isOffInSomeProject(home: Home, plugin: string): boolean {
+  const { [EVERYWHERE]: _, ...byProject } = loadSwitches(home)
+  return Object.values(byProject).some((off) => isOff(off, plugin))
 }

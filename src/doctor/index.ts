@@ -1,7 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { loadConfig } from '../config/index.ts'
-import { switchedOff } from '../config/switches.ts'
 import { messageOf } from '../core/errors.ts'
 import type { HostHealth, Problem } from '../core/health.ts'
 import type { Machine } from '../core/host.ts'
@@ -9,12 +8,15 @@ import { describeReport } from '../core/outcome.ts'
 import { clip, oneLine } from '../core/text.ts'
 import { HOSTS } from '../hosts/index.ts'
 import { enabledBuiltins } from '../plugins/index.ts'
+import { openRegistry } from '../projects/index.ts'
+import { switchedOff } from '../projects/switches.ts'
 import { loadRoster } from '../runtime/user-hooks/index.ts'
 import type { Home } from '../system/home.ts'
 import type { Place } from '../system/project.ts'
 import { type Failure, recentFailures } from './failures.ts'
 import { examineHost } from './hosts.ts'
 import { problemIn } from './problem.ts'
+import { examineProject } from './project.ts'
 import { type SharedCode, sharedCodeAt } from './shared-code.ts'
 import { examineStore } from './store.ts'
 
@@ -28,11 +30,15 @@ export interface Health {
   off: string[]
   storeWorks: boolean
   failures: Failure[]
+  /** What may be as the user wants it, and does not count against `ok`. */
+  notes: Problem[]
   /** Those that belong to no one host. */
   problems: Problem[]
 }
 
 export async function examine(home: Home, machine: Machine, place: Place): Promise<Health> {
+  // Before anything writes, since the files' times help to tell whose the stored memories are.
+  openRegistry(home)
   const roster = await loadRoster(home)
   const manifests = roster.plugins.map(({ manifest }) => manifest)
   const builtins = enabledBuiltins(loadConfig(home).value)
@@ -40,6 +46,8 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
   const hosts = await Promise.all(HOSTS.map((host) => examineHost(host, surroundings)))
   const isSetUp = existsSync(home.launcher)
   const store = existsSync(home.root) ? examineStore(home) : []
+  const storeWorks = existsSync(home.root) && store.length === 0
+  const project = storeWorks ? await examineProject(home, place) : { problems: [], notes: [] }
   const failures = recentFailures(
     home,
     roster.plugins.map(({ path }) => path),
@@ -48,6 +56,7 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
   const problems = [
     ...(isSetUp ? [] : [{ problem: 'Belay is not set up.', remedy: 'Run `belay init`.' }]),
     ...store,
+    ...project.problems,
     ...loadConfig(home, place.worktree).problems.map((text) => ({
       problem: text,
       remedy: 'Edit that file.',
@@ -72,7 +81,7 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
       return []
     }
   }
-  const off = orReport(() => switchedOff(home, [place.project], machine.env.BELAY_OFF))
+  const off = orReport(() => switchedOff(home, place, machine.env.BELAY_OFF))
   const sharedCode = orReport(() => sharedCodeAt(home, place))
   return {
     ok: problems.length === 0 && hosts.every((host) => host.problems.length === 0),
@@ -81,8 +90,9 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
     plugins: [...builtins, ...manifests].map(({ name }) => name),
     sharedCode,
     off,
-    storeWorks: existsSync(home.root) && store.length === 0,
+    storeWorks,
     failures,
+    notes: project.notes,
     problems,
   }
 }

@@ -29,5 +29,5 @@ export function sharedCodeAt(home: Home, place: Place): SharedCode[] {
   }))
   const folder = projectHooksOf(home, place)
   if (!folder || !existsSync(folder)) return overlays
-  return [{ status: statusOf(projectAllowanceKey(place), folder) }, ...overlays]
+  return [{ status: statusOf(projectAllowanceKey(home, place), folder) }, ...overlays]
 }

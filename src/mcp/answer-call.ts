@@ -1,11 +1,15 @@
 import { randomUUID } from 'node:crypto'
 import * as v from 'valibot'
 import { loadConfig } from '../config/index.ts'
-import { ALL, isOff, switchedOff } from '../config/switches.ts'
+import { ALL, isOff } from '../config/switches.ts'
 import { messageOf, UserError } from '../core/errors.ts'
 import { MCP_SERVER } from '../core/host.ts'
 import { fields } from '../core/json.ts'
+import { JOINERS } from '../plugins/joiners.ts'
 import type { BuiltinTool } from '../plugins/tool.ts'
+import { projectIdOf } from '../projects/index.ts'
+import { finishJoins } from '../projects/join.ts'
+import { switchedOff } from '../projects/switches.ts'
 import { inContext } from '../runtime/builtins.ts'
 import { type Call, redeem } from '../runtime/calls.ts'
 import { tidyReport } from '../runtime/directive.ts'
@@ -40,8 +44,12 @@ async function run({ home, store, place, session }: Site, call: Call): Promise<s
   const ticket = redeem(store, call)
   const caller = ticket?.caller
   const { project, worktree } = caller ?? place
+  const projectId = await projectIdOf(home, { project, worktree })
   const config = loadConfig(home, worktree).value
-  const off = [...(ticket?.off ?? []), ...switchedOff(home, [project], process.env.BELAY_OFF)]
+  const off = [
+    ...(ticket?.off ?? []),
+    ...switchedOff(home, { worktree, projectId }, process.env.BELAY_OFF),
+  ]
 
   const offer = (await offeredTools(config)).find(({ tool }) => tool.name === call.name)
   if (!offer) throw new UserError(`Belay has no tool named ${JSON.stringify(call.name)}.`)
@@ -60,16 +68,17 @@ async function run({ home, store, place, session }: Site, call: Call): Promise<s
     )
   }
   const input = parseInput(tool, call)
+  await finishJoins(home, store, projectId, JOINERS)
 
   // An id of its own, or the state would take the tool's writes for a replay of the event's.
   const event = { host: MCP_SERVER, session, ...caller, id: randomUUID() }
   const services = { home, store, config, off, effects: [], dryRun: false }
   const { answer, warnings, happenings } = await inContext(plugin, event, services, (context) =>
-    tool.run(input, { ...context, project, caller }),
+    tool.run(input, { ...context, project: projectId, caller }),
   )
   try {
     const named = happenings.map((each) => ({ tool: `${MCP_SERVER}/${tool.name}`, ...each }))
-    const source = { ...event, name: 'mcp', project, projectId: project }
+    const source = { ...event, name: 'mcp', project, projectId }
     if (!isOff(off, 'audit'))
       await recordEntries(home, store, { source, entries: named, retention: config.audit })
   } catch (error) {

@@ -3,6 +3,7 @@ import type { Effect } from '../core/answers.ts'
 import type { EntryDetails } from '../core/entry.ts'
 import type { EventName } from '../core/events.ts'
 import type { HookContext, Plugin } from '../core/plugin.ts'
+import type { Joiner } from '../projects/join.ts'
 import type { Store } from '../store/store.ts'
 import type { Home } from '../system/home.ts'
 import type { BuiltinTool } from './tool.ts'
@@ -35,6 +36,8 @@ export interface Builtin extends Plugin<BuiltinContext> {
   isEnabled?: (config: Config) => boolean
   /** What it needs of a host, and what for, so that `belay doctor` can say what is missing. */
   needs?: readonly { event: EventName; effect?: Effect; to: string }[]
+  /** Moves its own tables' rows when two projects become one. */
+  joiner?: Joiner
   /** Its MCP tools, behind an `import()` so that answering an event never loads them. */
   tools?: (config: Config) => Promise<readonly BuiltinTool[]>
 }

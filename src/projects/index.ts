@@ -36,6 +36,13 @@ export function idsOf(home: Home, projectId: string): string[] {
   return loadRegistry(home).idsOf(projectId)
 }
 
+/** Names this repository at this path. It is the path itself for the first project there. */
+export function checkoutKeyOf(home: Home, place: Place): string {
+  const folder = inspect(place)
+  const location = folder ? locate(home, folder) : openRegistry(home).byPath.get(place.project)
+  return location?.key ?? place.project
+}
+
 /** What the registry says of a folder, or would say if it were registered now without git. */
 export function locate(home: Home, folder: Folder): Location {
   const registry = openRegistry(home)

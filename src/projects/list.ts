@@ -16,18 +16,20 @@ export interface Project {
   remotes: string[]
 }
 
-/** Every project that Belay has seen, oldest first. */
-export function listProjects(home: Home): Project[] {
+/** Every project that Belay has seen, oldest first, and those that data is stored under. */
+export function listProjects(home: Home, storedIds: readonly string[]): Project[] {
   const registry = openRegistry(home)
-  const ids = new Set(registry.history.map(({ id }) => registry.resolve(id)))
-  return [...ids].map((id) => describeProject(home, id))
+  const ids = [...registry.history.map(({ id }) => id), ...storedIds]
+  return [...new Set(ids.map((id) => registry.resolve(id)))].map((id) => describeProject(home, id))
 }
 
 export function describeProject(home: Home, projectId: string): Project {
   const registry = openRegistry(home)
   const id = registry.resolve(projectId)
   const isOwn = (location: Location): boolean => registry.resolve(location.id) === id
-  const paths = [...new Set(registry.history.filter(isOwn).map(({ path }) => path))]
+  const seen = registry.history.filter(isOwn).map(({ path }) => path)
+  // An id that the registry lacks still begins with the path that it was made for.
+  const paths = seen.length > 0 ? [...new Set(seen)] : [id.replace(/#[\da-f-]+$/, '')]
   const folders = paths.filter((path) => {
     const location = registry.byPath.get(path)
     return location && isOwn(location) && isStillThere(location)
@@ -48,8 +50,7 @@ export function describeProject(home: Home, projectId: string): Project {
 /** What to call a project in a message: a folder of it, else its remote, else where it last was. */
 export function projectLabelOf(home: Home, projectId: string): string {
   const { folders, remotes, formerFolders } = describeProject(home, projectId)
-  // An id that was never registered is the path of a folder that had gone by then.
-  return folders[0] ?? remotes[0] ?? `${formerFolders.at(-1) ?? projectId} (gone)`
+  return folders[0] ?? remotes[0] ?? `${formerFolders.at(-1)} (gone)`
 }
 
 function isStillThere(location: Location): boolean {

@@ -10,7 +10,6 @@ import type { State } from '../core/plugin.ts'
 import { recordEvent } from '../sessions/index.ts'
 import { log } from '../store/log.ts'
 import { now } from '../system/clock.ts'
-import { placeOf } from '../system/project.ts'
 import { isOwnCall, tieCall } from './calls.ts'
 import {
   beginTurn,
@@ -44,9 +43,7 @@ export class Exchange {
 
   constructor(engine: Engine, arrival: Arrival) {
     const { event, request } = arrival
-    const isAway = event.cwd !== event.worktree && !event.cwd.startsWith(`${event.worktree}/`)
-    const projects = isAway ? [event.project, placeOf(event.cwd).project] : [event.project]
-    const { off, warnings } = switchesFor(engine.home, projects, request)
+    const { off, warnings } = switchesFor(engine.home, event, request)
     this.#engine = engine
     this.#arrival = arrival
     this.#off = off
@@ -61,6 +58,11 @@ export class Exchange {
       return input ? this.#encode({ input }) : SILENCE
     }
     if (!(await this.#admit())) return SILENCE
+    if (event.name === 'session-start' || event.name === 'prompt') {
+      await this.#engine.jobs
+        .finishJoins(event.projectId)
+        .catch((error) => this.#warnings.push(messageOf(error)))
+    }
 
     const isTimed = Boolean(request.env.BELAY_DEBUG)
     const happenings: EntryDetails[] = []

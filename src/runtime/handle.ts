@@ -2,6 +2,7 @@ import { ALL } from '../config/switches.ts'
 import { messageOf } from '../core/errors.ts'
 import { type Decoded, eventNameOf, type Reply, SILENCE } from '../core/host.ts'
 import { hostById } from '../hosts/index.ts'
+import { projectIdOf } from '../projects/index.ts'
 import { now } from '../system/clock.ts'
 import { noteSeen } from '../system/last-seen.ts'
 import { tidyReport } from './directive.ts'
@@ -38,7 +39,7 @@ export async function handle(engine: Engine, received: Request): Promise<Reply> 
       payload: payload ?? parsePayload(request.payload),
     })
   } catch (error) {
-    const { off } = switchesFor(engine.home, [], request)
+    const { off } = switchesFor(engine.home, {}, request)
     if (off.includes(ALL)) return SILENCE
     const { directive, report } = await answerUnreadable(engine, host, name, messageOf(error), off)
     return aside(host.protocol.encode(directive, heading), [report])
@@ -48,6 +49,7 @@ export async function handle(engine: Engine, received: Request): Promise<Reply> 
 
   noteSeen(engine.home, host.id)
   const event = await buildEvent(host, decoded, request, engine.jobs)
+  event.projectId = await projectIdOf(engine.home, event)
   const { transcript } = decoded
   return await new Exchange(engine, { host, event, request, transcript, started }).answer()
 }

@@ -3,6 +3,8 @@ import type { TranscriptRow } from '../core/host.ts'
 import { hostById } from '../hosts/index.ts'
 import { isAttended, lastTurn } from '../hosts/transcripts.ts'
 import type { Circumstances } from '../plugins/builtin.ts'
+import { JOINERS } from '../plugins/joiners.ts'
+import { finishJoins } from '../projects/join.ts'
 import { sweepSessions } from '../store/state.ts'
 import type { Store } from '../store/store.ts'
 import type { Home } from '../system/home.ts'
@@ -14,6 +16,7 @@ export interface Jobs {
   isAttended(host: string, path: string): Promise<boolean | undefined>
   runBuiltin(name: string, event: HookEvent, circumstances: Circumstances): Promise<Ran>
   sweep(): Promise<void>
+  finishJoins(projectId: string): Promise<void>
 }
 
 export function localJobs(home: Home, store: Store): Jobs {
@@ -29,5 +32,6 @@ export function localJobs(home: Home, store: Store): Jobs {
     runBuiltin: (name, event, circumstances) =>
       runBuiltin(name, event, { ...circumstances, home, store }),
     sweep: async () => sweepSessions(store),
+    finishJoins: (projectId) => finishJoins(home, store, projectId, JOINERS),
   }
 }

@@ -1,10 +1,11 @@
 import { join } from 'node:path'
+import { checkoutKeyOf } from '../projects/index.ts'
 import type { Home } from '../system/home.ts'
 import { canonical, type Place } from '../system/project.ts'
 
-/** A repository's worktrees share one allowance. */
-export function projectAllowanceKey({ project }: Place): string {
-  return `project ${project}`
+/** A checkout's worktrees share its allowance. A clone, or another repository at its path, does not. */
+export function projectAllowanceKey(home: Home, place: Place): string {
+  return `project ${checkoutKeyOf(home, place)}`
 }
 
 /** Undefined if that is the user's own hooks folder, as in a session started in the home folder. */

@@ -27,13 +27,14 @@ export const doctor = command(
   })
 
 function showFindings(health: Health): void {
-  const { isSetUp, hosts, plugins, sharedCode, off, storeWorks, failures } = health
+  const { isSetUp, hosts, plugins, sharedCode, off, storeWorks, failures, notes } = health
   const heading = ['Agent', 'Wired', 'Trusted', 'Round trip', 'Last seen firing']
   print(...columns([heading.map((title) => paint('bold', title)), ...hosts.map(hostRow)]))
   if (!isSetUp) return
   print('', `Store: ${storeWorks ? 'written and read back' : paint('red', 'not working')}.`)
   print(`Plugins: ${plain(plugins.join(', '))}.`, ...sharedCode.map(describeSharedCode))
   if (off.length > 0) print(paint('yellow', `Switched off here: ${off.join(', ')}.`))
+  for (const { problem, remedy } of notes) print(paint('yellow', `${problem} ${remedy}`))
   showGaps(hosts.filter(({ wired }) => wired))
   if (failures.length === 0) return
   const rows = failures.map((each) => [ago(each.last), `${each.count}x`, plain(each.text)])

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
 import { Option } from 'commander'
-import { switchedOff } from '../../config/switches.ts'
 import type { Answer } from '../../core/answers.ts'
 import { UserError } from '../../core/errors.ts'
 import {
@@ -16,11 +15,13 @@ import { type Sketch, sampleEvent } from '../../core/sample.ts'
 import { didYouMean } from '../../core/suggest.ts'
 import { oneLine, plain } from '../../core/text.ts'
 import { HOSTS, hostById } from '../../hosts/index.ts'
+import { switchedOff } from '../../projects/switches.ts'
 import { Engine } from '../../runtime/engine.ts'
 import { Store } from '../../store/store.ts'
 import { currentHome } from '../../system/home.ts'
 import { collect, command, currentPlace } from '../../terminal/command.ts'
 import { columns, paint, print, printJson } from '../../terminal/output.ts'
+import { currentProjectId } from '../../terminal/project.ts'
 
 interface Options extends Pick<Sketch, 'command' | 'prompt' | 'reply' | 'kind' | 'reason'> {
   host: string
@@ -53,8 +54,8 @@ export const fire = command(
 async function run(name: string, options: Options): Promise<void> {
   const home = currentHome()
   const host = hostById(options.host)
-  const event = eventFrom(name, options)
-  const off = switchedOff(home, [event.project], process.env.BELAY_OFF)
+  const event = { ...eventFrom(name, options), projectId: await currentProjectId() }
+  const off = switchedOff(home, event, process.env.BELAY_OFF)
   const engine = new Engine(home, new Store(home.root))
   const outcome = await engine.run(host, event, { off, dryRun: true }).finally(() => engine.close())
 

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { constants } from 'node:os'
 import { basename } from 'node:path'
-import { isOff, switchedOff } from '../../config/switches.ts'
+import { isOff } from '../../config/switches.ts'
 import { UserError } from '../../core/errors.ts'
 import { describeReport, explainVerdict } from '../../core/outcome.ts'
 import { sampleEvent } from '../../core/sample.ts'
@@ -12,6 +12,7 @@ import { allowedOverlays } from '../../overlays/allowed.ts'
 import { findProgram } from '../../overlays/machine.ts'
 import { rooted } from '../../overlays/overlay-step.ts'
 import { type Environment, sessionEnvironment } from '../../overlays/spec/environment.ts'
+import { switchedOff } from '../../projects/switches.ts'
 import { tidyReport } from '../../runtime/directive.ts'
 import { Engine } from '../../runtime/engine.ts'
 import { Store } from '../../store/store.ts'
@@ -45,7 +46,7 @@ export const launch = command(
 async function environmentFor(program: string): Promise<Environment> {
   const home = currentHome()
   const place = currentPlace()
-  const off = switchedOff(home, [place.project], process.env.BELAY_OFF)
+  const off = switchedOff(home, place, process.env.BELAY_OFF)
   const host = HOSTS.find((each) => each.install.program === basename(program))?.id ?? 'unknown'
   const id = randomUUID()
   const event = sampleEvent('pre-env', {

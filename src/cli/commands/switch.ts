@@ -1,10 +1,12 @@
-import { ALL, EVERYWHERE, loadSwitches, saveSwitches, switchedOff } from '../../config/switches.ts'
+import { ALL, EVERYWHERE, loadSwitches, saveSwitches } from '../../config/switches.ts'
 import { UserError } from '../../core/errors.ts'
 import { didYouMean } from '../../core/suggest.ts'
 import { plain } from '../../core/text.ts'
 import { installedNames } from '../../overlays/installed.ts'
 import { RULES, switchesOf } from '../../plugins/guard/rules/index.ts'
 import { BUILTINS } from '../../plugins/index.ts'
+import { idsOf, projectIdOf } from '../../projects/index.ts'
+import { switchedOff } from '../../projects/switches.ts'
 import { loadRoster } from '../../runtime/user-hooks/index.ts'
 import { currentHome, type Home } from '../../system/home.ts'
 import { command, currentPlace } from '../../terminal/command.ts'
@@ -24,7 +26,7 @@ export const off = command(
   .option('--project', 'only in the project of the current folder')
   .action(async (plugins: string[], options: Options) => {
     await checkNames(currentHome(), plugins)
-    change(options, (names) => [...new Set([...names, ...(plugins.length > 0 ? plugins : [ALL])])])
+    await change(options, (names) => [...names, ...(plugins.length > 0 ? plugins : [ALL])])
   })
 
 export const on = command('on [plugins...]', 'Undo `belay off`', 'on --project', 'on memory')
@@ -34,26 +36,30 @@ export const on = command('on [plugins...]', 'Undo `belay off`', 'on --project',
     const stored = Object.values(loadSwitches(currentHome())).flat()
     const others = plugins.filter((name) => !stored.includes(name))
     await checkNames(currentHome(), others)
-    change(options, (names) => {
+    await change(options, (names) => {
       if (plugins.length === 0) return []
       if (!names.includes(ALL)) return names.filter((name) => !plugins.includes(name))
       throw new UserError('All of Belay is off. Run `belay on` with no names first.')
     })
   })
 
-function change({ project }: Options, revise: (names: string[]) => string[]): void {
+async function change({ project }: Options, revise: (names: string[]) => string[]): Promise<void> {
   const home = currentHome()
-  const here = currentPlace().project
-  const scope = project ? here : EVERYWHERE
+  const place = currentPlace()
+  const projectId = await projectIdOf(home, place)
+  // What was switched off under a project's former ids is gathered under its present one.
+  const [scope = EVERYWHERE, ...former] = project ? idsOf(home, projectId) : []
   const switches = loadSwitches(home)
-  const names = revise(switches[scope] ?? [])
-  saveSwitches(home, { ...switches, [scope]: names })
+  const before = [scope, ...former].flatMap((each) => switches[each] ?? [])
+  const names = [...new Set(revise(before))]
+  const cleared = Object.fromEntries(former.map((each) => [each, []]))
+  saveSwitches(home, { ...switches, ...cleared, [scope]: names })
 
-  print(`${describe(names)} ${project ? `in ${pretty(here)}` : 'on this machine'}.`)
-  const others = switchedOff(home, [here], process.env.BELAY_OFF)
-  const stillOff = others.filter((name) => !names.includes(name))
+  print(`${describe(names)} ${project ? `in ${pretty(place.project)}` : 'on this machine'}.`)
+  const offHere = switchedOff(home, { ...place, projectId }, process.env.BELAY_OFF)
+  const stillOff = offHere.filter((name) => !names.includes(name))
   if (stillOff.length === 0) return
-  const undo = project ? '`belay on`' : '`belay on --project`'
+  const undo = `${project ? '`belay on`, or ' : ''}\`belay on --project\` in the folder where it was switched off`
   print(`${describe(stillOff)} here all the same. Run ${undo}, or unset BELAY_OFF.`)
 }
 

@@ -32,6 +32,7 @@ export interface Account {
   agent: string
   agentType: string | null
   parent: string | null
+  /** The project's id. */
   project: string
   /** Separated by spaces. */
   scopes: string
@@ -105,11 +106,12 @@ export function deleteAccounts(
 export function statusesBy(
   database: Database,
   column: 'project' | 'session' | 'did',
-  value: string,
+  values: readonly string[],
   limit: number,
 ): Status[] {
-  const query = `SELECT uri, did, host, session, record FROM statuses WHERE ${column} = ? ORDER BY at DESC, uri DESC LIMIT ?`
-  const rows = database.all<Status & { record: string }>(query, value, limit)
+  const query = `SELECT uri, did, host, session, record FROM statuses
+                 WHERE ${column} IN (SELECT value FROM json_each(?)) ORDER BY at DESC, uri DESC LIMIT ?`
+  const rows = database.all<Status & { record: string }>(query, JSON.stringify(values), limit)
   return rows.map(({ record, ...row }) => ({ ...row, ...JSON.parse(record) }))
 }
 

@@ -11,17 +11,17 @@ import { narrowed } from './scopes.ts'
 /** The one backend there is: the repository lives in Belay's own store. */
 const BACKEND = 'embedded'
 
-type Agent = Pick<EventBase, 'host' | 'session' | 'project' | 'agent'>
+type Agent = Pick<EventBase, 'host' | 'session' | 'projectId' | 'agent'>
 
 /** The agent's live account, made now if it has none. */
 export async function provision(who: Agent, context: BuiltinContext): Promise<Account> {
-  const { host, session, project, agent } = who
+  const { host, session, projectId, agent } = who
   const database = identityDatabase(context.store)
   const live = accountOf(database, host, session, agent?.id)
   if (live) return live
 
   const settings = context.config.identity
-  const parent = agent && (await provision({ host, session, project }, context))
+  const parent = agent && (await provision({ host, session, projectId }, context))
   const scopes = parent
     ? narrowed(settings.subagent_scopes, parent.scopes.split(' '))
     : settings.scopes
@@ -33,7 +33,7 @@ export async function provision(who: Agent, context: BuiltinContext): Promise<Ac
     agent: agent?.id ?? '',
     agentType: agent?.type ?? null,
     parent: parent?.did ?? null,
-    project,
+    project: projectId,
     scopes: scopes.join(' '),
     key: await signer.exportPublicKey('did'),
     createdAt: new Date().toISOString(),

@@ -29,7 +29,7 @@ function gate(
   event: HookEvent<'pre-tool'>,
   context: BuiltinContext,
 ): AnswerTo<'pre-tool'> | undefined {
-  const { tool, project } = event
+  const { tool, projectId: project } = event
   if (['read', 'search', 'fetch', 'think'].includes(tool.kind) || tool.mcp?.server === 'belay')
     return
   const all = lessonsOf(context.store, project)
@@ -54,7 +54,7 @@ function hold(event: HookEvent, open: Memory[], context: BuiltinContext): Answer
   const isLastTime = !canConfirm || timesDenied(context, memories.join()) >= MOST_DENIALS - 1
   if (isLastTime) session.update<string[]>('settled', (ids = []) => [...ids, ...memories])
   else session.update<string[]>('open', (ids = []) => [...new Set([...ids, ...memories])])
-  user.set(`held in ${event.project}`, { host: event.host, session: event.session })
+  user.set(`held in ${event.projectId}`, { host: event.host, session: event.session })
   context.record({ type: 'LOOKED', reason: 'apply to the call', memories })
   context.record({ type: 'DENIED', memories })
 

@@ -45,7 +45,7 @@ export async function closeTurn(
   context: BuiltinContext,
 ): Promise<void> {
   if (!isCapturing(context) || event.agent) return
-  const memories = new Memories(context.store, event.project)
+  const memories = new Memories(context.store, event.projectId)
   const { database } = memories
   const open = database.get<{ turn: string | null; prompt: string }>(
     'SELECT turn, prompt FROM open_turns WHERE session = ?',
@@ -56,7 +56,7 @@ export async function closeTurn(
   const fallback = event.continued ? undefined : event.prompt
   const prompt = event.origin === 'automated' ? '' : isThisTurn ? open.prompt : fallback
 
-  const { project, session, host, reply = '' } = event
+  const { projectId: project, session, host, reply = '' } = event
   const files = context.state.session.get<string[]>('files')
   const branch = await currentBranch(event.worktree, { env: process.env }).catch(() => undefined)
   const details = { project, session, host, files, branch }

@@ -1,6 +1,7 @@
 import { messageOf } from '../../core/errors.ts'
 import type { Builtin } from '../builtin.ts'
 import { closeTurn, dropOpenTurns, noteFiles, openTurn } from './capture.ts'
+import { memoryJoiner } from './join.ts'
 import { briefFor, noteCompaction, recallFor, restore, SUMMARY_REQUEST } from './recall.ts'
 
 export const memory: Builtin = {
@@ -11,6 +12,7 @@ export const memory: Builtin = {
     { event: 'pre-compact', effect: 'context', to: 'ask that memory ids survive a compaction' },
   ],
   tools: async () => (await import('./tools.ts')).TOOLS,
+  joiner: memoryJoiner,
   hooks: {
     'session-start'(event, context) {
       if (context.config.memory.recall) return { context: briefFor(event, context) }

@@ -24,12 +24,13 @@ export type Changes = Partial<Omit<Memory, 'id' | 'project'>>
 
 /** The memories that one project sees: its own, and the user-wide ones. */
 export class Memories {
+  /** The project's id. */
   readonly project: string
   readonly database: Database
   readonly #store: Store
 
-  constructor(store: Store, project: string) {
-    this.project = project
+  constructor(store: Store, projectId: string) {
+    this.project = projectId
     this.#store = store
     this.database = memoryDatabase(store)
   }
@@ -124,23 +125,35 @@ export class Memories {
   }
 
   /** Stores another machine's version of a memory, in place of whatever has its id. */
-  put(scrubbed: Scrubbed): void {
+  put(scrubbed: Scrubbed, seq: number | null = null): void {
     const { project, id } = scrubbed
     this.database.transaction(() => {
       const before = this.#rowOf(id)
       const replaced = before?.project === project ? before : undefined
       if (replaced) this.#delete(replaced, scrubbed)
       this.database.run('DELETE FROM tombstones WHERE project = ? AND id = ?', project, id)
-      this.#write(replaced?.seq ?? null, scrubbed)
+      this.#write(replaced?.seq ?? seq, scrubbed)
     })
   }
 
   /** Forgets what another machine forgot, whether or not it ever got here. */
-  bury(id: string, fingerprint: string): void {
+  applyDelete(id: string, fingerprint: string): void {
     this.database.transaction(() => {
       const row = this.#rowOf(id)
       if (row?.project === this.project) this.#delete(row)
       this.#leaveTombstone({ project: this.project, id, fingerprint })
+    })
+  }
+
+  /** Takes a row from a project that was joined into this one, and stores it as `memory`, if given. */
+  takeOver(row: Row, memory: Memory | undefined): void {
+    this.database.transaction(() => {
+      // It lives on here, so the session's record keeps its text.
+      this.#delete(row, fromRow(row))
+      if (!memory) return
+      const { fingerprint, seq } = row
+      // It was scrubbed when it was first stored.
+      this.put({ ...memory, project: this.project, fingerprint, hasOwnId: true } as Scrubbed, seq)
     })
   }
 

@@ -18,7 +18,7 @@ export const SUMMARY_REQUEST =
 /** What is worth saying to a prompt, which is usually nothing. */
 export function recallFor(event: HookEvent<'prompt'>, context: BuiltinContext): string | undefined {
   const { session } = context.state
-  const found = recall(new Memories(context.store, event.project), event.prompt, {
+  const found = recall(new Memories(context.store, event.projectId), event.prompt, {
     limit: MOST_RECALLED,
     exceptIds: session.get<string[]>('shown'),
     // Until a compaction, the model still has this session's own turns in view.
@@ -37,7 +37,7 @@ export function briefFor(
   event: HookEvent<'session-start'>,
   context: BuiltinContext,
 ): string | undefined {
-  const memories = new Memories(context.store, event.project)
+  const memories = new Memories(context.store, event.projectId)
   if (event.reason === 'compact') {
     noteCompaction(context)
     return restore(event, context)
@@ -64,7 +64,7 @@ export function restore(event: HookEvent, context: BuiltinContext): string | und
   const lost = context.state.session.get<string[]>('lost')
   if (!lost) return undefined
   context.state.session.delete('lost')
-  const memories = new Memories(context.store, event.project)
+  const memories = new Memories(context.store, event.projectId)
   const recalled = [...new Set(lost)].flatMap((id) => memories.find(id) ?? [])
   return brief(memories, context, {
     title: 'Recalled before the compaction:',

@@ -40,3 +40,9 @@ export function listProjectIds(store: Store): string[] {
   const rows = memoryDatabase(store).all<{ project: string }>(query, USER_WIDE)
   return rows.map(({ project }) => project)
 }
+
+export function countMemories(store: Store, projectIds: readonly string[]): number {
+  const query = `SELECT count(*) AS total FROM memories
+                 WHERE project IN (SELECT value FROM json_each(?))`
+  return memoryDatabase(store).get<{ total: number }>(query, JSON.stringify(projectIds))?.total ?? 0
+}

@@ -62,7 +62,8 @@ describe("a captured turn's text in the record", () => {
     Object.entries({
       forgotten: (memories, { id }) => memories.forget([id]),
       edited: (memories, { id }) => memories.update(id, { text: 'Clear the cache.' }),
-      'forgotten by a teammate': (memories, { id, fingerprint }) => memories.bury(id, fingerprint),
+      'forgotten by a teammate': (memories, { id, fingerprint }) =>
+        memories.applyDelete(id, fingerprint),
       'edited by a teammate': async (memories, { id }) =>
         memories.put(await scrub({ project, id, kind: 'turn', text: 'Clear the cache.' })),
     }),

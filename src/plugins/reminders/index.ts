@@ -50,7 +50,7 @@ export const reminders: Builtin = {
       if (event.continued) return hearOffer(context.state, event)
       const mayAsk = event.attended || context.config.reminders.unattended
       if (!mayAsk || !context.effects.includes('continue')) return
-      if (hasDeclined(context.state, event.project)) return
+      if (hasDeclined(context.state, event.projectId)) return
       return { continue: closeCheck(context) ?? saveCheck(event, context) }
     },
   },
@@ -80,7 +80,7 @@ function noteSuccess(
     const tool = toolOn(server, event.tool)
     if (!tool) continue
     state.user.set(`worked ${server.name}`, Date.now())
-    if (server.save.includes(tool)) relent(state, event.project)
+    if (server.save.includes(tool)) relent(state, event.projectId)
   }
 }
 

@@ -27,7 +27,10 @@ export function hearOffer({ session }: States, { reply = '' }: HookEvent<'turn-e
 }
 
 /** The agent is told to pass a no on, but may not, so the prompt is listened to as well. */
-export function hearAnswer(state: States, { prompt, project, origin }: HookEvent<'prompt'>): void {
+export function hearAnswer(
+  state: States,
+  { prompt, projectId: project, origin }: HookEvent<'prompt'>,
+): void {
   if (origin === 'automated') return
   if (NO_SAVING.test(prompt.slice(0, 2000))) state.session.set('declined', true)
   if (!state.session.get('offered')) return

@@ -26,7 +26,7 @@ export class ProjectHooks {
 
   files(event: HookEvent, reports: Report[]): Promise<HookFile[]> | undefined {
     const say = (detail: string): undefined => void reports.push(notice('project hooks', detail))
-    const allowance = loadAllowances(this.#home).get(projectAllowanceKey(event))
+    const allowance = loadAllowances(this.#home).get(projectAllowanceKey(this.#home, event))
     if (!allowance && event.name !== 'session-start') return undefined
     const folder = projectHooksOf(this.#home, event)
     if (!folder) return undefined

@@ -7,6 +7,7 @@ import { currentHome } from '../../../system/home.ts'
 import { currentPlace } from '../../../terminal/command.ts'
 import { paint, print, printJson } from '../../../terminal/output.ts'
 import { refuseInsideAgent } from '../../../terminal/own-terminal.ts'
+import { currentProjectId } from '../../../terminal/project.ts'
 import { loadAllowances, setAllowance } from '../../../trust/allowances.ts'
 import { projectAllowanceKey } from '../../../trust/project.ts'
 import { snapshotOf, sweepSnapshots, writeTree } from '../../../trust/snapshots.ts'
@@ -29,6 +30,8 @@ export async function allow(
   if (digest !== undefined) refuseInsideAgent(usage)
   else if (!prompt)
     throw new UserError(`--no-prompt needs the --digest that \`belay ${usage}\` shows.`)
+  // Registers the checkout, so that no other at this path can come to hold its allowance.
+  if (name === undefined) await currentProjectId()
   const code = readSharedCode(home, name)
   const review = reviewOf(home, code)
   if (json) printJson(review)
@@ -57,7 +60,7 @@ export async function revoke(name: string | undefined): Promise<void> {
   const home = currentHome()
   const key =
     name === undefined
-      ? projectAllowanceKey(currentPlace())
+      ? projectAllowanceKey(home, currentPlace())
       : overlayAllowanceKey(requireInstalled(home, name))
   if (!loadAllowances(home).has(key)) return print('It was not allowed.')
   setAllowance(home, key, undefined)

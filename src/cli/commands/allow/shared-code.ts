@@ -51,7 +51,7 @@ function projectHooks(home: Home): SharedCode {
     }))
   })
   return {
-    key: projectAllowanceKey(place),
+    key: projectAllowanceKey(home, place),
     title: `The project's hooks in ${pretty(folder)}`,
     tree,
     hooks,

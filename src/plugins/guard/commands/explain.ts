@@ -1,10 +1,11 @@
 import { loadConfig } from '../../../config/index.ts'
-import { isOff, switchedOff } from '../../../config/switches.ts'
+import { isOff } from '../../../config/switches.ts'
 import type { Command } from '../../../core/command.ts'
 import { UserError } from '../../../core/errors.ts'
 import type { HookEvent } from '../../../core/events.ts'
 import { sampleEvent } from '../../../core/sample.ts'
 import { clip, oneLine } from '../../../core/text.ts'
+import { switchedOff } from '../../../projects/switches.ts'
 import { withParsedTool } from '../../../shell/tool.ts'
 import { currentHome } from '../../../system/home.ts'
 import { command, currentPlace } from '../../../terminal/command.ts'
@@ -41,7 +42,7 @@ async function explainLine(line: string, { json }: Options): Promise<void> {
   const home = currentHome()
   const place = currentPlace()
   const config = loadConfig(home, place.worktree).value
-  const off = switchedOff(home, [place.project], process.env.BELAY_OFF)
+  const off = switchedOff(home, place, process.env.BELAY_OFF)
   const sample = sampleEvent('pre-tool', { ...place, command: line }) as HookEvent<'pre-tool'>
   const event = withParsedTool(sample, config.shell.wrappers)
   const { commands } = event.tool

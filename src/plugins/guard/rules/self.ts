@@ -13,7 +13,7 @@ import { matchesPhrase, type Phrases, phraseRule } from './phrases.ts'
 import { isFolder, smallText } from './secret-files.ts'
 
 const CONTROLS: Phrases = {
-  belay: ['uninstall|off|allow|revoke|init|pass'],
+  belay: ['uninstall|off|allow|revoke|init|pass', 'project link'],
   npm: [
     'uninstall|remove|rm|un|r|unlink ... belay-hooks|belay-hooks@*',
     'global remove ... belay-hooks',

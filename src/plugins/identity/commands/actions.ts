@@ -7,9 +7,9 @@ import type { Database } from '../../../store/database.ts'
 import { Store } from '../../../store/store.ts'
 import { PRIVATE_FILE } from '../../../system/files.ts'
 import { currentHome } from '../../../system/home.ts'
-import { currentPlace } from '../../../terminal/command.ts'
 import type { ListOptions } from '../../../terminal/limit.ts'
 import { ago, columns, paint, print, printJson } from '../../../terminal/output.ts'
+import { currentProjectIds } from '../../../terminal/project.ts'
 import {
   type Account,
   accountNamed,
@@ -59,9 +59,11 @@ function publicPart({
   }
 }
 
-export function list({ all, limit, json }: ListOptions & { all?: boolean }): void {
-  const query = 'SELECT * FROM accounts WHERE ? OR project = ? ORDER BY createdAt DESC LIMIT ?'
-  const accounts = open().all<Account>(query, all ? 1 : 0, currentPlace().project, limit)
+export async function list({ all, limit, json }: ListOptions & { all?: boolean }): Promise<void> {
+  const ids = JSON.stringify(await currentProjectIds())
+  const query = `SELECT * FROM accounts WHERE ? OR project IN (SELECT value FROM json_each(?))
+                 ORDER BY createdAt DESC LIMIT ?`
+  const accounts = open().all<Account>(query, all ? 1 : 0, ids, limit)
   const rows = accounts.map(({ did, host, agent, agentType, createdAt, pinned }) => [
     paint('cyan', did),
     oneLine(agent ? `${host}/${agentType ?? 'subagent'}` : host),
@@ -74,8 +76,9 @@ export function list({ all, limit, json }: ListOptions & { all?: boolean }): voi
   else print('Identity is off. Switch it on with `belay identity enable`.')
 }
 
-export function statuses({ limit, json }: ListOptions): void {
-  const found = statusesBy(open(), 'project', currentPlace().project, limit)
+export async function statuses({ limit, json }: ListOptions): Promise<void> {
+  const ids = await currentProjectIds()
+  const found = statusesBy(open(), 'project', ids, limit)
   if (json) printJson(found)
   else if (found.length > 0) printStatuses(found)
   else print('No agent has posted a status in this project.')
@@ -93,7 +96,7 @@ export function show(given: string, { limit, json }: ListOptions): void {
   const did = resolveDid(database, given)
   const account = accountNamed(database, did)
   const facts = account ? publicPart(account) : { did, deleted: true }
-  const found = statusesBy(database, 'did', did, limit)
+  const found = statusesBy(database, 'did', [did], limit)
   if (json) printJson({ ...facts, didDocument: account && didDocumentOf(account), statuses: found })
   else {
     print(

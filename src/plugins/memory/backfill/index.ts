@@ -1,9 +1,11 @@
 import { isAbsolute } from 'node:path'
 import { refusesCapture } from '../../../config/index.ts'
-import { isOff, switchedOff } from '../../../config/switches.ts'
+import { isOff, isOffInSomeProject } from '../../../config/switches.ts'
 import { messageOf } from '../../../core/errors.ts'
 import type { Machine } from '../../../core/host.ts'
 import { fields } from '../../../core/json.ts'
+import { findPastProject } from '../../../projects/history.ts'
+import { switchedOff, type Whereabouts } from '../../../projects/switches.ts'
 import type { Store } from '../../../store/store.ts'
 import type { Home } from '../../../system/home.ts'
 import { type Place, placeOf } from '../../../system/project.ts'
@@ -20,7 +22,7 @@ export interface BackfillOptions {
   store: Store
   machine: Machine
   /** Left out for every project. */
-  project?: string
+  projectId?: string
   onProgress: (share: number) => void
 }
 
@@ -34,12 +36,15 @@ export interface Backfilled {
   elsewhere: number
   /** The checkouts that were skipped, since memory or capture is off in them. */
   switchedOff: Set<string>
+  /** The folders that were skipped, since they are gone and may have been such a checkout. */
+  untraceable: Set<string>
   warnings: string[]
 }
 
 interface Chosen {
   transcript: Transcript
   workspace: string
+  projectId: string
 }
 
 /** Remembers the turns in the transcripts that agents have left on this machine. */
@@ -55,21 +60,22 @@ export class Backfill {
     unchanged: 0,
     elsewhere: 0,
     switchedOff: new Set(),
+    untraceable: new Set(),
     warnings: [],
   }
 
   constructor(options: BackfillOptions) {
     this.#options = options
     this.#ledger = new Ledger(options.store)
-    const memories = new Memories(options.store, options.project ?? USER_WIDE)
+    const memories = new Memories(options.store, options.projectId ?? USER_WIDE)
     this.#batches = new Batches(memories, ({ result }) => this.#tally[result]++)
   }
 
   async run(): Promise<Backfilled> {
     const chosen: Chosen[] = []
     for (const transcript of findTranscripts(this.#options.machine, this.#tally.warnings)) {
-      const workspace = await this.#unlessUnreadable(() => workspaceOf(transcript))
-      if (workspace && this.#isWanted(transcript, workspace)) chosen.push({ transcript, workspace })
+      const choice = await this.#choose(transcript)
+      if (choice) chosen.push(choice)
     }
     const total = chosen.reduce((sum, { transcript }) => sum + transcript.size, 0)
     let done = 0
@@ -82,29 +88,35 @@ export class Backfill {
     return this.#tally
   }
 
-  #isWanted(transcript: Transcript, workspace: string): boolean {
-    if (!isAbsolute(workspace)) return false
+  /** Undefined for a transcript that is not to be read. */
+  async #choose(transcript: Transcript): Promise<Chosen | undefined> {
+    const { home, projectId: wanted } = this.#options
+    const workspace = await this.#unlessUnreadable(() => workspaceOf(transcript))
+    if (!workspace || !isAbsolute(workspace)) return undefined
     const place = placeOf(workspace)
-    const { project = place.project } = this.#options
-    if (project !== place.project) this.#tally.elsewhere++
+    const { id, isGuess } = await findPastProject(home, place, transcript.modified.getTime())
+    if (wanted && wanted !== id) this.#tally.elsewhere++
     else if (this.#ledger.has(transcript)) this.#tally.unchanged++
-    else return this.#mayCapture(place)
-    return false
+    else if (isGuess && isOffInSomeProject(home, 'memory')) this.#tally.untraceable.add(workspace)
+    else if (this.#mayCapture(place, { projectId: id }))
+      return { transcript, workspace, projectId: id }
+    return undefined
   }
 
-  #mayCapture({ project, worktree }: Place): boolean {
+  #mayCapture({ project, worktree }: Place, where: Whereabouts): boolean {
     const { home, machine } = this.#options
     const isRefused =
-      isOff(switchedOff(home, [project], machine.env.BELAY_OFF), 'memory') ||
+      isOff(switchedOff(home, { worktree, ...where }, machine.env.BELAY_OFF), 'memory') ||
       [project, worktree].some((checkout) => refusesCapture(home, checkout))
     if (isRefused) this.#tally.switchedOff.add(worktree)
     return !isRefused
   }
 
-  async #read({ transcript, workspace }: Chosen, onRead: (bytes: number) => void): Promise<void> {
-    for await (const { worktree, ...turn } of turnsOf(transcript, workspace, onRead)) {
-      if (!this.#mayCapture({ project: turn.project, worktree })) continue
-      const memory = await memoryOfTurn(turn)
+  async #read(chosen: Chosen, onRead: (bytes: number) => void): Promise<void> {
+    const { transcript, workspace, projectId } = chosen
+    for await (const { place, cwd, paths, ...turn } of turnsOf(transcript, workspace, onRead)) {
+      if (!this.#mayCapture(place, { projectId, cwd, tool: { paths, commands: [] } })) continue
+      const memory = await memoryOfTurn({ ...turn, project: projectId })
       if (memory) await this.#batches.add(memory)
     }
     await this.#batches.flush()

@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import type { TranscriptRow } from '../../../core/host.ts'
 import { readRow } from '../../../hosts/transcripts.ts'
 import { linesOf } from '../../../system/lines.ts'
-import { placeOfSession } from '../../../system/project.ts'
+import { type Place, placeOfSession } from '../../../system/project.ts'
 import { relativeTo } from '../capture.ts'
 import type { Turn } from '../turns.ts'
 import type { Transcript } from './find.ts'
@@ -12,7 +12,12 @@ import { OpenTurn } from './open-turn.ts'
 const LONGEST_LINE = 16 * 1024 * 1024
 const CHUNK = 256 * 1024
 
-export type PastTurn = Turn & { worktree: string }
+export interface PastTurn extends Omit<Turn, 'project'> {
+  place: Place
+  cwd: string
+  /** The absolute paths of its `files`. */
+  paths: string[]
+}
 
 /** The folder that a session was started in. Only the top of the transcript is read. */
 export async function workspaceOf(transcript: Transcript): Promise<string | undefined> {
@@ -59,11 +64,12 @@ interface Setting {
 
 function finish(turn: OpenTurn, setting: Setting, { host, modified }: Transcript): PastTurn {
   const { workspace, cwd, session, branch } = setting
-  const { project, worktree } = placeOfSession(cwd, workspace)
-  const files = [...new Set(turn.paths.map((path) => relativeTo(worktree, resolve(cwd, path))))]
+  const place = placeOfSession(cwd, workspace)
+  const paths = [...new Set(turn.paths.map((path) => resolve(cwd, path)))]
+  const files = paths.map((path) => relativeTo(place.worktree, path))
   const at = new Date(turn.at ?? modified).toJSON() ?? modified.toJSON()
   const { prompt, reply } = turn
-  return { project, worktree, host, session, branch, at, files, prompt, reply }
+  return { place, cwd, paths, host, session, branch, at, files, prompt, reply }
 }
 
 /** A line that is too long to read comes as `undefined`. */

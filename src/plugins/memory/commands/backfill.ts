@@ -3,35 +3,40 @@ import { currentHome } from '../../../system/home.ts'
 import { currentMachine } from '../../../system/machine.ts'
 import { pretty, print, warn } from '../../../terminal/output.ts'
 import { withProgress } from '../../../terminal/progress.ts'
+import { prettyCurrentProject } from '../../../terminal/project.ts'
 import { Backfill, type Backfilled } from '../backfill/index.ts'
 import { withMemories } from './with-memories.ts'
 
 export function backfill({ all }: { all?: boolean }): Promise<void> {
   return withMemories(async (memories, store) => {
-    const project = all ? undefined : memories.project
+    const projectId = all ? undefined : memories.project
     const tally = await withProgress((show) => {
       show('Looking for transcripts')
       const onProgress = (share: number): void => show('Reading transcripts', share)
       const machine = currentMachine()
-      return new Backfill({ home: currentHome(), store, machine, project, onProgress }).run()
+      return new Backfill({ home: currentHome(), store, machine, projectId, onProgress }).run()
     })
-    print(...summaryOf(tally, project))
+    print(...summaryOf(tally, all))
     for (const trouble of tally.warnings) warn(trouble)
     if (tally.warnings.length > 0) process.exitCode = 1
   })
 }
 
-function summaryOf(tally: Backfilled, project: string | undefined): string[] {
-  const { added, known, forgotten, read, unchanged, elsewhere, switchedOff } = tally
-  const isEmpty = read + unchanged + switchedOff.size === 0
+function summaryOf(tally: Backfilled, all = false): string[] {
+  const { added, known, forgotten, read, unchanged, elsewhere, switchedOff, untraceable } = tally
+  const isEmpty = read + unchanged + switchedOff.size + untraceable.size === 0
   const lines = [
     isEmpty
-      ? `No transcripts were found ${project ? `for ${pretty(project)}` : 'on this machine'}.`
+      ? `No transcripts were found ${all ? 'on this machine' : `for ${prettyCurrentProject()}`}.`
       : `Added ${count(added, 'memory', 'memories')} from ${count(read, 'transcript')}.`,
     known > 0 && `${count(known, 'turn was', 'turns were')} remembered already.`,
     forgotten > 0 && `${count(forgotten, 'turn stays', 'turns stay')} forgotten.`,
     unchanged > 0 && `${count(unchanged, 'transcript has', 'transcripts have')} not changed.`,
     ...[...switchedOff].map((path) => `Skipped ${pretty(path)}: memory or capture is off there.`),
+    ...[...untraceable].map(
+      (path) =>
+        `Skipped ${pretty(path)}: it is gone, and may have belonged to a project where memory is off.`,
+    ),
     elsewhere > 0 && `Other projects have ${count(elsewhere, 'transcript')}. --all reads them too.`,
   ]
   return lines.filter((line) => line !== false)

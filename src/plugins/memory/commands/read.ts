@@ -1,6 +1,7 @@
 import { clip, oneLine, plain } from '../../../core/text.ts'
 import type { ListOptions } from '../../../terminal/limit.ts'
-import { ago, columns, paint, pretty, print, printJson } from '../../../terminal/output.ts'
+import { ago, columns, paint, print, printJson } from '../../../terminal/output.ts'
+import { prettyCurrentProject } from '../../../terminal/project.ts'
 import type { Memories } from '../memories.ts'
 import { type Memory, USER_WIDE } from '../memory.ts'
 import { excerpt, search } from '../search/index.ts'
@@ -60,7 +61,7 @@ function printNone(memories: Memories, whenThereAreOthers: string): void {
     return
   }
   print(
-    `Nothing is remembered in ${pretty(memories.project)} yet.`,
+    `Nothing is remembered in ${prettyCurrentProject()} yet.`,
     'Save a note with `belay memory add`, or read past sessions with `belay memory backfill`.',
   )
 }

@@ -1,14 +1,21 @@
 import { constants, setPriority, userInfo } from 'node:os'
 import { text } from 'node:stream/consumers'
+import { isOff } from '../../../config/switches.ts'
 import { messageOf, UserError } from '../../../core/errors.ts'
 import { clip, count, oneLine } from '../../../core/text.ts'
+import { openRegistry } from '../../../projects/index.ts'
+import { finishJoins } from '../../../projects/join.ts'
+import { describeProject } from '../../../projects/list.ts'
+import { switchedOff } from '../../../projects/switches.ts'
 import { log } from '../../../store/log.ts'
-import { Store } from '../../../store/store.ts'
+import { withStore } from '../../../store/with-store.ts'
 import { currentHome } from '../../../system/home.ts'
 import { currentPlace } from '../../../terminal/command.ts'
 import type { ListOptions } from '../../../terminal/limit.ts'
 import { ago, columns, paint, print, printJson, warn } from '../../../terminal/output.ts'
 import { withProgress } from '../../../terminal/progress.ts'
+import { currentProjectId } from '../../../terminal/project.ts'
+import { memoryJoiner } from '../join.ts'
 import { Address } from '../sync/address.ts'
 import { Clone, NOT_SHARED } from '../sync/clone.ts'
 import { sync } from '../sync/exchange.ts'
@@ -28,10 +35,11 @@ interface SetupOptions {
 const home = currentHome()
 
 export async function setup(url: string, options: SetupOptions): Promise<void> {
-  const { project } = currentPlace()
+  const project = await openCurrentProject()
+  const { worktree } = currentPlace()
   const address = new Address((url === '-' ? await text(process.stdin) : url).trim())
-  const remote = await remoteOf(project)
-  const author = oneLine(options.author ?? '') || (await gitUser(project)) || userInfo().username
+  const remote = await remoteOf(worktree)
+  const author = oneLine(options.author ?? '') || (await gitUser(worktree)) || userInfo().username
   const sharing = { remote, author, turns: options.turns ? 1 : 0, audit: options.audit ? 1 : 0 }
   await Team.visit(address, remote, (team) => team.enrol())
   await inTurn(home, () =>
@@ -48,7 +56,7 @@ export async function setup(url: string, options: SetupOptions): Promise<void> {
 }
 
 export async function now(): Promise<void> {
-  const { project } = currentPlace()
+  const project = await openCurrentProject()
   const address = addressOf(project)
   const { sent, received, refused } = await withProgress((show) => {
     show('Waiting for another sync')
@@ -62,17 +70,30 @@ export async function now(): Promise<void> {
 export async function background(): Promise<void> {
   setPriority(constants.priority.PRIORITY_LOW)
   const report = (error: unknown): void => log(home, { kind: 'failure', text: messageOf(error) })
-  const syncAll = async (): Promise<void> => {
-    for (const project of readUrls(home).keys()) {
-      const quietly = (clone: Clone): unknown => sync(clone, addressOf(project), () => undefined)
-      await withClone(project, quietly).catch(report)
-    }
+  const syncOne = async (storedId: string): Promise<void> => {
+    const project = await openProject(storedId)
+    if (isMemoryOff(project)) return
+    await inTurn(home, () =>
+      withClone(project, (clone) => sync(clone, addressOf(project), () => undefined)),
+    )
   }
-  await inTurn(home, syncAll).catch(report)
+  try {
+    for (const storedId of readUrls(home).keys()) await syncOne(storedId).catch(report)
+  } catch (error) {
+    report(error)
+  }
+}
+
+/** By its own switch or the machine's, or by that of a project around each of its folders. */
+function isMemoryOff(projectId: string): boolean {
+  const isOffAt = (worktree?: string): boolean =>
+    isOff(switchedOff(home, { projectId, worktree }), 'memory')
+  const { folders } = describeProject(home, projectId)
+  return folders.length > 0 ? folders.every(isOffAt) : isOffAt()
 }
 
 export async function status({ json }: { json?: boolean }): Promise<void> {
-  const { project } = currentPlace()
+  const project = await openCurrentProject()
   if (!readUrls(home).has(project)) return json ? printJson({ shared: false }) : print(NOT_SHARED)
   const database = String(addressOf(project))
   await withClone(project, (clone) => {
@@ -100,7 +121,7 @@ export async function status({ json }: { json?: boolean }): Promise<void> {
 }
 
 export async function conflicts({ json, limit }: ListOptions): Promise<void> {
-  const all = await withClone(currentPlace().project, (clone) => clone.conflicts())
+  const all = await withClone(await openCurrentProject(), (clone) => clone.conflicts())
   const memories = all.slice(0, limit)
   if (json) return printJson(memories.map(toLine))
   if (memories.length === 0) return print('No edits have conflicted.')
@@ -109,7 +130,7 @@ export async function conflicts({ json, limit }: ListOptions): Promise<void> {
 }
 
 export async function teamLog({ json, limit }: ListOptions): Promise<void> {
-  const entries = await withClone(currentPlace().project, (clone) => teamEntries(clone, limit))
+  const entries = await withClone(await openCurrentProject(), (clone) => teamEntries(clone, limit))
   if (json) return printJson(entries)
   if (entries.length === 0) return print('Nobody shares audit entries here. See `--audit`.')
   const rows = entries.map(({ at, author, host, type, command, paths, reason, tool }) => {
@@ -120,7 +141,7 @@ export async function teamLog({ json, limit }: ListOptions): Promise<void> {
 }
 
 export async function stop(): Promise<void> {
-  const { project } = currentPlace()
+  const project = await openCurrentProject()
   if (!readUrls(home).has(project)) return print('This project was not shared.')
   await inTurn(home, () =>
     withClone(project, (clone) => {
@@ -144,14 +165,20 @@ function sharedKinds({ turns, audit }: { turns: number; audit: number }): string
   return new Intl.ListFormat('en-GB').format(kinds)
 }
 
-async function withClone<Result>(
+async function openCurrentProject(): Promise<string> {
+  return await openProject(await currentProjectId())
+}
+
+/** The id that the project goes by, once all that was joined into it has been moved there. */
+async function openProject(storedId: string): Promise<string> {
+  const id = openRegistry(home).resolve(storedId)
+  await withStore(home.root, (store) => finishJoins(home, store, id, [memoryJoiner]))
+  return id
+}
+
+function withClone<Result>(
   project: string,
   work: (clone: Clone) => Result | Promise<Result>,
 ): Promise<Result> {
-  const store = new Store(home.root)
-  try {
-    return await work(new Clone(store, project))
-  } finally {
-    store.close()
-  }
+  return withStore(home.root, (store) => work(new Clone(home, store, project)))
 }

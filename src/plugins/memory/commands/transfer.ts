@@ -8,6 +8,7 @@ import { PRIVATE_FILE } from '../../../system/files.ts'
 import { canonical } from '../../../system/project.ts'
 import { pretty, print, warn } from '../../../terminal/output.ts'
 import { withProgress } from '../../../terminal/progress.ts'
+import { prettyCurrentProject } from '../../../terminal/project.ts'
 import { exportLines } from '../transfer/export.ts'
 import { importLines, type Named } from '../transfer/import.ts'
 import { withMemories } from './with-memories.ts'
@@ -26,7 +27,7 @@ export function importFrom(file: string): Promise<void> {
       return importLines(memories, source, (share) => show('Importing', share))
     }).catch((error) => blame(error, `${file} cannot be read`))
 
-    print(`Imported ${count(added, 'memory', 'memories')} into ${pretty(memories.project)}.`)
+    print(`Imported ${count(added, 'memory', 'memories')} into ${prettyCurrentProject()}.`)
     if (known > 0) print(`${count(known, 'was', 'were')} there already.`)
     warnOf(differing, 'already stored with other text, which stays')
     warnOf(forgotten, 'forgotten earlier')

@@ -1,6 +1,7 @@
 import { UserError } from '../../../core/errors.ts'
 import { count, oneLine } from '../../../core/text.ts'
-import { pretty, print, printJson } from '../../../terminal/output.ts'
+import { print, printJson } from '../../../terminal/output.ts'
+import { prettyCurrentProject } from '../../../terminal/project.ts'
 import { eraseTraces } from '../erase.ts'
 import { LONGEST_TEXT } from '../memory.ts'
 import { toLine } from '../transfer/line.ts'
@@ -28,7 +29,7 @@ export async function add(words: string[], { user, pin, json }: AddOptions): Pro
     const needsPin = pin && !memory.pinned
     const saved = needsPin ? await memories.update(memory.id, { pinned: true }) : memory
     if (json) return printJson(toLine(saved))
-    const scope = user ? 'every project' : pretty(memories.project)
+    const scope = user ? 'every project' : prettyCurrentProject()
     const verb = result === 'known' ? 'Already saved' : 'Saved'
     print(`${verb} as ${oneLine(saved.id)} for ${scope}${saved.pinned ? ', pinned' : ''}.`)
     if (result === 'added' && saved.text !== text) print('Secrets or private parts were left out.')

@@ -1,7 +1,9 @@
 import { UserError } from '../../../core/errors.ts'
+import { idsOf } from '../../../projects/index.ts'
 import { inShortTransactions } from '../../../store/bulk.ts'
 import type { Database } from '../../../store/database.ts'
 import type { Store } from '../../../store/store.ts'
+import type { Home } from '../../../system/home.ts'
 import { Memories } from '../memories.ts'
 import { fromRow, type Memory, type Row } from '../memory.ts'
 import type { Base } from './record.ts'
@@ -32,13 +34,16 @@ export interface Link extends Sharing {
 /** This machine's side of one shared project. */
 export class Clone {
   readonly store: Store
+  /** The project's id, and all that its trail may be under. */
   readonly project: string
+  readonly projectIds: readonly string[]
   readonly database: Database
   readonly memories: Memories
 
-  constructor(store: Store, project: string) {
+  constructor(home: Home, store: Store, project: string) {
     this.store = store
     this.project = project
+    this.projectIds = idsOf(home, project)
     this.database = syncDatabase(store)
     this.memories = new Memories(store, project)
   }

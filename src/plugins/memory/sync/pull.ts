@@ -43,7 +43,7 @@ async function prepare(clone: Clone, record: Shared): Promise<Apply | undefined>
   if (clone.base(id)?.version === version) return undefined
   if (record.body === null) {
     return unlessChangedHere(clone, id, () => {
-      clone.memories.bury(id, record.fingerprint)
+      clone.memories.applyDelete(id, record.fingerprint)
       clone.setBase(id, baseOf(version))
       clone.note({ has_traces: 1 })
     })

@@ -37,7 +37,7 @@ export async function pushEntries(clone: Clone, team: Team): Promise<number> {
   // A trail that is shorter than what was sent has been started anew.
   let last = audit_pushed > lastSeq(clone.store) ? 0 : audit_pushed
   let bytes = 0
-  for (const entry of entriesAfter(clone.store, { projectIds: [clone.project] }, last)) {
+  for (const entry of entriesAfter(clone.store, { projectIds: clone.projectIds }, last)) {
     const { seq, hash, project: _, ...shared } = entry
     const body = JSON.stringify({ ...shared, author })
     records.push({ type: 'audit', id: hash, history: ['1'], body, fingerprint: '', lost_to: null })

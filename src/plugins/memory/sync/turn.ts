@@ -8,9 +8,13 @@ const LONGEST_WAIT_MS = 120_000
 const BUSY = 'Another sync or a long write is still running. Try again in a minute.'
 
 /** Runs `work` once no other sync of this home is running. */
-export async function inTurn<Result>(home: Home, work: () => Promise<Result>): Promise<Result> {
+export async function inTurn<Result>(
+  home: Home,
+  work: () => Promise<Result>,
+  waitMs = LONGEST_WAIT_MS,
+): Promise<Result> {
   makePrivateDirectory(home.root)
-  const lock = tryLock(home.syncLock, LONGEST_WAIT_MS)
+  const lock = tryLock(home.syncLock, waitMs)
   if (!lock) throw new UserError(BUSY)
   try {
     return await work()
