@@ -16,8 +16,8 @@ const FOR_NODE: BuildOptions = {
   loader: { '.sh': 'text', '.pl': 'text', '.ps1': 'text' },
 }
 
-/** Less to read at each start. Names stay, and lines stay short, for the sake of stack traces. */
-const COMPACT: BuildOptions = { minifyWhitespace: true, minifySyntax: true, lineLimit: 200 }
+/** Less to read at each start. Lines stay short, since Node prints the one that throws. */
+const COMPACT: BuildOptions = { minify: true, lineLimit: 200 }
 
 async function bundle(options: BuildOptions): Promise<void> {
   const common = { bundle: true, legalComments: 'none', logLevel: 'warning' } as const
