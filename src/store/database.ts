@@ -62,7 +62,8 @@ export class Database {
   /** A lone write gets a transaction of its own, so that it is checked like any other. */
   #execute<Result>(sql: string, step: (statement: StatementSync) => Result): Result {
     const work = (): Result => this.#explaining(() => step(this.#prepared(sql)))
-    return this.#isInTransaction || !WRITES.test(sql) ? work() : this.transaction(work)
+    const needsCheck = this.#beforeWrite && !this.#isInTransaction && WRITES.test(sql)
+    return needsCheck ? this.transaction(work) : work()
   }
 
   /** Damage and a full disk show only when a statement reaches them, which may be any statement. */
