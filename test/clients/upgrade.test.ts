@@ -1,3 +1,5 @@
+import { renameSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { succeeded } from '../support/examples.ts'
 import { Cluster, hasPostgres } from '../support/postgres.ts'
@@ -93,6 +95,24 @@ describe.skipIf(!hasPostgres || !hasRelease)('when one of a team upgrades', () =
     expect(await bob.exported()).toMatchObject([{ kind: 'turn' }, { kind: 'turn' }])
     expect(await ada.run('sync', 'log')).toContain('dropdb bob')
     expect(await bob.run('sync', 'log')).toContain('dropdb ada')
+  })
+
+  test('sharing goes on after the folder is renamed, and from a second clone', async () => {
+    const { ada, bob } = await team()
+    const { box } = ada
+    ada.installation.upgrade()
+    await ada.run('sync')
+    const renamed = join(box.home, 'renamed')
+    renameSync(box.project, renamed)
+    const clone = box.repository('clone')
+    box.git(clone, 'remote', 'add', 'origin', 'https://example.com/acme/shop')
+
+    for (const cwd of [renamed, clone]) {
+      succeeded(await box.belay(['memory', 'add', `From ${basename(cwd)}`], { cwd }), 'add')
+      succeeded(await box.belay(['sync'], { cwd }), 'sync')
+    }
+    await bob.run('sync')
+    expect(await bob.texts()).toEqual(['From clone', 'From renamed'])
   })
 
   test('the server that replaces the old one syncs in the background', async () => {

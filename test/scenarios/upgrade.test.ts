@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { verifyRepoCar } from '@atproto/repo'
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest'
@@ -14,6 +14,7 @@ import {
   ARROW_REPLY,
   FORGOTTEN,
   HOSTS,
+  PROTOTYPE_NOTE,
   releasedDocBlocks,
   releasedExamples,
   UsedHome,
@@ -24,7 +25,49 @@ const PATIENCE_MS = 600_000
 
 let home: UsedHome
 
-/** Later events may have added to the trail and the accounts, and clones may share memories. */
+function renameForTest(folder) {
+  const renamed = `${folder}-renamed`
+  renameSync(folder, renamed)
+  onTestFinished(() => renameSync(renamed, folder))
+  return renamed
+}
+
+function repositoryForTest(name) {
+  const folder = home.box.repository(name)
+  onTestFinished(() => rmSync(folder, { recursive: true }))
+  return folder
+}
+
+async function projectNotes(folder) {
+  const own = (await home.exported(folder)).filter(({ userWide }) => !userWide)
+  return own.map(({ text }) => text).sort()
+}
+
+async function openPage() {
+  const { link, stop } = await startUi(home.box)
+  onTestFinished(stop)
+  return { call: await enter(link), stop }
+}
+
+async function expectOldSessionsOnPage() {
+  const { call, stop } = await openPage()
+  const project = (await call('overview')).projects[0].id
+  const { learned, arrow, open } = home.sessions
+  const { items } = await call('sessions', { project })
+  const listed = ({ id }) => items.find(({ session }) => session === id)
+  expect(listed(learned)).toMatchObject({ turns: 1, title: expect.stringContaining('flaky') })
+  expect(listed(arrow)).toMatchObject({ host: 'codex', turns: 1, denials: 1 })
+
+  const timeline = async ({ host, id }) =>
+    JSON.stringify(await call('timeline', { project, host, session: id }))
+  const arrowSteps = await timeline(arrow)
+  expect(arrowSteps).toMatch(/invoice export.*deploy --prod/)
+  for (const text of ['What is slow there?', ARROW_REPLY]) expect(arrowSteps).toContain(text)
+  expect(await timeline(open)).toMatch(/LOCK_TTL.*Looking at the lock.*git push/)
+  stop()
+}
+
+/** Later events may have added to the trail and the accounts, and clones share their memories. */
 async function expectNothingLost() {
   const { before } = home
   const after = await home.read()
@@ -37,12 +80,27 @@ async function expectNothingLost() {
   expect(after.accounts).toEqual(expect.arrayContaining(before.accounts))
   expect(after.statuses).toEqual(before.statuses)
   await home.run(['log', 'verify'])
+  await expectOldSessionsOnPage()
 
   const { context } = await home.sessions.open.shell('tell')
   expect(context).toContain('\nsession plum, user plum')
   expect(context).toContain('project hook: session plum, user plum')
   const switchedOff = new Session(home.box, 'codex', { cwd: home.folders.switchedOff })
   expect(await switchedOff.shell('deploy --prod')).toEqual({})
+}
+
+/** Upgrades, and resumes a session in a process that is killed at the given write. */
+async function runFirstEvent(killAtWrite) {
+  const { box, sessions, installation } = home
+  await home.restore()
+  // A server would finish the migration in the background.
+  box.write('.belay/config.toml', `${box.read('.belay/config.toml')}\n[server]\nenabled = false`)
+  installation.upgrade()
+  const hook = [box.cli, 'hook', 'claude-code', 'SessionStart']
+  return await box.run([process.execPath, '--require', KILL_AT_WRITE, ...hook], {
+    input: JSON.stringify(sessions.open.payload('SessionStart-resume')),
+    env: { KILL_AT_WRITE: String(killAtWrite) },
+  })
 }
 
 describe.skipIf(!hasRelease)('a home made by the last release', () => {
@@ -68,7 +126,7 @@ describe.skipIf(!hasRelease)('a home made by the last release', () => {
       expect(await home.sessions.open.shell('deploy --prod')).toEqual(denied)
     })
 
-    test('the commands print what they did before, and the trail keeps its hashes', async () => {
+    test('the commands and the page show all that they did, and the trail keeps its hashes', async () => {
       expect(home.before.memories).toHaveLength(9)
       expect(home.before.statuses).toHaveLength(2)
       expect(home.before.trail.at(-1)).toHaveProperty('hash')
@@ -171,29 +229,44 @@ describe.skipIf(!hasRelease)('a home made by the last release', () => {
       expect((await new Session(home.box).start()).context).toContain('.venv/bin/python')
     })
 
-    test('the page shows the old sessions, and the memories of a deleted folder', async () => {
-      const { link, stop } = await startUi(home.box)
-      onTestFinished(stop)
-      const call = await enter(link)
-      const { projects } = await call('overview')
-      const project = projects[0].id
-      const { learned, arrow, open } = home.sessions
-      const { items } = await call('sessions', { project })
-      const listed = ({ id }) => items.find(({ session }) => session === id)
-      expect(listed(learned)).toMatchObject({ turns: 1, title: expect.stringContaining('flaky') })
-      expect(listed(arrow)).toMatchObject({ host: 'codex', turns: 1, denials: 1 })
+    test('clones of one remote come to share their memories, with none doubled', async () => {
+      const { clone, secondClone } = home.folders
+      const shared = ['Carts expire after a week', 'Prices are kept in cents', 'VAT is 20%']
+      expect(await projectNotes(clone)).toEqual(shared)
+      expect(await projectNotes(secondClone)).toEqual(shared)
 
-      const timeline = async ({ host, id }) =>
-        JSON.stringify(await call('timeline', { project, host, session: id }))
-      expect(await timeline(arrow)).toMatch(/invoice export.*deploy --prod/)
-      for (const text of ['What is slow there?', ARROW_REPLY]) {
-        expect(await timeline(arrow)).toContain(text)
-      }
-      expect(await timeline(open)).toMatch(/LOCK_TTL.*Looking at the lock.*git push/)
+      const [{ id }] = await home.json(['memory', 'search', 'VAT'], secondClone)
+      await home.run(['memory', 'forget', id], secondClone)
+      expect(await projectNotes(clone)).toEqual(shared.slice(0, 2))
+    })
 
-      const deleted = projects.find(({ label }) => label.includes('prototype'))
-      const found = await call('memories', { project: deleted.id, query: 'dates' })
-      expect(found.items).toMatchObject([{ text: 'The prototype parsed dates by hand' }])
+    test('memories and switches follow a folder that is then renamed', async () => {
+      await new Session(home.box).start()
+      const switchedOff = renameForTest(home.folders.switchedOff)
+      const agent = new Session(home.box, 'codex', { cwd: switchedOff })
+      expect(await agent.shell('deploy --prod')).toEqual({})
+      const project = renameForTest(home.folders.project)
+      expect(await home.exported(project)).toEqual(home.before.memories)
+    })
+
+    test("a deleted folder's memories are listed, and can be linked to another", async () => {
+      const { deleted } = home.folders
+      const listed = await home.json(['project', 'list'])
+      const { handle, memories } = listed.find((each) => each.formerFolders.includes(deleted))
+      expect(memories).toBe(1)
+
+      const { call } = await openPage()
+      const { id } = (await call('overview')).projects.find(({ label }) => /prototype/.test(label))
+      const found = await call('memories', { project: id, query: 'dates' })
+      expect(found.items).toMatchObject([{ text: PROTOTYPE_NOTE }])
+
+      const successor = repositoryForTest('successor')
+      await home.run(['project', 'link', handle], successor)
+      expect(await projectNotes(successor)).toEqual([PROTOTYPE_NOTE])
+    })
+
+    test("another repository at a deleted folder's path inherits nothing", async () => {
+      expect(await projectNotes(repositoryForTest('prototype'))).toEqual([])
     })
 
     test("hosts' settings keep their bytes, also through `belay init`, and can be restored", async () => {
@@ -217,33 +290,19 @@ describe.skipIf(!hasRelease)('a home made by the last release', () => {
     })
   })
 
-  test('loses nothing when the first run is killed at any write', {
-    timeout: PATIENCE_MS,
-  }, async () => {
-    const { box } = home
-    const input = JSON.stringify(new Session(box).payload('SessionStart-startup'))
-    const hook = [box.cli, 'hook', 'claude-code', 'SessionStart']
-
-    for (let write = 1; ; write++) {
-      await home.restore()
-      // A server would finish the migration in the background.
-      box.write(
-        '.belay/config.toml',
-        `${box.read('.belay/config.toml')}\n[server]\nenabled = false`,
-      )
-      home.installation.upgrade()
-      const { exitCode } = await box.run([process.execPath, '--require', KILL_AT_WRITE, ...hook], {
-        input,
-        env: { KILL_AT_WRITE: String(write) },
-      })
+  test('loses nothing when the first run is killed midway', { timeout: PATIENCE_MS }, async () => {
+    const killedAt = []
+    for (;;) {
+      const { exitCode, stderr } = await runFirstEvent(killedAt.length + 1)
+      if (exitCode === 0) break
+      expect(stderr).toMatch(/^Killed at/)
+      killedAt.push(stderr)
       await expectNothingLost().catch((cause) => {
-        throw new Error(`After a kill at write ${write}`, { cause })
+        throw new Error(`Write ${killedAt.length}: ${stderr}`, { cause })
       })
-      if (exitCode === null) continue
-      expect(exitCode).toBe(0)
-      expect(write).toBeGreaterThan(5)
-      break
     }
+    console.log(killedAt.map((x) => x.replace(/\s+/g, ' ').slice(0, 110)).join('\n'))
+    expect(killedAt).toContain('Killed at COMMIT')
   })
 
   test("the release's documented programs compile and run", { timeout: PATIENCE_MS }, async () => {

@@ -6,8 +6,10 @@ const { isBuiltin, syncBuiltinESMExports } = require('node:module')
 
 let remaining = Number(process.env.KILL_AT_WRITE)
 
-function beforeWrite() {
-  if (--remaining === 0) process.kill(process.pid, 'SIGKILL')
+function beforeWrite(description) {
+  if (--remaining !== 0) return
+  fs.writeSync(2, `Killed at ${description}`)
+  process.kill(process.pid, 'SIGKILL')
 }
 
 /** With `defineProperty`, since an addon's methods are read-only. */
@@ -42,13 +44,13 @@ function interceptSql(driver) {
       const [verb] = sql.toUpperCase().match(/\w+/)
       if (verb === 'BEGIN') this.#isInTransaction = true
       if (verb === 'COMMIT' || verb === 'ROLLBACK') this.#isInTransaction = false
-      if (!this.#isInTransaction && verb !== 'SELECT' && verb !== 'PRAGMA') beforeWrite()
+      if (!this.#isInTransaction && verb !== 'SELECT' && verb !== 'PRAGMA') beforeWrite(sql)
     }
   }
 }
 
 for (const method of ['writeFileSync', 'renameSync', 'unlinkSync']) {
-  intercept(fs, method, beforeWrite)
+  intercept(fs, method, (path) => beforeWrite(`${method} ${path}`))
 }
 if (isBuiltin('node:sqlite')) interceptSql(require('node:sqlite'))
 syncBuiltinESMExports()

@@ -13,6 +13,7 @@ import { Installation, RELEASE } from './release.ts'
 export const HOSTS = ['claude-code', 'codex', 'gemini-cli', 'copilot', 'opencode', 'cursor']
 export const ARROW_PROMPT = 'The invoice export times out at:\n→ render_pdf\nWhat is slow there?'
 export const ARROW_REPLY = 'render_pdf loaded the fonts for every page. They are cached now.'
+export const PROTOTYPE_NOTE = 'The prototype parsed dates by hand'
 export const FORGOTTEN = 'The staging password hint is the name of the cat'
 
 const CONFIG = `# Mine.
@@ -99,14 +100,18 @@ export class UsedHome {
 
     await this.#stopServer()
     this.before = await this.read()
-    cpSync(box.home, this.#backup, { recursive: true, preserveTimestamps: true })
+    const filter = (path) => !Object.values(this.folders).includes(path)
+    cpSync(box.home, this.#backup, { recursive: true, preserveTimestamps: true, filter })
   }
 
-  /** Puts the home and the package back as the release left them. */
+  /** Puts the files and the package back. Folders stay, since their age tells projects apart. */
   async restore() {
+    const { home, belayHome } = this.box
     await this.#stopServer()
-    rmSync(this.box.home, { recursive: true, maxRetries: 5 })
-    cpSync(this.#backup, this.box.home, { recursive: true, preserveTimestamps: true })
+    for (const name of readdirSync(belayHome)) {
+      rmSync(join(belayHome, name), { recursive: true, maxRetries: 5 })
+    }
+    cpSync(this.#backup, home, { recursive: true, preserveTimestamps: true })
     this.installation.installRelease()
     this.sessions.open.turn = this.ids.openTurn
   }
@@ -239,7 +244,7 @@ export class UsedHome {
     for (const cwd of [clone, secondClone]) await this.run(['memory', 'add', 'VAT is 20%'], cwd)
     await this.run(['off', 'protect-files', '--project'], clone)
     await this.run(['off', '--project'], switchedOff)
-    await this.run(['memory', 'add', 'The prototype parsed dates by hand'], deleted)
+    await this.run(['memory', 'add', PROTOTYPE_NOTE], deleted)
     rmSync(deleted, { recursive: true })
   }
 
