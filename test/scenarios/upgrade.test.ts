@@ -22,6 +22,8 @@ import {
 
 const KILL_AT_WRITE = join(import.meta.dirname, '../support/upgrade/kill-at-write.cjs')
 const PATIENCE_MS = 600_000
+/** What two clones of one remote had saved, each for itself. They now share it. */
+const CLONE_NOTES = ['Carts expire after a week', 'Prices are kept in cents', 'VAT is 20%']
 
 let home: UsedHome
 
@@ -67,15 +69,13 @@ async function expectOldSessionsOnPage() {
   stop()
 }
 
-/** Later events may have added to the trail and the accounts, and clones share their memories. */
+/** Later events may have added to the trail and the accounts. */
 async function expectNothingLost() {
   const { before } = home
   const after = await home.read()
   expect(after.memories).toEqual(before.memories)
-  for (const clone of ['cloneMemories', 'secondCloneMemories']) {
-    const texts = (memories) => memories.map(({ text }) => text)
-    expect(texts(after[clone])).toEqual(expect.arrayContaining(texts(before[clone])))
-  }
+  expect(await projectNotes(home.folders.clone)).toEqual(CLONE_NOTES)
+  expect(await projectNotes(home.folders.secondClone)).toEqual(CLONE_NOTES)
   expect(after.trail.slice(0, before.trail.length)).toEqual(before.trail)
   expect(after.accounts).toEqual(expect.arrayContaining(before.accounts))
   expect(after.statuses).toEqual(before.statuses)
@@ -89,19 +89,29 @@ async function expectNothingLost() {
   expect(await switchedOff.shell('deploy --prod')).toEqual({})
 }
 
-/** Upgrades, and resumes a session in a process that is killed at the given write. */
-async function runFirstEvent(killAtWrite) {
-  const { box, sessions, installation } = home
+/** Upgrades, and runs a command in a process that is killed at the given write. */
+async function firstRun({ args, ...options }, killAtWrite) {
+  const { box, installation } = home
   await home.restore()
   // A server would finish the migration in the background.
   box.write('.belay/config.toml', `${box.read('.belay/config.toml')}\n[server]\nenabled = false`)
   installation.upgrade()
-  const hook = [box.cli, 'hook', 'claude-code', 'SessionStart']
-  return await box.run([process.execPath, '--require', KILL_AT_WRITE, ...hook], {
-    input: JSON.stringify(sessions.open.payload('SessionStart-resume')),
-    env: { KILL_AT_WRITE: String(killAtWrite) },
+  return await box.run([process.execPath, '--require', KILL_AT_WRITE, box.cli, ...args], {
+    ...options,
+    env: { KILL_AT_WRITE: String(killAtWrite), TMPDIR: box.root },
   })
 }
+
+const FIRST_RUNS = Object.entries({
+  'an event': () => ({
+    args: ['hook', 'claude-code', 'SessionStart'],
+    input: JSON.stringify(home.sessions.open.payload('SessionStart-resume')),
+  }),
+  'a command in a second clone': () => ({
+    args: ['memory', 'list'],
+    cwd: home.folders.secondClone,
+  }),
+})
 
 describe.skipIf(!hasRelease)('a home made by the last release', () => {
   beforeAll(async () => {
@@ -229,15 +239,11 @@ describe.skipIf(!hasRelease)('a home made by the last release', () => {
       expect((await new Session(home.box).start()).context).toContain('.venv/bin/python')
     })
 
-    test('clones of one remote come to share their memories, with none doubled', async () => {
+    test('a note that two clones had saved is forgotten in both', async () => {
       const { clone, secondClone } = home.folders
-      const shared = ['Carts expire after a week', 'Prices are kept in cents', 'VAT is 20%']
-      expect(await projectNotes(clone)).toEqual(shared)
-      expect(await projectNotes(secondClone)).toEqual(shared)
-
       const [{ id }] = await home.json(['memory', 'search', 'VAT'], secondClone)
       await home.run(['memory', 'forget', id], secondClone)
-      expect(await projectNotes(clone)).toEqual(shared.slice(0, 2))
+      expect(await projectNotes(clone)).toEqual(CLONE_NOTES.slice(0, 2))
     })
 
     test('memories and switches follow a folder that is then renamed', async () => {
@@ -290,20 +296,23 @@ describe.skipIf(!hasRelease)('a home made by the last release', () => {
     })
   })
 
-  test('loses nothing when the first run is killed midway', { timeout: PATIENCE_MS }, async () => {
-    const killedAt = []
-    for (;;) {
-      const { exitCode, stderr } = await runFirstEvent(killedAt.length + 1)
-      if (exitCode === 0) break
-      expect(stderr).toMatch(/^Killed at/)
-      killedAt.push(stderr)
-      await expectNothingLost().catch((cause) => {
-        throw new Error(`Write ${killedAt.length}: ${stderr}`, { cause })
-      })
-    }
-    console.log(killedAt.map((x) => x.replace(/\s+/g, ' ').slice(0, 110)).join('\n'))
-    expect(killedAt).toContain('Killed at COMMIT')
-  })
+  test.each(FIRST_RUNS)(
+    'loses nothing if its first run, %s, is killed at any write',
+    async (_, command) => {
+      const killedAt = []
+      for (;;) {
+        const { exitCode, stderr } = await firstRun(command(), killedAt.length + 1)
+        if (exitCode === 0) break
+        expect(stderr).toMatch(/^Killed at/)
+        killedAt.push(stderr)
+        await expectNothingLost().catch((cause) => {
+          throw new Error(`Write ${killedAt.length}: ${stderr}`, { cause })
+        })
+      }
+      expect(killedAt).toContain('Killed at COMMIT')
+    },
+    PATIENCE_MS,
+  )
 
   test("the release's documented programs compile and run", { timeout: PATIENCE_MS }, async () => {
     const box = sandbox()

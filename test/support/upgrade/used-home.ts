@@ -147,8 +147,6 @@ export class UsedHome {
   async read() {
     return {
       memories: await this.exported(),
-      cloneMemories: await this.exported(this.folders.clone),
-      secondCloneMemories: await this.exported(this.folders.secondClone),
       trail: parseLines(await this.run(['log', '--all', '--jsonl'])),
       accounts: await this.json(['identity', 'list']),
       statuses: await this.json(['identity', 'statuses']),
