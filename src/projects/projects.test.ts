@@ -12,7 +12,6 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { Sandbox } from '../../test/support/sandbox.ts'
 import { saveSwitches } from '../config/switches.ts'
-import { analyse } from '../shell/index.ts'
 import { type Home, homeAt } from '../system/home.ts'
 import { checkoutOf, placeOf } from '../system/project.ts'
 import { identify } from './identify.ts'
@@ -250,8 +249,7 @@ describe("a project's switch", () => {
     saveSwitches(home, { [await idOf(name)]: ['all'] })
   }
   const offIn = (name) => switchedOff(home, { cwd: at(name) })
-  const offFor = (tool) =>
-    switchedOff(home, { cwd: box.home, tool: { paths: [], commands: [], ...tool } })
+  const offFor = (tool) => switchedOff(home, { cwd: box.home, tool: { paths: [], ...tool } })
 
   test('covers its folders, submodules, worktrees and clones, and nothing else', async () => {
     repository('app', SHOP)
@@ -285,7 +283,7 @@ describe("a project's switch", () => {
 
   test('leaves the guard on for a call that only mentions it, and stops the record', async () => {
     await switchOff('project')
-    const shell = (line) => offFor({ commands: analyse(line, { cwd: box.home, home: box.home }) })
+    const shell = (command) => offFor({ command })
     expect(offFor({ paths: [at('project/plan.md'), at('.bashrc')] })).toEqual(['memory', 'audit'])
     expect(shell('rm -rf Documents project/x')).toEqual(['memory', 'audit'])
     expect(shell('cd project && make')).toEqual(['memory', 'audit'])

@@ -78,7 +78,7 @@ export class Registry {
     return [project, ...joined.map(([from]) => from)]
   }
 
-  /** A known copy of the same repository: the one that was at this path, or else the oldest. */
+  /** A known copy of the same repository: the checkout that was at this path, or else the oldest. */
   findCopy(sought: Partial<Location> & { path: string }): Location | undefined {
     const isCopy = (known: Location): boolean => {
       if (sought.fingerprint && sought.fingerprint === known.fingerprint) return true
@@ -87,7 +87,7 @@ export class Registry {
       return sought.firstCommit !== undefined && sought.firstCommit === known.firstCommit
     }
     const copies = this.current().filter(isCopy)
-    return copies.find(({ path }) => path === sought.path) ?? copies[0]
+    return copies.find(({ path, fingerprint }) => fingerprint && path === sought.path) ?? copies[0]
   }
 
   /** The latest word on each repository, and on each path that is not known to hold one. */

@@ -2,6 +2,7 @@ import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { ALL, EVERYWHERE, loadSwitches, type Switches } from '../config/switches.ts'
 import type { Tool } from '../core/events.ts'
+import { analyse } from '../shell/index.ts'
 import { tryStat } from '../system/files.ts'
 import type { Home } from '../system/home.ts'
 import { ancestorsOf, canonical, placeOf } from '../system/project.ts'
@@ -18,7 +19,7 @@ export interface Whereabouts {
   cwd?: string
   worktree?: string
   projectId?: string
-  tool?: Pick<Tool, 'paths' | 'commands'>
+  tool?: Pick<Tool, 'paths' | 'command'>
 }
 
 /**
@@ -44,7 +45,8 @@ function offByProject(home: Home, switches: Switches, where: Whereabouts): strin
 
   // Naming one such path beside others must not take a call past the guard. It only stops the record.
   const atPaths = tool.paths.slice(0, MAX_NAMED_PATHS).map(offAt)
-  const named = [...atPaths.flat(), ...pathsInCommands(tool).flatMap(offAt)]
+  const mentioned = tool.command && cwd ? pathsInCommand(tool.command, cwd) : []
+  const named = [...atPaths.flat(), ...mentioned.flatMap(offAt)]
   const isOffAtAll = (name: string): boolean =>
     atPaths.length > 0 &&
     atPaths.length === tool.paths.length &&
@@ -54,9 +56,12 @@ function offByProject(home: Home, switches: Switches, where: Whereabouts): strin
 }
 
 /** Any word may be a path. One that is not lies in the command's own folder, which counts anyway. */
-function pathsInCommands({ commands }: Pick<Tool, 'commands'>): string[] {
+function pathsInCommand(line: string, start: string): string[] {
   const paths = new Set<string>()
-  for (const { cwd = '/', args, reads, writes } of commands) {
+  for (const { cwd = start, args, reads, writes } of analyse(line, {
+    cwd: start,
+    home: homedir(),
+  })) {
     for (const word of ['.', ...reads, ...writes, ...args]) {
       if (paths.size < MAX_NAMED_PATHS) paths.add(resolve(cwd, word))
     }

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { readdirSync, readFileSync, renameSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { sandbox } from '../support/index.ts'
@@ -263,6 +263,57 @@ describe.skipIf(!hasPostgres)("with Debian's postgresql", () => {
     expect(await bob.texts()).toEqual(['Sent unasked'])
     expect(await bob.json('log')).toEqual([])
     await gone(...family(pid).slice(1))
+  })
+
+  test('sync follows a rename and a new remote, and not a new repository at the old path', async () => {
+    const { ada, bob } = await team()
+    const { box } = ada
+    const cwd = join(box.home, 'renamed')
+    renameSync(box.project, cwd)
+    box.git(cwd, 'remote', 'set-url', 'origin', 'git@example.com:acme/store.git')
+    box.git(box.repository('project'), 'remote', 'add', 'origin', 'git@example.com:ada/diary.git')
+    await box.belay(['memory', 'add', 'For the team'], { cwd })
+    await ada.add('For nobody else')
+    await ada.run('sync', 'background')
+    await bob.run('sync')
+    expect(await bob.texts()).toEqual(['For the team'])
+    expect(await ada.json('sync', 'status')).toEqual({ shared: false })
+  })
+
+  test('background sync rests while memory is off', async () => {
+    const { ada, bob } = await team()
+    await ada.add('Held back')
+    for (const names of [['--project'], ['memory']]) {
+      await ada.run('off', ...names)
+      await ada.run('sync', 'background')
+      await ada.run('on', ...names)
+    }
+    await bob.run('sync')
+    expect(await bob.texts()).toEqual([])
+    await ada.run('sync', 'background')
+    await bob.run('sync')
+    expect(await bob.texts()).toEqual(['Held back'])
+  })
+
+  test('a shared project that is linked into another brings its sync along', async () => {
+    const { ada, converge } = await team()
+    const id = await ada.add('Shared before')
+    await converge()
+    await ada.run('memory', 'edit', id, 'Edited before the link')
+    const cwd = ada.box.repository('other')
+    await ada.box.belay(['memory', 'add', 'From the other'], { cwd })
+    await ada.run('project', 'link', cwd)
+    const texts = (await converge()).map(({ text }) => text)
+    expect(texts.sort()).toEqual(['Edited before the link', 'From the other'])
+  })
+
+  test('projects that sync with different teams are not linked', async () => {
+    const { ada, name } = await team()
+    const cwd = ada.box.repository('other')
+    ada.box.git(cwd, 'remote', 'add', 'origin', 'git@example.com:acme/blog.git')
+    await ada.box.belay(['sync', 'setup', cluster.url(name)], { cwd })
+    expect((await ada.box.belay(['project', 'link', cwd])).stderr).toContain('different teams')
+    expect(await ada.json('project', 'list')).toHaveLength(2)
   })
 
   test('set-up explains what is wrong, and never shows the password', async () => {

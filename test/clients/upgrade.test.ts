@@ -46,7 +46,7 @@ async function team() {
     for (const each of [ada, bob, ada]) await each.run('sync')
     expect(await ada.exported()).toEqual(await bob.exported())
   }
-  return { ada, bob, converge }
+  return { ada, bob, converge, url: cluster.url(name) }
 }
 
 describe.skipIf(!hasPostgres || !hasRelease)('when one of a team upgrades', () => {
@@ -81,6 +81,45 @@ describe.skipIf(!hasPostgres || !hasRelease)('when one of a team upgrades', () =
       'Waiting to be sent',
     ])
     for (const each of [ada, bob]) expect(await each.json('sync', 'conflicts')).toEqual([])
+  })
+
+  /** A second clone in the same home, which the release takes for a project of its own. */
+  async function secondClone({ box }, url) {
+    const cwd = box.repository('second')
+    box.git(cwd, 'remote', 'add', 'origin', 'https://example.com/acme/shop')
+    const run = async (...args) => succeeded(await box.belay(args, { cwd }), args.join(' '))
+    await run('sync', 'setup', url)
+    await run('sync')
+    return run
+  }
+
+  test('two clones that synced apart become one, with what each had not sent', async () => {
+    const { ada, bob, converge, url } = await team()
+    const stale = await bob.add('Out of date in one clone')
+    const [first, second] = [await bob.add('Forgotten in one'), await bob.add('Forgotten in two')]
+    await converge()
+    const inSecond = await secondClone(ada, url)
+    await bob.run('memory', 'edit', stale, 'Edited by the team')
+    await converge()
+    await ada.run('memory', 'forget', first)
+    await ada.add('Unsent in one')
+    await inSecond('memory', 'forget', second)
+    await inSecond('memory', 'add', 'Unsent in two')
+
+    ada.installation.upgrade()
+    await converge()
+    expect(await bob.texts()).toEqual(['Edited by the team', 'Unsent in one', 'Unsent in two'])
+    expect(await inSecond('memory', 'export')).toBe(await ada.run('memory', 'export'))
+  })
+
+  test('two clones that sync with different databases stay apart', async () => {
+    const { ada, bob, converge } = await team()
+    const inSecond = await secondClone(ada, (await team()).url)
+    await inSecond('memory', 'add', 'For the other team')
+    ada.installation.upgrade()
+    await converge()
+    expect(await bob.texts()).toEqual([])
+    expect(await inSecond('memory', 'export')).toContain('For the other team')
   })
 
   test('turns and audit entries travel both ways', async () => {

@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative } from 'node:path'
 import type { Command } from '../../../core/command.ts'
 import { isWithin } from '../../../system/paths.ts'
-import { canonical, checkoutOf } from '../../../system/project.ts'
+import { canonical, checkoutOf, placeOf } from '../../../system/project.ts'
 import type { GuardContext, Loss } from '../rule.ts'
 import { gitStepsBefore, isMadeEarlier, savedBy } from './earlier-commands.ts'
 import { filesAt, isGenerated, isLockFile, statsOf } from './file-kinds.ts'
@@ -92,8 +92,10 @@ export const uncommittedWork: TargetCheck = async (targets, context, command) =>
   for (const target of targets) {
     const stats = statsOf(target.path)
     if (!stats || stats.isSymbolicLink() || ['scratch', 'outside'].includes(target.zone)) continue
-    const top = checkoutOf(target.path)
-    if (top && isWithin(target.path, join(top, '.git'))) continue
+    const checkout = checkoutOf(target.path)
+    if (checkout && isWithin(target.path, join(checkout, '.git'))) continue
+    // A repository of dotfiles around a plain project may ignore all of it, and so protects nothing.
+    const top = checkout === placeOf(target.path).worktree ? checkout : undefined
     if (target.zone === 'vital' && target.path !== canonical(context.worktree)) continue
     add(top, target)
     for (const inner of top && stats.isDirectory() ? submodulesOf(top) : []) {

@@ -115,7 +115,7 @@ export class Backfill {
   async #read(chosen: Chosen, onRead: (bytes: number) => void): Promise<void> {
     const { transcript, workspace, projectId } = chosen
     for await (const { place, cwd, paths, ...turn } of turnsOf(transcript, workspace, onRead)) {
-      if (!this.#mayCapture(place, { projectId, cwd, tool: { paths, commands: [] } })) continue
+      if (!this.#mayCapture(place, { projectId, cwd, tool: { paths } })) continue
       const memory = await memoryOfTurn({ ...turn, project: projectId })
       if (memory) await this.#batches.add(memory)
     }
