@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { description, version } from '../../package.json'
-import { codeOf, messageOf } from '../core/errors.ts'
+import { errorCodeOf, messageOf } from '../core/errors.ts'
 import { log } from '../plugins/audit/commands/log.ts'
 import { explain } from '../plugins/guard/commands/explain.ts'
 import { pass } from '../plugins/guard/commands/pass.ts'
@@ -46,7 +46,7 @@ function createProgram(): Command {
 
 export async function main(): Promise<void> {
   // A reader such as `head` may leave early, which is no fault.
-  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1))
+  process.stdout.on('error', (error) => process.exit(errorCodeOf(error) === 'EPIPE' ? 0 : 1))
   try {
     await createProgram().parseAsync()
   } catch (error) {

@@ -8,6 +8,6 @@ export function messageOf(error: unknown): string {
 }
 
 /** The `code` of a system error, such as `ENOENT`. */
-export function codeOf(error: unknown): unknown {
+export function errorCodeOf(error: unknown): unknown {
   return error instanceof Error && 'code' in error ? error.code : undefined
 }

@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs'
 import { isAbsolute, join, posix } from 'node:path'
-import { codeOf, UserError } from '../core/errors.ts'
+import { errorCodeOf, UserError } from '../core/errors.ts'
 import { count } from '../core/text.ts'
 import { isWithin } from '../system/paths.ts'
 import { type Finding, finding, quoted } from './finding.ts'
@@ -90,7 +90,7 @@ function attempt<Result>(file: string, action: () => Result): Result | Finding {
   try {
     return action()
   } catch (error) {
-    if (codeOf(error) === undefined) throw error
-    return finding('unreadable', { file }, `It cannot be read (${codeOf(error)}).`)
+    if (errorCodeOf(error) === undefined) throw error
+    return finding('unreadable', { file }, `It cannot be read (${errorCodeOf(error)}).`)
   }
 }

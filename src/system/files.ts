@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { dirname } from 'node:path'
-import { codeOf } from '../core/errors.ts'
+import { errorCodeOf } from '../core/errors.ts'
 
 export const PRIVATE_FILE = 0o600
 
@@ -24,7 +24,7 @@ export function readText(path: string): string | undefined {
   try {
     return new TextDecoder().decode(readFileSync(path))
   } catch (error) {
-    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined
+    if (errorCodeOf(error) === 'ENOENT' || errorCodeOf(error) === 'ENOTDIR') return undefined
     throw error
   }
 }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { codeOf } from '../core/errors.ts'
+import { errorCodeOf } from '../core/errors.ts'
 import { readText, writeAtomically } from './files.ts'
 import type { Home } from './home.ts'
 
@@ -42,6 +42,6 @@ export function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0)
   } catch (error) {
-    return codeOf(error) === 'EPERM'
+    return errorCodeOf(error) === 'EPERM'
   }
 }

@@ -10,7 +10,7 @@ import {
   statSync,
 } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import { codeOf, messageOf, UserError } from '../core/errors.ts'
+import { errorCodeOf, messageOf, UserError } from '../core/errors.ts'
 import type { Content } from './format.ts'
 
 const MAX_MEGABYTES = 64
@@ -20,7 +20,7 @@ export function explainFileErrors<T>(verb: string, file: string, action: () => T
   try {
     return action()
   } catch (error) {
-    if (codeOf(error) === undefined) throw error
+    if (errorCodeOf(error) === undefined) throw error
     throw new UserError(
       `Cannot ${verb} ${file} (${messageOf(error)}). Check the path and its permissions, then run the command again.`,
     )
@@ -32,7 +32,7 @@ export function resolveTarget(path: string): string {
   try {
     return realpathSync.native(path)
   } catch (error) {
-    if (codeOf(error) !== 'ENOENT' || dirname(path) === path) throw error
+    if (errorCodeOf(error) !== 'ENOENT' || dirname(path) === path) throw error
   }
   const folder = resolveTarget(dirname(path))
   const entry = join(folder, basename(path))

@@ -14,7 +14,7 @@ export class XrpcError extends Error {
   }
 }
 
-export class Call {
+export class XrpcRequest {
   readonly database: Database
   readonly endpoint: string
   readonly #query: URLSearchParams
@@ -53,7 +53,7 @@ export class Call {
 }
 
 /** By name, after `com.atproto.`. A Buffer is a CAR file, and anything else is JSON. */
-export const READ_CALLS = new Map<string, (call: Call) => object | Promise<object>>([
+export const READ_CALLS = new Map<string, (call: XrpcRequest) => object | Promise<object>>([
   ['server.describeServer', () => ({ did: 'did:web:localhost', availableUserDomains: [] })],
   [
     'identity.resolveDid',
@@ -71,7 +71,7 @@ export const READ_CALLS = new Map<string, (call: Call) => object | Promise<objec
   ['sync.listRepos', listRepos],
 ])
 
-function describeRepo(call: Call): object {
+function describeRepo(call: XrpcRequest): object {
   const account = call.account('repo')
   const query =
     "SELECT DISTINCT substr(path, 1, instr(path, '/') - 1) AS name FROM repo_records WHERE did = ?"
@@ -84,7 +84,7 @@ function describeRepo(call: Call): object {
   }
 }
 
-function listRecords(call: Call): object {
+function listRecords(call: XrpcRequest): object {
   const prefix = `${call.required('collection')}/`
   const cursor = call.optional('cursor')
   const limit = call.limit(50, 100)
@@ -102,7 +102,7 @@ function listRecords(call: Call): object {
   return { records, cursor: records[limit - 1]?.uri.split('/').at(-1) }
 }
 
-function getRecord(call: Call): object {
+function getRecord(call: XrpcRequest): object {
   const path = call.path()
   const [record] = recordsBetween(
     call.database,
@@ -116,7 +116,7 @@ function getRecord(call: Call): object {
   return record
 }
 
-function listRepos(call: Call): object {
+function listRepos(call: XrpcRequest): object {
   const limit = call.limit(500, 1000)
   const query = 'SELECT did, head, rev FROM accounts WHERE did > ? ORDER BY did LIMIT ?'
   const repos = call.database.all<Account>(query, call.optional('cursor') ?? '', limit)

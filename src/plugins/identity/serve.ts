@@ -3,7 +3,7 @@ import { messageOf } from '../../core/errors.ts'
 import type { Store } from '../../store/store.ts'
 import { listenOnLoopback } from '../../system/loopback.ts'
 import { accountNamed, didDocumentOf, identityDatabase } from './accounts.ts'
-import { Call, READ_CALLS, XrpcError } from './read-calls.ts'
+import { READ_CALLS, XrpcError, XrpcRequest } from './read-calls.ts'
 
 const STATUS_CODES: Record<string, number> = {
   Forbidden: 403,
@@ -52,5 +52,5 @@ async function answerTo(
   }
   const read = method === 'GET' && READ_CALLS.get(pathname.replace('/xrpc/com.atproto.', ''))
   if (!read) throw new XrpcError('MethodNotImplemented', 'Only the read calls are served.')
-  return await read(new Call(database, address, searchParams))
+  return await read(new XrpcRequest(database, address, searchParams))
 }

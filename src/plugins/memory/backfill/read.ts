@@ -35,35 +35,35 @@ export async function* turnsOf(
   workspace: string,
   onRead: (bytes: number) => void,
 ): AsyncGenerator<PastTurn> {
-  const setting: Setting = { workspace, cwd: workspace }
+  const location: TurnLocation = { workspace, cwd: workspace }
   let open: OpenTurn | undefined
   for await (const row of rowsOf(transcript, onRead)) {
     if (row?.isSubagent) return
     // After an answer, a line too long to read is a prompt, whose reply belongs to no known turn.
     const isBoundary = row ? row.prompt !== undefined || row.ending : open?.isAnswered
     if (isBoundary) {
-      if (open?.isAnswered && row?.ending !== 'abandoned') yield finish(open, setting, transcript)
+      if (open?.isAnswered && row?.ending !== 'abandoned') yield finish(open, location, transcript)
       const prompt = row?.ending || row?.origin === 'automated' ? undefined : row?.prompt
       open = prompt ? new OpenTurn(prompt) : undefined
     }
     if (!row) continue
     open?.add(row)
-    setting.cwd = row.cwd ?? setting.cwd
-    setting.session = row.session ?? setting.session
-    setting.branch = row.branch ?? setting.branch
+    location.cwd = row.cwd ?? location.cwd
+    location.session = row.session ?? location.session
+    location.branch = row.branch ?? location.branch
   }
-  if (open?.isAnswered) yield finish(open, setting, transcript)
+  if (open?.isAnswered) yield finish(open, location, transcript)
 }
 
-interface Setting {
+interface TurnLocation {
   workspace: string
   cwd: string
   session?: string
   branch?: string
 }
 
-function finish(turn: OpenTurn, setting: Setting, { host, modified }: Transcript): PastTurn {
-  const { workspace, cwd, session, branch } = setting
+function finish(turn: OpenTurn, location: TurnLocation, { host, modified }: Transcript): PastTurn {
+  const { workspace, cwd, session, branch } = location
   const place = placeOfSession(cwd, workspace)
   const paths = [...new Set(turn.paths.map((path) => resolve(cwd, path)))]
   const files = paths.map((path) => relativeTo(place.worktree, path))

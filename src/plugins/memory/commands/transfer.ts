@@ -1,7 +1,7 @@
 import { createReadStream, createWriteStream, renameSync, rmSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { pipeline } from 'node:stream/promises'
-import { codeOf, messageOf, UserError } from '../../../core/errors.ts'
+import { errorCodeOf, messageOf, UserError } from '../../../core/errors.ts'
 import { fields } from '../../../core/json.ts'
 import { count, oneLine } from '../../../core/text.ts'
 import { PRIVATE_FILE } from '../../../system/files.ts'
@@ -68,7 +68,7 @@ async function replaceFile(path: string, lines: Iterable<string>): Promise<numbe
 
 function blame(error: unknown, what: string): never {
   if (!fields(error).syscall) throw error
-  throw new UserError(`${what}: ${CAUSES.get(codeOf(error)) ?? messageOf(error)}.`)
+  throw new UserError(`${what}: ${CAUSES.get(errorCodeOf(error)) ?? messageOf(error)}.`)
 }
 
 function warnOf({ total, names }: Named, why: string): void {

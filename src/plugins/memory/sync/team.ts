@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import pg from 'pg'
 import * as v from 'valibot'
-import { codeOf, messageOf, UserError } from '../../../core/errors.ts'
+import { errorCodeOf, messageOf, UserError } from '../../../core/errors.ts'
 import { clip, oneLine } from '../../../core/text.ts'
 import type { Address } from './address.ts'
 import { BATCH, LARGEST_BODY, SHARED, type Shared } from './record.ts'
@@ -133,7 +133,7 @@ async function explained<Result>(address: Address, work: () => Promise<Result>):
   try {
     return await work()
   } catch (error) {
-    const cause = address.withoutPassword(messageOf(error) || String(codeOf(error)))
+    const cause = address.withoutPassword(messageOf(error) || String(errorCodeOf(error)))
     throw new UserError(
       `Sync with ${address} failed: ${clip(oneLine(cause), 300)}. Nothing is lost. ` +
         'Check that the database is up, or give its URL again with `belay sync setup URL`.',
