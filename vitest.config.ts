@@ -1,9 +1,15 @@
+import { resolve } from 'node:path'
 import { defineConfig } from 'vitest/config'
 
 const FUZZ = 'src/**/*.fuzz.test.ts'
 
 export default defineConfig({
-  resolve: { tsconfigPaths: true },
+  resolve: {
+    alias: {
+      'belay-hooks/testing': resolve('src/testing.ts'),
+      'belay-hooks': resolve('src/index.ts'),
+    },
+  },
   test: {
     // Scenarios mostly wait for processes, so more files than cores can run at once.
     maxWorkers: 3,

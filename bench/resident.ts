@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { connect } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { EventName } from '../src/core/events.ts'
-import type { Sketch } from '../src/core/sample.ts'
+import type { EventFields } from '../src/core/sample.ts'
 import { claudeCode } from '../src/hosts/claude-code/index.ts'
 import { fileSystemId } from '../src/system/file-system.ts'
 import type { Sandbox } from '../test/support/sandbox.ts'
@@ -52,7 +52,7 @@ async function sendTurns(box: Sandbox, from: number, to: number): Promise<void> 
 }
 
 /** Straight to the socket: starting 100,000 relays would take minutes and measure nothing more. */
-async function send(box: Sandbox, name: EventName, sketch: Sketch): Promise<void> {
+async function send(box: Sandbox, name: EventName, sketch: EventFields): Promise<void> {
   const native = claudeCode.protocol.capabilities[name]?.native[0]
   const payload = JSON.stringify(payloadOf(box, claudeCode, name, sketch))
   const socket = connect(`${box.belayHome}/run/server.sock`)

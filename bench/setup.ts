@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import type { EventName } from '../src/core/events.ts'
 import type { Host } from '../src/core/host.ts'
 import type { Fields } from '../src/core/json.ts'
-import { type Sketch, sampleEvent } from '../src/core/sample.ts'
+import { type EventFields, sampleEvent } from '../src/core/sample.ts'
 import { quote } from '../src/system/quote.ts'
 import { Sandbox } from '../test/support/sandbox.ts'
 import { asHost, type Subject } from './measure.ts'
@@ -43,7 +43,7 @@ export function addUserHooks(box: Sandbox, amount: number): void {
 }
 
 /** A payload with a call id of its own, so that Belay does not take it for a second copy. */
-export function payloadOf(box: Sandbox, host: Host, name: EventName, sketch: Sketch): Fields {
+export function payloadOf(box: Sandbox, host: Host, name: EventName, sketch: EventFields): Fields {
   const id = randomUUID()
   return host.protocol.samplePayload(
     sampleEvent(name, { id, turn: id, cwd: box.project, ...sketch }),

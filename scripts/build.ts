@@ -52,7 +52,7 @@ await bundle({
   entryPoints: {
     index: 'src/index.ts',
     testing: 'src/testing.ts',
-    'hook-process': 'src/runtime/user-hooks/child.ts',
+    'hook-process': 'src/runtime/hook-process/child.ts',
   },
   outdir: dist,
   format: 'esm',

@@ -1,13 +1,7 @@
 import type { Command } from 'commander'
 import { description, version } from '../../package.json'
 import { errorCodeOf, messageOf } from '../core/errors.ts'
-import { log } from '../plugins/audit/commands/log.ts'
-import { explain } from '../plugins/guard/commands/explain.ts'
-import { pass } from '../plugins/guard/commands/pass.ts'
-import { identity } from '../plugins/identity/commands/identity.ts'
-import { lesson } from '../plugins/memory/commands/lesson.ts'
-import { memory } from '../plugins/memory/commands/memory.ts'
-import { sync } from '../plugins/memory/commands/sync.ts'
+import { BUILTINS } from '../plugins/index.ts'
 import { command, suggesting } from '../terminal/command.ts'
 import { warn } from '../terminal/output.ts'
 import { allow, revoke } from './commands/allow/index.ts'
@@ -27,18 +21,17 @@ import { off, on } from './commands/switch.ts'
 import { ui } from './commands/ui.ts'
 import { uninstall } from './commands/uninstall.ts'
 
-const GROUPS = {
-  'Set up:': [init, doctor, demo, on, off, project, completion, uninstall],
-  'Memory:': [memory, lesson, sync],
-  'Guard and audit trail:': [explain, pass, log, ui, identity],
-  'Hooks:': [fire, allow, revoke, overlay, launch, plugin],
-  'Started by your agents:': [server, mcp, hook],
-}
-
-function createProgram(): Command {
+async function createProgram(): Promise<Command> {
+  const ofBuiltins = await Promise.all(BUILTINS.map((builtin) => builtin.commands?.() ?? []))
+  const groups = {
+    'Set up:': [init, doctor, demo, on, off, project, completion, uninstall],
+    'Guard, memory and audit trail:': [...ofBuiltins.flat(), ui],
+    'Hooks:': [fire, allow, revoke, overlay, launch, plugin],
+    'Started by your agents:': [server, mcp, hook],
+  }
   const program = command('belay', description, 'init', 'memory search flaky test', 'log --follow')
   program.version(version)
-  for (const [heading, commands] of Object.entries(GROUPS)) {
+  for (const [heading, commands] of Object.entries(groups)) {
     for (const each of commands) program.addCommand(suggesting(each).helpGroup(heading))
   }
   return program.addCommand(complete, { hidden: true }).commandsGroup('More:').helpCommand(true)
@@ -48,7 +41,8 @@ export async function main(): Promise<void> {
   // A reader such as `head` may leave early, which is no fault.
   process.stdout.on('error', (error) => process.exit(errorCodeOf(error) === 'EPIPE' ? 0 : 1))
   try {
-    await createProgram().parseAsync()
+    const program = await createProgram()
+    await program.parseAsync()
   } catch (error) {
     warn(`belay: ${messageOf(error)}`)
     if (process.env.BELAY_DEBUG && error instanceof Error) warn(error.stack ?? '')

@@ -1,33 +1,37 @@
 import { writeFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { scratch } from '../../test/support/scratch.ts'
+import { checkSettings } from '../doctor/settings.ts'
+import { isCapturing, MEMORY_TABLE } from '../plugins/memory/settings.ts'
 import { switchedOff } from '../projects/switches.ts'
 import { homeAt } from '../system/home.ts'
 import { readFlag } from './flags.ts'
 import { loadConfig } from './index.ts'
 import { EVERYWHERE, isOff, loadSwitches, saveSwitches } from './switches.ts'
+import { readTable } from './table.ts'
 
 const homeWith = (toml) => homeAt(scratch(toml === undefined ? {} : { 'config.toml': toml }))
 
+const memoryIn = (home, repository) =>
+  readTable(MEMORY_TABLE, loadConfig(home, repository).value).value
+
 describe('settings', () => {
-  it('capture nothing by default', () => {
-    expect(loadConfig(homeWith())).toMatchObject({
-      value: { memory: { capture: false, recall: true } },
-      problems: [],
-    })
+  it('capture nothing by default', async () => {
+    expect(memoryIn(homeWith())).toEqual({ capture: false, recall: true })
+    expect(await checkSettings(homeWith())).toEqual([])
   })
 
-  it('read the same with a BOM, CRLF and comments', () => {
-    const saved = loadConfig(homeWith('\ufeff# Mine\r\n\r\n[memory]\r\ncapture = true # yes\r\n'))
-    expect(saved).toEqual(loadConfig(homeWith('[memory]\ncapture = true')))
-    expect(saved.value.memory.capture).toBe(true)
+  it('read the same with a BOM, CRLF and comments', async () => {
+    const home = homeWith('\ufeff# Mine\r\n\r\n[memory]\r\ncapture = true # yes\r\n')
+    expect(memoryIn(home)).toEqual({ capture: true, recall: true })
+    expect(await checkSettings(home)).toEqual([])
   })
 
   it('follow an edit', () => {
     const home = homeWith('')
-    expect(loadConfig(home).value.memory.recall).toBe(true)
+    expect(memoryIn(home).recall).toBe(true)
     writeFileSync(home.config, 'memory.recall = false')
-    expect(loadConfig(home).value.memory.recall).toBe(false)
+    expect(memoryIn(home).recall).toBe(false)
   })
 
   it.each([
@@ -36,11 +40,13 @@ describe('settings', () => {
     ['memory.capture = "yes"', 'memory.capture must be true or false'],
     ['server.idle_minutes = -1', 'must be a number from'],
     ['server = 3', 'server must be a table'],
-  ])('lose only the faulty line %s', (line, problem) => {
-    expect(loadConfig(homeWith(`${line}\nmemory.recall = false`))).toMatchObject({
-      value: { memory: { capture: false, recall: false } },
-      problems: [expect.stringContaining(problem)],
-    })
+    ['server = [{ enabled = false }]', 'server must be a table'],
+    ['guard.off = ["git", 3]', 'guard.off.1 must be a list of strings'],
+    ['reminders.servers.wiki.serch = ["find"]', 'Did you mean search?'],
+  ])('lose only the faulty line %s', async (line, problem) => {
+    const home = homeWith(`${line}\nmemory.recall = false`)
+    expect(memoryIn(home)).toEqual({ capture: false, recall: false })
+    expect(await checkSettings(home)).toEqual([expect.stringContaining(problem)])
   })
 
   it('name the line that does not parse, and do not quote it', () => {
@@ -65,23 +71,29 @@ describe('settings', () => {
     ['memory.capture\u00a0= false', false],
     ['memory.capture = false\nguard.secret_files = [', false],
     ['memory.capture = "false"', false],
+    ['[Memory]\ncapture = false', false],
+    ['[memory]\nCapture = false', false],
+    ['[memory]\nenabled = false', false],
+    ['capture = false', false],
+    ['memory = false', false],
+    ['[guard]\nsecret_files = []\ncapture = false', false],
     ['memory.capture = true', true],
     ['guard.secret_files = 3', true],
-  ])('of a repository with the fault %j leave capture at %s', (toml, capture) => {
+  ])('of a repository with the fault %j leave capture at %s', async (toml, capture) => {
     const repository = scratch({ '.belay/config.toml': toml })
-    const { value, problems } = loadConfig(homeWith('memory.capture = true'), repository)
-    expect(value.memory.capture).toBe(capture)
-    expect(problems.map((problem) => problem.includes('capture is off'))).toEqual([!capture])
+    const home = homeWith('memory.capture = true')
+    expect(isCapturing(loadConfig(home, repository).value, [])).toBe(capture)
+    const problems = await checkSettings(home, repository)
+    const saysOff = problems.map((problem) => problem.includes('capture is off'))
+    expect(saysOff.sort()).toEqual(capture ? [false] : [false, true])
   })
 
-  it('can be tightened by a repository, and not loosened', () => {
+  it('can be tightened by a repository, and not loosened', async () => {
     const toml = 'memory.capture = true\nmemory.recall = false\nserver.enabled = false'
-    const { value, problems } = loadConfig(homeWith(), scratch({ '.belay/config.toml': toml }))
-    expect(value).toMatchObject({
-      memory: { capture: false, recall: false },
-      server: { enabled: true },
-    })
-    expect(problems).toHaveLength(2)
+    const [home, repository] = [homeWith(), scratch({ '.belay/config.toml': toml })]
+    expect(memoryIn(home, repository)).toEqual({ capture: false, recall: false })
+    expect(loadConfig(home, repository).value.server.enabled).toBe(true)
+    expect(await checkSettings(home, repository)).toHaveLength(2)
   })
 })
 

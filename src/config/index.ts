@@ -1,56 +1,48 @@
 import { join } from 'node:path'
+import type { Parsed } from '../core/plugin.ts'
+import { setting } from '../core/setting.ts'
 import type { Home } from '../system/home.ts'
 import { watched } from '../system/watched.ts'
-import { type Fault, readToml } from './read-toml.ts'
-import { type Config, PROJECT_CONFIG, type ProjectConfig, tighten, USER_CONFIG } from './schema.ts'
+import { readSettingsFile } from './settings-file.ts'
+import { type Checked, readTable, type SettingsFiles } from './table.ts'
 
-export type { Config }
-
-interface Loaded<Value> {
-  value: Value
-  /** Each names the file and what to change. */
-  problems: string[]
+/** The tables that belong to no plugin. */
+export const CORE_TABLES = {
+  shell: { wrappers: setting.list() },
+  overlays: {
+    timeout: setting.number(60, 0.01, 140),
+    // The hosts' own timeout for Belay's entry is above this.
+    event_timeout: setting.number(120, 0.01, 140),
+    max_output: setting.number(65_536, 1, 16_777_216),
+    max_payload: setting.number(1_048_576, 1, 67_108_864),
+  },
+  server: {
+    enabled: setting.flag(true),
+    idle_minutes: setting.number(10, 0.01, 1440),
+  },
 }
 
-const userConfig = watched((path): Loaded<Config> => {
-  const { value, faults } = readToml(path, USER_CONFIG)
-  return { value, problems: faults.map(({ problem }) => problem) }
-})
+type CoreSettings = { [Name in keyof typeof CORE_TABLES]: Parsed<(typeof CORE_TABLES)[Name]> }
 
-const projectConfig = watched((path): Loaded<ProjectConfig> => {
-  const { value, faults } = readToml(path, PROJECT_CONFIG)
-  if (faults.some(mayHideRefusal)) value.memory.capture = false
-  const problems = faults.map((fault) =>
-    mayHideRefusal(fault) ? `${fault.problem} Meanwhile, capture is off here.` : fault.problem,
-  )
-  return { value, problems }
-})
+/** Belay's own settings, and the files from which each plugin reads its table with `readTable`. */
+export type Config = CoreSettings & SettingsFiles
 
-/** A slip in a repository's file must not record what the repository asked to keep out. */
-function mayHideRefusal({ key, value }: Fault): boolean {
-  return key === undefined || (key === 'memory.capture' && value !== true)
-}
+const readFile = watched(readSettingsFile)
 
-/** The user's settings, tightened by those of the checkout if one is given. */
-export function loadConfig(home: Home, worktree?: string): Loaded<Config> {
-  const user = userConfig(home.config)
-  const path = worktree && projectConfigPath(home, worktree)
-  if (!path) return user
-  const project = projectConfig(path)
-  return {
-    value: tighten(user.value, project.value),
-    problems: [...user.problems, ...project.problems],
-  }
-}
-
-/** Whether a checkout asks that nothing be captured in it, whatever the user has agreed to. */
-export function refusesCapture(home: Home, worktree: string): boolean {
-  const path = projectConfigPath(home, worktree)
-  return path !== undefined && projectConfig(path).value.memory.capture === false
-}
-
-function projectConfigPath(home: Home, worktree: string): string | undefined {
-  const path = join(worktree, '.belay', 'config.toml')
+/** The user's settings, with those of the checkout if one is given. */
+export function loadConfig(home: Home, worktree?: string): Checked<Config> {
+  const path = worktree && join(worktree, '.belay', 'config.toml')
   // In the user's home folder, the two files are one.
-  return path === home.config ? undefined : path
+  const repository = path && path !== home.config ? readFile(path) : undefined
+  return configFrom({ user: readFile(home.config), repository })
+}
+
+export function configFrom(files: SettingsFiles): Checked<Config> {
+  const problems = [files.user, files.repository].flatMap((file) => file?.problem ?? [])
+  const tables = Object.entries(CORE_TABLES).map(([name, settings]) => {
+    const table = readTable({ name, settings }, files)
+    problems.push(...table.problems)
+    return [name, table.value]
+  })
+  return { value: { ...Object.fromEntries(tables), ...files }, problems }
 }

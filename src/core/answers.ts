@@ -4,7 +4,12 @@ import { type Fields, isFields } from './json.ts'
 
 export type Decision = 'deny' | 'ask' | 'block'
 
-/** One thing that an answer can bring about. There is none that approves. */
+/**
+ * One thing that an answer can bring about. There is none that approves.
+ *
+ * @example
+ * const canAsk = (effects: readonly Effect[]) => effects.includes('ask')
+ */
 export type Effect = Decision | 'context' | 'env' | 'continue' | 'message'
 
 /** What a plugin may answer to each event. Both the types and the run-time check follow from it. */
@@ -22,18 +27,29 @@ export const EFFECTS = {
   'session-end': ['message'],
 } as const satisfies Record<EventName, readonly Effect[]>
 
-/** What a failed `refuse` hook comes to. An event without an entry cannot be refused. */
-export const REFUSALS: Partial<Record<EventName, Decision | 'refuse'>> = {
+const REFUSALS = {
   'pre-env': 'refuse',
   'session-start': 'refuse',
   prompt: 'block',
   'pre-tool': 'deny',
   'pre-compact': 'block',
+} as const
+export type Refusable = keyof typeof REFUSALS
+
+/** What a failed `refuse` hook comes to. Nothing for an event that cannot be refused. */
+export function refusalAt(name: EventName): Decision | 'refuse' | undefined {
+  return REFUSALS[name as Refusable]
 }
 
 /** Variables to set, or with `null` to unset. */
 export type Variables = Record<string, string | null>
 
+/**
+ * What a hook returns, at any event. Each event takes only some of these keys.
+ *
+ * @example
+ * const answer: Answer = { decision: 'deny', reason: 'CI deploys production.' }
+ */
 export interface Answer {
   /** Text for the model. */
   context?: string
@@ -52,7 +68,13 @@ type Only<Name extends EventName, Needs, Value> = [Extract<EffectOf<Name>, Needs
   ? never
   : Value
 
-/** Keys are typed `never` rather than left out, because a callback may return excess keys. */
+// Keys are typed `never` rather than left out, because a callback may return excess keys.
+/**
+ * The answers that one event takes.
+ *
+ * @example
+ * const answer: AnswerTo<'turn-end'> = { continue: 'Run the tests first.' }
+ */
 export interface AnswerTo<Name extends EventName> {
   context?: Only<Name, 'context', string>
   decision?: Extract<EffectOf<Name>, Decision>

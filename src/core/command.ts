@@ -1,4 +1,9 @@
-/** One simple command that a command line would run, with its wrappers taken off. */
+/**
+ * One simple command that a command line would run, with its wrappers taken off.
+ *
+ * @example
+ * const isPush = ({ program, args }: Command) => program === 'git' && args[0] === 'push'
+ */
 export interface Command {
   /** Without its folder: `rm` for `sudo /bin/rm`. */
   program: string

@@ -15,7 +15,13 @@ const CLOSING = '</belay>'
 /** A bracket that starts something a reader could take for a label, however it is padded. */
 const LOOKALIKE = /[<＜﹤‹](?=[\s\p{Cf}/]{0,40}b\p{Cf}*e\p{Cf}*l\p{Cf}*a\p{Cf}*y)/giu
 
-/** Wraps a text in the name of its source. The text can neither close the label nor open one. */
+/**
+ * Wraps a text in the name of its source. The text can neither close the label nor open one.
+ * Belay labels context itself, so this is for stored text inside a reason or a tool's result.
+ *
+ * @example
+ * label({ source: 'wiki', text: page.body })
+ */
 export function label({ source, text }: Part): string {
   return `${OPENING}${source}">\n${plain(text).replace(LOOKALIKE, '&lt;')}\n${CLOSING}`
 }

@@ -1,17 +1,19 @@
-import { type Answer, checkAnswer, type Effect, REFUSALS, type Variables } from './answers.ts'
+import { type Answer, checkAnswer, type Effect, refusalAt, type Variables } from './answers.ts'
 import type { EventName } from './events.ts'
 import { HookFailure } from './failure.ts'
 import { LONGEST_TIMEOUT_SECONDS } from './manifest.ts'
-import { emptyOutcome, type Outcome, type Verdict } from './outcome.ts'
-import type { HookSettings } from './plugin.ts'
+import { emptyOutcome, isStopped, type Outcome } from './outcome.ts'
+import type { HookOptions } from './plugin.ts'
 
 export const DEFAULT_TIMEOUT_SECONDS = 30
 
 /** One hook, bound to one event. The dispatcher does not know where it runs. */
-export interface Step extends HookSettings {
+export interface Step extends HookOptions {
   source: string
   /** The answers that this hook may give. */
   may: readonly Effect[]
+  /** Only its own timeout applies, so that no setting and no slow hook can leave it out. */
+  ignoresDeadline?: boolean
   /** A wait that is not the hook's fault, such as for a process, and so not under its timeout. */
   prepare?: () => Promise<void> | undefined
   run: () => unknown
@@ -19,20 +21,12 @@ export interface Step extends HookSettings {
   stop?: () => void
 }
 
-/** The plugins from one source, bound to one event. */
-export interface Visit {
-  steps: Step[]
-  /** Changes with their code. Empty if there is none. */
-  version: string
-  observe: (outcome: Outcome) => void | Promise<void>
-  leave?: (outcome?: Outcome) => void
-}
-
-export interface Conditions {
+export interface DispatchOptions {
   /** What can take effect at this event, on this host, with or without a person there. */
   applies: readonly (Effect | 'refuse')[]
   /** Milliseconds, from any origin. */
   now: () => number
+  /** Seconds for all the steps together. */
   eventTimeout?: number
   /** Variables' names ignore case, as on Windows. */
   foldsCase?: boolean
@@ -41,14 +35,15 @@ export interface Conditions {
 /** Runs the steps in order and combines their answers to the tightest. */
 export async function dispatch(
   event: EventName,
-  steps: readonly Step[],
-  conditions: Conditions,
+  steps: Iterable<Step> | AsyncIterable<Step>,
+  options: DispatchOptions,
 ): Promise<Outcome> {
-  const { applies, now, eventTimeout = LONGEST_TIMEOUT_SECONDS } = conditions
+  const { applies, now, eventTimeout = LONGEST_TIMEOUT_SECONDS } = options
   const outcome = emptyOutcome()
   const deadline = now() + eventTimeout * 1000
-  for (const step of steps) {
+  for await (const step of steps) {
     const { source } = step
+    const msLeft = (): number => (step.ignoresDeadline ? Infinity : deadline - now())
     let started = now()
     // A wait for a process is no part of the hook's own time.
     const run = (): unknown => {
@@ -56,25 +51,18 @@ export async function dispatch(
       return step.run()
     }
     try {
-      const answer = checkAnswer(
-        await runInTime({ ...step, run }, () => deadline - now()),
-        step.may,
-      )
+      const answer = checkAnswer(await runInTime({ ...step, run }, msLeft), step.may)
       outcome.runs.push({ source, ms: now() - started, answer })
-      applyAnswer(outcome, source, answer, conditions)
+      applyAnswer(outcome, source, answer, options)
     } catch (error) {
       const { cause, message: detail } = HookFailure.from(error)
       if (cause !== 'event-timeout') outcome.runs.push({ source, ms: now() - started })
       outcome.reports.push({ id: 'hook-failed', source, cause, detail })
       if (step.onFailure === 'refuse') applyRefusal(outcome, source, event, applies)
     }
-    if (isFinal(outcome.verdict)) return { ...outcome, context: [], continuations: [], env: {} }
+    if (isStopped(outcome)) return { ...outcome, context: [], continuations: [], env: {} }
   }
   return outcome
-}
-
-function isFinal(verdict: Verdict | undefined): boolean {
-  return verdict !== undefined && verdict.decision !== 'ask'
 }
 
 export async function runInTime(step: Step, msLeft: () => number): Promise<unknown> {
@@ -110,7 +98,7 @@ function applyAnswer(
   outcome: Outcome,
   source: string,
   answer: Answer,
-  { applies, foldsCase }: Conditions,
+  { applies, foldsCase }: DispatchOptions,
 ): void {
   const takes = (effect: Effect): boolean => {
     if (!applies.includes(effect)) outcome.reports.push({ id: 'hook-not-applied', source, effect })
@@ -127,7 +115,7 @@ function applyAnswer(
     outcome.verdict = { decision, by: source, reason }
   }
   if (message) outcome.messages.push({ source, text: message })
-  if (isFinal(outcome.verdict)) return
+  if (isStopped(outcome)) return
   if (context && takes('context')) outcome.context.push({ source, text: context })
   if (env && Object.keys(env).length > 0 && takes('env')) setVariables(outcome.env, env, foldsCase)
   if (answer.continue && takes('continue')) {
@@ -147,9 +135,9 @@ function applyRefusal(
   outcome: Outcome,
   source: string,
   event: EventName,
-  applies: Conditions['applies'],
+  applies: DispatchOptions['applies'],
 ): void {
-  const decision = REFUSALS[event]
+  const decision = refusalAt(event)
   if (decision && applies.includes(decision)) outcome.verdict = { decision, by: source }
   else outcome.reports.push({ id: 'hook-not-applied', source, effect: 'refuse' })
 }

@@ -13,6 +13,13 @@ export const EVENT_NAMES = [
   'turn-end',
   'session-end',
 ] as const
+
+/**
+ * The name of an event, which is the same on every host.
+ *
+ * @example
+ * const name: EventName = 'pre-tool'
+ */
 export type EventName = (typeof EVENT_NAMES)[number]
 
 export const TOOL_KINDS = [
@@ -27,6 +34,13 @@ export const TOOL_KINDS = [
   'switch_mode',
   'other',
 ] as const
+
+/**
+ * What a tool does, in the same words on every host.
+ *
+ * @example
+ * const writing: ToolKind[] = ['edit', 'delete', 'move']
+ */
 export type ToolKind = (typeof TOOL_KINDS)[number]
 
 export const START_REASONS = ['new', 'resume', 'clear', 'compact', 'fork'] as const
@@ -34,6 +48,12 @@ export type StartReason = (typeof START_REASONS)[number]
 
 export type Origin = 'human' | 'automated'
 
+/**
+ * One call of a tool by the agent.
+ *
+ * @example
+ * const runsGit = (tool: Tool) => tool.commands.some(({ program }) => program === 'git')
+ */
 export interface Tool {
   kind: ToolKind
   /** The host's own name for the tool. */
@@ -105,17 +125,28 @@ export type EventData<Name extends EventName = EventName> = {
   [Each in Name]: { name: Each } & EventDetails[Each]
 }[Name]
 
+/**
+ * What a hook gets as its first argument. Each hook has a copy of its own.
+ *
+ * @example
+ * const isQuestion = ({ prompt }: HookEvent<'prompt'>) => prompt.endsWith('?')
+ */
 export type HookEvent<Name extends EventName = EventName> = EventBase & EventData<Name>
 
 export function isEventName(name: string): name is EventName {
   return EVENT_NAMES.some((known) => known === name)
 }
 
-/** The values that a hook's `match` may list. An event without an entry takes no `match`. */
-export const MATCH_VALUES: Partial<Record<EventName, readonly string[]>> = {
+const MATCH_VALUES = {
   'session-start': START_REASONS,
   'pre-tool': TOOL_KINDS,
   'post-tool': TOOL_KINDS,
+}
+export type MatchValues = typeof MATCH_VALUES
+
+/** The values that a hook's `match` may list. Nothing for an event that takes no `match`. */
+export function matchValuesAt(name: EventName): readonly string[] | undefined {
+  return MATCH_VALUES[name as keyof MatchValues]
 }
 
 export function matches(match: readonly string[] | undefined, event: EventData): boolean {

@@ -1,3 +1,9 @@
+/**
+ * A value that can be stored as state.
+ *
+ * @example
+ * const value: Json = { calls: 3, files: ['a.ts'] }
+ */
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json }
 
 /** An object from outside, of which nothing is known yet. */

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { manifestOf } from './manifest.ts'
+import { assertPlugin, manifestOf } from './manifest.ts'
 
 const run = () => undefined
 const withHooks = (hooks) => ({ name: 'x', hooks })
@@ -11,6 +11,7 @@ it('describes a plugin without its code', () => {
     name: 'x',
     hooks: { prompt: {}, 'pre-tool': settings },
     observes: true,
+    hasSettings: false,
   })
 })
 
@@ -30,6 +31,13 @@ it.each([
   [withHooks({ prompt: { run, match: ['execute'] } }), 'takes no match'],
   [withHooks({ 'pre-tool': { run, match: ['Bash'] } }), 'must be a list of read, edit'],
   [withHooks({ 'turn-end': { run, onFailure: 'refuse' } }), "onFailure must be 'report'"],
+  [{ name: 'x', settings: { limit: 3 } }, 'a schema for each key'],
+  [{ name: 'x', variables: 'HOME' }, 'variables must be a list of names'],
+  [{ name: 'x', needs: ['prompt'] }, 'needs must be a list'],
+  [{ name: 'x', tools: [] }, 'tools must be an object'],
+  [{ name: 'x', tools: { 'a b': { description: '', run } } }, "a tool's name must be"],
+  [{ name: 'x', tools: { a: { run } } }, 'needs a description and a run function'],
+  [{ name: 'x', tools: { a: { description: '', input: { b: 'string' }, run } } }, 'a schema'],
 ])('rejects %j: %s', (plugin, remedy) => {
-  expect(() => manifestOf(plugin)).toThrow(remedy)
+  expect(() => assertPlugin(plugin)).toThrow(remedy)
 })

@@ -30,7 +30,12 @@ export interface Run {
   answer?: Answer
 }
 
-/** What all the plugins' answers to one event come to. */
+/**
+ * What all the plugins' answers to one event come to.
+ *
+ * @example
+ * const deniedBy = ({ verdict }: Outcome) => (verdict?.decision === 'deny' ? verdict.by : undefined)
+ */
 export interface Outcome {
   verdict?: Verdict
   context: Part[]
@@ -43,6 +48,11 @@ export interface Outcome {
 
 export function emptyOutcome(): Outcome {
   return { context: [], continuations: [], messages: [], env: {}, reports: [], runs: [] }
+}
+
+/** Whether the event will not go ahead. After a question it still may. */
+export function isStopped({ verdict }: Outcome): boolean {
+  return verdict !== undefined && verdict.decision !== 'ask'
 }
 
 export function notice(source: string, detail: string): Report {
@@ -69,6 +79,6 @@ export function explainVerdict({ by, reason }: Verdict, reports: readonly Report
   if (failure?.id !== 'hook-failed') return `${by} objects to this, and gave no reason.`
   return (
     `${by} must check this first, and it failed (${failure.cause}): ${failure.detail}. ` +
-    'The user can mend or remove that hook.'
+    'The user can mend that plugin, or switch it off with `belay off`.'
   )
 }

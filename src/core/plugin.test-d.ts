@@ -1,5 +1,7 @@
 // Compiled, never run. A line that is expected to fail is an error itself once it compiles.
-import type { Plugin } from './plugin.ts'
+import * as v from 'valibot'
+import { definePlugin, type Plugin } from './plugin.ts'
+import { setting } from './setting.ts'
 
 const run = (): undefined => undefined
 
@@ -35,3 +37,25 @@ export const wrong: Plugin['hooks'][] = [
   // @ts-expect-error: not an event
   { 'before-tool': run },
 ]
+
+export const typed = definePlugin({
+  name: 'typed',
+  settings: { limit: setting.number(3, 0, 9), url: v.string() },
+  hooks: {
+    prompt: (_, { settings }) => ({ context: settings.url.repeat(settings.limit) }),
+    // @ts-expect-error: not one of its settings
+    'post-tool': (_, { settings }) => ({ context: settings.other }),
+    // @ts-expect-error: a number is no text
+    'pre-tool': (_, { settings }) => ({ context: settings.limit }),
+  },
+  tools: {
+    right: {
+      description: '',
+      input: { text: v.string() },
+      run: ({ text }, { settings }) => text.repeat(settings.limit),
+    },
+    plain: { description: '', run: () => 'text' },
+    // @ts-expect-error: not one of its arguments
+    wrong: { description: '', input: { text: v.string() }, run: ({ other }) => other },
+  },
+})

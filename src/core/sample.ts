@@ -8,8 +8,13 @@ import type {
   ToolKind,
 } from './events.ts'
 
-/** The little that has to be said to make up an event. The rest is filled in. */
-export interface Sketch extends Partial<EventBase> {
+/**
+ * The fields that matter in a made-up event. The rest is filled in.
+ *
+ * @example
+ * const fields: EventFields = { command: 'git push', attended: false }
+ */
+export interface EventFields extends Partial<EventBase> {
   prompt?: string
   reply?: string
   reason?: StartReason
@@ -27,34 +32,34 @@ export interface Sketch extends Partial<EventBase> {
   continued?: boolean
 }
 
-export function sampleEvent(name: EventName, sketch: Sketch): HookEvent {
-  const { id = 'sample', host = 'sample', session = 'sample', cwd = '/project' } = sketch
-  const { project = cwd, projectId = project, worktree = project, attended = true } = sketch
-  const { agent, model, effort, turn, origin } = sketch
+export function sampleEvent(name: EventName, fields: EventFields): HookEvent {
+  const { id = 'sample', host = 'sample', session = 'sample', cwd = '/project' } = fields
+  const { project = cwd, projectId = project, worktree = project, attended = true } = fields
+  const { agent, model, effort, turn, origin } = fields
   const base = { id, host, session, cwd, project, projectId, worktree, attended }
-  return { ...base, agent, model, effort, turn, origin, ...occurrenceOf(name, sketch) }
+  return { ...base, agent, model, effort, turn, origin, ...dataOf(name, fields) }
 }
 
-function occurrenceOf(name: EventName, sketch: Sketch): EventData {
-  const { prompt, reply, continued = false } = sketch
+function dataOf(name: EventName, fields: EventFields): EventData {
+  const { prompt, reply, continued = false } = fields
   switch (name) {
     case 'session-start':
-      return { name, reason: sketch.reason ?? 'new' }
+      return { name, reason: fields.reason ?? 'new' }
     case 'prompt':
       return { name, prompt: prompt ?? '' }
     case 'pre-tool':
-      return { name, tool: toolOf(sketch) }
+      return { name, tool: toolOf(fields) }
     case 'post-tool':
       return {
         name,
-        tool: toolOf(sketch),
-        status: sketch.status ?? 'completed',
-        output: sketch.output,
+        tool: toolOf(fields),
+        status: fields.status ?? 'completed',
+        output: fields.output,
       }
     case 'cd':
-      return { name, previous: sketch.previous ?? '/' }
+      return { name, previous: fields.previous ?? '/' }
     case 'pre-compact':
-      return { name, trigger: sketch.trigger ?? 'auto' }
+      return { name, trigger: fields.trigger ?? 'auto' }
     case 'turn-end':
       return { name, prompt, reply, continued }
     case 'subagent-stop':
@@ -64,7 +69,7 @@ function occurrenceOf(name: EventName, sketch: Sketch): EventData {
   }
 }
 
-function toolOf({ command, paths = [], mcp, kind, input = {} }: Sketch): Tool {
+function toolOf({ command, paths = [], mcp, kind, input = {} }: EventFields): Tool {
   if (command !== undefined) {
     return {
       kind: kind ?? 'execute',

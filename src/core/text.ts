@@ -13,11 +13,22 @@ export function plainJson(value: unknown, indent?: number): string {
   return JSON.stringify(value, null, indent).replace(CONTROLS, escaped)
 }
 
+/**
+ * The text on one line, without characters that steer a terminal.
+ *
+ * @example
+ * oneLine('two\n  lines') // 'two lines'
+ */
 export function oneLine(text: string): string {
   return plain(text.replace(/\s+/g, ' ')).trim()
 }
 
-/** At most `length` UTF-16 units, ending in an ellipsis if cut, and never in half a character. */
+/**
+ * At most `length` UTF-16 units, ending in an ellipsis if cut, and never in half a character.
+ *
+ * @example
+ * clip('a long sentence', 7) // 'a long…'
+ */
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text
   return `${text.slice(0, Math.max(0, length - 1)).replace(/[\ud800-\udbff]$/, '')}…`

@@ -2,25 +2,26 @@ import { EFFECTS } from '../core/answers.ts'
 import { EVENT_NAMES } from '../core/events.ts'
 import type { Host } from '../core/host.ts'
 import type { Manifest } from '../core/manifest.ts'
-import type { Builtin } from '../plugins/builtin.ts'
+import type { Need } from '../core/plugin.ts'
 
 /** What each plugin cannot do on this host. These are facts of the host, and not faults. */
-export function gapsOn(
-  host: Host,
-  enabled: readonly Builtin[],
-  manifests: readonly Manifest[],
-): Record<string, string[]> {
-  const builtins = enabled.map(({ name, needs = [] }): [string, string[]] => {
-    const unmet = needs.filter(({ event, effect }) => {
-      const effects = host.protocol.capabilities[event]?.effects
-      return !effects || (effect && !effects.includes(effect))
-    })
-    return [name, unmet.map(({ to }) => `cannot ${to}`)]
-  })
-  const users = manifests.map((each): [string, string[]] => [each.name, gapsOf(each, host)])
-  return Object.fromEntries([...builtins, ...users].filter(([, gaps]) => gaps.length > 0))
+export function gapsOn(host: Host, manifests: readonly Manifest[]): Record<string, string[]> {
+  const gaps = manifests.map((each): [string, string[]] => [
+    each.name,
+    each.needs ? unmetNeeds(each.needs, host) : gapsOf(each, host),
+  ])
+  return Object.fromEntries(gaps.filter(([, lines]) => lines.length > 0))
 }
 
+function unmetNeeds(needs: readonly Need[], { protocol }: Host): string[] {
+  const unmet = needs.filter(({ event, effect }) => {
+    const effects = protocol.capabilities[event]?.effects
+    return !effects || (effect && !effects.includes(effect))
+  })
+  return unmet.map(({ to }) => `cannot ${to}`)
+}
+
+/** For a plugin that does not say what it needs, everything that its hooks might answer counts. */
 function gapsOf({ hooks }: Manifest, { protocol }: Host): string[] {
   return EVENT_NAMES.filter((name) => hooks[name]).flatMap((name) => {
     // `belay launch` fires this one, whatever the host.

@@ -5,7 +5,6 @@ import type { Manifest } from '../core/manifest.ts'
 import { sampleEvent } from '../core/sample.ts'
 import { clip, oneLine } from '../core/text.ts'
 import { entryFor } from '../launcher/install.ts'
-import type { Builtin } from '../plugins/builtin.ts'
 import { PROBE_ANSWER, PROBE_SESSION } from '../runtime/probe.ts'
 import type { Home } from '../system/home.ts'
 import { lastSeenAt } from '../system/last-seen.ts'
@@ -19,12 +18,11 @@ export interface HostCheckOptions {
   home: Home
   machine: Machine
   folder: string
-  builtins: readonly Builtin[]
   manifests: readonly Manifest[]
 }
 
 export async function examineHost(host: Host, options: HostCheckOptions): Promise<HostHealth> {
-  const { home, machine, builtins, manifests } = options
+  const { home, machine, manifests } = options
   const health: HostHealth = {
     id: host.id,
     title: host.title,
@@ -33,7 +31,7 @@ export async function examineHost(host: Host, options: HostCheckOptions): Promis
     trusted: null,
     lastSeen: lastSeenAt(home, host.id)?.toISOString() ?? null,
     roundTripMs: null,
-    gaps: gapsOn(host, builtins, manifests),
+    gaps: gapsOn(host, manifests),
     problems: [],
   }
   try {

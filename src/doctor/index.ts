@@ -4,19 +4,21 @@ import { loadConfig } from '../config/index.ts'
 import { messageOf } from '../core/errors.ts'
 import type { HostHealth, Problem } from '../core/health.ts'
 import type { Machine } from '../core/host.ts'
+import { manifestOf } from '../core/manifest.ts'
 import { describeReport } from '../core/outcome.ts'
 import { clip, oneLine } from '../core/text.ts'
 import { HOSTS } from '../hosts/index.ts'
 import { enabledBuiltins } from '../plugins/index.ts'
 import { openRegistry } from '../projects/index.ts'
 import { switchedOff } from '../projects/switches.ts'
-import { loadRoster } from '../runtime/user-hooks/index.ts'
+import { loadUserPlugins } from '../runtime/runtime.ts'
 import type { Home } from '../system/home.ts'
 import type { Place } from '../system/project.ts'
 import { type Failure, recentFailures } from './failures.ts'
 import { examineHost } from './hosts.ts'
 import { problemIn } from './problem.ts'
 import { examineProject } from './project.ts'
+import { checkSettings } from './settings.ts'
 import { type SharedCode, sharedCodeAt } from './shared-code.ts'
 import { examineStore } from './store.ts'
 
@@ -39,29 +41,29 @@ export interface Health {
 export async function examine(home: Home, machine: Machine, place: Place): Promise<Health> {
   // Before anything writes, since the files' times help to tell whose the stored memories are.
   openRegistry(home)
-  const roster = await loadRoster(home)
-  const manifests = roster.plugins.map(({ manifest }) => manifest)
-  const builtins = enabledBuiltins(loadConfig(home).value)
-  const surroundings = { home, machine, builtins, manifests, folder: place.worktree }
-  const hosts = await Promise.all(HOSTS.map((host) => examineHost(host, surroundings)))
+  const users = await loadUserPlugins(home)
+  const builtins = enabledBuiltins(loadConfig(home).value).map(manifestOf)
+  const manifests = [...builtins, ...users.plugins.map(({ manifest }) => manifest)]
+  const options = { home, machine, manifests, folder: place.worktree }
+  const hosts = await Promise.all(HOSTS.map((host) => examineHost(host, options)))
   const isSetUp = existsSync(home.launcher)
   const store = existsSync(home.root) ? examineStore(home) : []
   const storeWorks = existsSync(home.root) && store.length === 0
   const project = storeWorks ? await examineProject(home, place) : { problems: [], notes: [] }
   const failures = recentFailures(
     home,
-    roster.plugins.map(({ path }) => path),
+    users.plugins.map(({ path }) => path),
   )
 
   const problems = [
     ...(isSetUp ? [] : [{ problem: 'Belay is not set up.', remedy: 'Run `belay init`.' }]),
     ...store,
     ...project.problems,
-    ...loadConfig(home, place.worktree).problems.map((text) => ({
+    ...(await checkSettings(home, place.worktree, users.plugins)).map((text) => ({
       problem: text,
       remedy: 'Edit that file.',
     })),
-    ...roster.problems.map((report) => ({
+    ...users.problems.map((report) => ({
       problem: describeReport(report, 'session-start'),
       remedy: `Mend or remove that file in ${home.hooks}.`,
     })),
@@ -87,7 +89,7 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
     ok: problems.length === 0 && hosts.every((host) => host.problems.length === 0),
     isSetUp,
     hosts,
-    plugins: [...builtins, ...manifests].map(({ name }) => name),
+    plugins: manifests.map(({ name }) => name),
     sharedCode,
     off,
     storeWorks,

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { refusalAt } from '../core/answers.ts'
 import type { EventName } from '../core/events.ts'
-import { nativeEvents, type Reply } from '../core/host.ts'
+import { type Host, type HostAnswer, nativeEvents, type Reply } from '../core/host.ts'
 import { HOSTS } from '../hosts/index.ts'
-import { unansweredDirective } from '../runtime/unreadable.ts'
 import { readText, stampOf, writeAtomically } from '../system/files.ts'
 import type { Home } from '../system/home.ts'
 import { builtFile } from '../system/package.ts'
@@ -25,7 +25,7 @@ type Answers = Record<string, Answer>
  * Keeps the script up to date that answers when Node or Belay itself cannot: it refuses the events
  * that a `refuse` hook covers, unless Belay has been removed, and otherwise warns once a session.
  */
-export function markRefusals(home: Home, refusers: Map<EventName, string>): void {
+export function writeFallbackAnswers(home: Home, refusers: Map<EventName, string>): void {
   const path = join(home.bin, 'cannot-answer.sh')
   // Another build may know other hosts and events.
   const build = stampOf(builtFile('belay.cjs'))
@@ -41,12 +41,27 @@ export function markRefusals(home: Home, refusers: Map<EventName, string>): void
   }
 }
 
+/** For an event that no hook saw: refuses if there is a reason to and the host can, and else warns. */
+export function fallbackAnswer(
+  host: Host,
+  name: EventName,
+  warning: string,
+  reason?: string,
+): HostAnswer {
+  const effects = host.protocol.capabilities[name]?.effects ?? []
+  const decision = refusalAt(name)
+  if (reason && decision && decision !== 'refuse' && effects.includes(decision)) {
+    return { verdict: { decision, reason } }
+  }
+  return effects.includes('message') ? { message: `belay: ${warning}` } : {}
+}
+
 function answersFor(home: Home, refusers: Map<EventName, string>): Answers {
   const answers: Answers = {}
   for (const host of HOSTS) {
     for (const [native, name] of nativeEvents(host)) {
       const reply = (reason?: string): Reply =>
-        host.protocol.encode(unansweredDirective(host, name, WARNING, reason), {
+        host.protocol.encode(fallbackAnswer(host, name, WARNING, reason), {
           name,
           native,
           env: {},

@@ -1,38 +1,32 @@
-import { join } from 'node:path'
-import * as v from 'valibot'
 import { expect, it, onTestFinished, vi } from 'vitest'
 import { scratch } from '../../test/support/scratch.ts'
 import { sampleEvent } from '../core/sample.ts'
-import { hostById } from '../hosts/index.ts'
-import { tieCall } from '../runtime/calls.ts'
-import { Store } from '../store/store.ts'
+import { leaveTicket } from '../runtime/mcp-caller.ts'
+import { Runtime } from '../runtime/runtime.ts'
 import { homeAt } from '../system/home.ts'
 import { answerCall } from './answer-call.ts'
 
-vi.mock('../runtime/tools.ts', () => {
-  const run = (_, { caller }) => `${caller.session} ${caller.transcript}`
-  const tool = () => ({ name: 'whoami', input: v.object({}), needsCaller: true, run })
-  return { offeredTools: async () => [{ plugin: 'test', tool: tool() }] }
-})
-
 function setUp() {
   const folder = scratch({})
-  const home = homeAt(join(folder, '.belay'))
-  const store = new Store(home.root)
-  onTestFinished(() => store.close())
-  const site = { home, store, place: { project: folder, worktree: folder }, session: 'server' }
-  const event = sampleEvent('pre-tool', { session: 'one', cwd: folder, command: '' })
-  event.tool = { ...event.tool, input: {}, mcp: { server: 'belay', tool: 'whoami' } }
-  const stamped = tieCall(store, hostById('copilot'), event, { transcript: '/log', off: [] })
-  return { stamped, call: (input) => answerCall(site, { name: 'whoami', input, meta: {} }) }
+  const runtime = new Runtime(homeAt(scratch({ 'config.toml': 'identity.enabled = true' })))
+  onTestFinished(() => runtime.close())
+  const server = { runtime, place: { project: folder, worktree: folder }, session: 'server' }
+  const mcp = { server: 'belay', tool: 'post_status' }
+  const input = { text: 'Starting.' }
+  const event = sampleEvent('pre-tool', { host: 'copilot', cwd: folder, mcp, input })
+  const stamped = leaveTicket(runtime.store, { by: 'stamp' }, event, { off: [] })
+  return { stamped, call: (input) => answerCall(server, { name: mcp.tool, input, meta: {} }) }
 }
 
 const REFUSED = { isError: true, text: expect.stringContaining('must know the session') }
 
-it('refuses an untied or replayed call to a tool that needs its caller', async () => {
+it('refuses an unannounced or replayed call to a tool that needs its caller', async () => {
   const { stamped, call } = setUp()
-  expect(await call({})).toEqual(REFUSED)
-  expect(await call(stamped)).toEqual({ isError: false, text: 'one /log' })
+  expect(await call({ text: 'Starting.' })).toEqual(REFUSED)
+  expect(await call(stamped)).toEqual({
+    isError: false,
+    text: expect.stringContaining('Posted as'),
+  })
   expect(await call(stamped)).toEqual(REFUSED)
 })
 

@@ -1,114 +1,88 @@
 import { randomUUID } from 'node:crypto'
-import * as v from 'valibot'
 import { loadConfig } from '../config/index.ts'
 import { ALL, isOff } from '../config/switches.ts'
 import { messageOf, UserError } from '../core/errors.ts'
+import type { EventBase } from '../core/events.ts'
 import { MCP_SERVER } from '../core/host.ts'
-import { fields } from '../core/json.ts'
-import { JOINERS } from '../plugins/joiners.ts'
-import type { BuiltinTool } from '../plugins/tool.ts'
+import type { ToolDescription } from '../core/manifest.ts'
 import { projectIdOf } from '../projects/index.ts'
-import { finishJoins } from '../projects/join.ts'
 import { switchedOff } from '../projects/switches.ts'
-import { inContext } from '../runtime/builtins.ts'
-import { type Call, redeem } from '../runtime/calls.ts'
-import { tidyReport } from '../runtime/directive.ts'
-import { offeredTools } from '../runtime/tools.ts'
-import { recordEntries } from '../sessions/index.ts'
-import { log } from '../store/log.ts'
-import type { Store } from '../store/store.ts'
-import type { Home } from '../system/home.ts'
+import { type McpCall, redeemTicket, type Ticket } from '../runtime/mcp-caller.ts'
+import { listTools } from '../runtime/mcp-tools.ts'
+import { recordOutsideEvent } from '../runtime/record.ts'
+import { normalizeEnvironment } from '../runtime/request.ts'
+import type { Invocation } from '../runtime/runner/task.ts'
+import type { Runtime } from '../runtime/runtime.ts'
+import { log, tidyReport } from '../store/log.ts'
 import type { Place } from '../system/project.ts'
 
-/** Where the server runs. Its place and session stand in for those of an unknown caller. */
-export interface Site {
-  home: Home
-  store: Store
+/** The MCP server's own place and session, which stand in for those of an unknown caller. */
+export interface McpServer {
+  runtime: Runtime
   place: Place
   session: string
 }
 
+export async function describeTools(server: McpServer): Promise<ToolDescription[]> {
+  const tools = await listTools(server.runtime, await invocationFor(server))
+  return tools.map(({ description }) => description)
+}
+
 export async function answerCall(
-  site: Site,
-  call: Call,
+  server: McpServer,
+  call: McpCall,
 ): Promise<{ text: string; isError: boolean }> {
   try {
-    return { text: await run(site, call), isError: false }
+    return { text: await callTool(server, call), isError: false }
   } catch (error) {
-    return { text: tidyReport(explain(error, site.home)), isError: true }
+    return { text: tidyReport(messageOf(error)), isError: true }
   }
 }
 
-async function run({ home, store, place, session }: Site, call: Call): Promise<string> {
+async function callTool(server: McpServer, call: McpCall): Promise<string> {
+  const { runtime } = server
+  const { home, patientStore: store } = runtime
+  const { name, input } = call
   store.dropReplaced()
-  const ticket = redeem(store, call)
-  const caller = ticket?.caller
-  const { project, worktree } = caller ?? place
-  const projectId = await projectIdOf(home, { project, worktree })
-  const config = loadConfig(home, worktree).value
-  const off = [
-    ...(ticket?.off ?? []),
-    ...switchedOff(home, { worktree, projectId }, process.env.BELAY_OFF),
-  ]
+  const ticket = redeemTicket(store, call)
+  const invocation = await invocationFor(server, ticket)
+  const { event, off } = invocation
 
-  const offer = (await offeredTools(config)).find(({ tool }) => tool.name === call.name)
-  if (!offer) throw new UserError(`Belay has no tool named ${JSON.stringify(call.name)}.`)
-  const { plugin, tool } = offer
-  if (isOff(off, plugin)) {
-    const what = off.includes(ALL) ? 'Belay' : `Belay's ${plugin} plugin`
+  const tools = await listTools(runtime, invocation)
+  const tool = tools.find(({ description }) => description.name === name)
+  if (off.includes(ALL) || (tool && isOff(off, tool.plugin))) {
+    const what = off.includes(ALL) ? 'Belay' : `Belay's ${tool?.plugin} plugin`
     throw new UserError(
       `${what} is switched off here, by \`belay off\` or BELAY_OFF, so nothing was done. ` +
         'That is for the user to change.',
     )
   }
-  if (tool.needsCaller && !caller) {
-    throw new UserError(
-      `${tool.name} must know the session that calls it, and Belay's hook did not announce this ` +
-        'call, or it was made before. The user can run `belay doctor` to check the hooks.',
-    )
-  }
-  const input = parseInput(tool, call)
-  await finishJoins(home, store, projectId, JOINERS)
+  if (!tool) throw new UserError(`Belay has no tool named ${JSON.stringify(name)}.`)
 
+  await runtime.background.finishJoins(event.projectId)
+  const caller = ticket && { ...ticket.caller, projectId: event.projectId }
+  const result = await tool.perform({ ...invocation, type: 'tool', name, input, caller })
+  const { warnings = [], entries = [] } = result
+  const named = entries.map((entry) => ({ tool: `${MCP_SERVER}/${name}`, ...entry }))
+  await recordOutsideEvent(home, store, invocation, { ...event, name: 'mcp' }, named)
+  const { host, session } = event
+  for (const warning of warnings) {
+    log(home, { kind: 'failure', text: `${tool.plugin}: ${warning}`, host, session })
+  }
+  if (result.error !== undefined) throw new Error(result.error)
+  return String(result.value)
+}
+
+async function invocationFor(
+  { runtime: { home }, place, session }: McpServer,
+  ticket?: Ticket,
+): Promise<Invocation<EventBase>> {
+  const unknown = { ...place, cwd: place.worktree, host: MCP_SERVER, session, attended: false }
+  const caller = ticket?.caller ?? unknown
   // An id of its own, or the state would take the tool's writes for a replay of the event's.
-  const event = { host: MCP_SERVER, session, ...caller, id: randomUUID() }
-  const services = { home, store, config, off, effects: [], dryRun: false }
-  const { answer, warnings, happenings } = await inContext(plugin, event, services, (context) =>
-    tool.run(input, { ...context, project: projectId, caller }),
-  )
-  try {
-    const named = happenings.map((each) => ({ tool: `${MCP_SERVER}/${tool.name}`, ...each }))
-    const source = { ...event, name: 'mcp', project, projectId }
-    if (!isOff(off, 'audit'))
-      await recordEntries(home, store, { source, entries: named, retention: config.audit })
-  } catch (error) {
-    warnings.push(`its audit entry could not be written: ${messageOf(error)}`)
-  }
-  for (const trouble of warnings) {
-    log(home, {
-      kind: 'failure',
-      text: `${plugin}: ${trouble}`,
-      host: event.host,
-      session: event.session,
-    })
-  }
-  return String(answer)
-}
-
-/** Keys outside the schema, such as the stamp, are dropped. */
-function parseInput(tool: BuiltinTool, { input }: Call): Record<string, unknown> {
-  const result = v.safeParse(tool.input, input, { abortEarly: true })
-  if (result.success) return result.output
-  const [issue] = result.issues
-  const fault = issue.input === undefined ? 'is required' : `is not valid. ${issue.message}`
-  throw new UserError(`The argument "${v.getDotPath(issue)}" of ${tool.name} ${fault}.`)
-}
-
-/** SQLite's own errors name neither the file nor a remedy. */
-function explain(error: unknown, { root }: Home): string {
-  if (fields(error).errcode === undefined) return messageOf(error)
-  return (
-    `A database in ${root} cannot be used (${messageOf(error)}) and is left as it is. ` +
-    'The user can run `belay doctor` to check it.'
-  )
+  const event = { ...caller, id: randomUUID(), projectId: await projectIdOf(home, caller) }
+  const env = normalizeEnvironment(process.env)
+  const off = [...(ticket?.off ?? []), ...switchedOff(home, event, env.BELAY_OFF)]
+  const config = loadConfig(home, event.worktree).value
+  return { event, config, env, off, effects: [], dryRun: false }
 }

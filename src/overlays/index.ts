@@ -1,42 +1,45 @@
 import { existsSync } from 'node:fs'
-import type { Config } from '../config/index.ts'
-import type { Visit } from '../core/dispatch.ts'
-import type { EventName, HookEvent } from '../core/events.ts'
-import type { HostProtocol } from '../core/host.ts'
-import { notice, type Outcome, type Report } from '../core/outcome.ts'
+import type { Step } from '../core/dispatch.ts'
+import type { EventName } from '../core/events.ts'
+import { notice, type Outcome } from '../core/outcome.ts'
 import type { Home } from '../system/home.ts'
 import { type Allowed, allowedOverlays } from './allowed.ts'
+import type { OverlayContext } from './context.ts'
 import { mayHook } from './spec/plan.ts'
 import { isOverlayEvent, OVERLAY_EVENTS } from './spec/vocabulary.ts'
 
-export interface Occasion {
-  home: Home
-  host: { protocol: Pick<HostProtocol, 'capabilities'> }
-  event: HookEvent
-  config: Config
-  isOff: (identity: string) => boolean
-  /** The name that an overlay goes by among the plugins. */
-  sourceOf: (identity: string) => string
-  reports: Report[]
+export interface OpenOverlays {
+  steps: Step[]
+  /** Changes with their code. */
+  version: string
+  observe: (outcome: Outcome) => void
 }
 
-/** The allowed overlays as plugins of the one dispatcher. Nothing if none has a part in this event. */
-export async function visitOverlays(occasion: Occasion): Promise<Visit | undefined> {
-  const { home, event, isOff, reports } = occasion
+export interface OpenOptions extends Omit<OverlayContext, 'sourceOf'> {
+  /** The names of the other plugins, which an overlay must not pass for. */
+  takenNames: () => Promise<string[]>
+}
+
+/** The allowed overlays as steps for the dispatcher. Nothing if none has a part in this event. */
+export async function openOverlays(options: OpenOptions): Promise<OpenOverlays | undefined> {
+  const { home, event, isOn, reports } = options
   const { name } = event
   const candidates = allowedOverlays(home).filter(
-    ({ identity, manifest }) => isOverlayEvent(name) && mayHook(manifest, name) && !isOff(identity),
+    ({ identity, manifest }) => isOverlayEvent(name) && mayHook(manifest, name) && isOn(identity),
   )
   const isActivation = (name === 'session-start' || name === 'pre-env') && existsSync(home.overlays)
   if (candidates.length === 0 && !isActivation) return undefined
 
   const { activationNotices, sensitiveIn, stepsFor } = await import('./overlay-run.ts')
-  if (isActivation) reports.push(...activationNotices(occasion))
-  const steps = stepsFor(candidates, occasion)
+  const taken = await options.takenNames()
+  const sourceOf = (identity: string): string =>
+    taken.includes(identity) ? `${identity} (overlay)` : identity
+  const context = { ...options, sourceOf }
+  if (isActivation) reports.push(...activationNotices(context))
+  const steps = stepsFor(candidates, context)
   const observe = ({ runs, env }: Outcome): void => {
-    for (const { source, answer } of runs.filter((run) =>
-      steps.some((step) => step.source === run.source),
-    )) {
+    const own = runs.filter((run) => steps.some((step) => step.source === run.source))
+    for (const { source, answer } of own) {
       const names = sensitiveIn(answer?.env ?? {}).filter((variable) => variable in env)
       if (names.length > 0)
         reports.push(notice(source, `it sets ${names.join(', ')} (env-sensitive)`))

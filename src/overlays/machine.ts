@@ -1,7 +1,7 @@
 import { accessSync, constants } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import type { Config } from '../config/index.ts'
-import type { HostProtocol } from '../core/host.ts'
+import type { Capabilities } from '../core/host.ts'
 import type { Hashes } from '../trust/tree.ts'
 import type { MachineFacts, Support } from './spec/plan.ts'
 import type { Interpreter } from './spec/vocabulary.ts'
@@ -53,11 +53,11 @@ export function factsOf(files: Hashes, path: string, { overlays }: Config): Mach
   }
 }
 
-export function supportOn({ protocol }: { protocol: Pick<HostProtocol, 'capabilities'> }): Support {
+export function supportOn(capabilities: Capabilities): Support {
   return (event) => {
     // `belay launch` fires it, whatever the host.
     if (event === 'pre-env') return 'fires'
-    const capability = protocol.capabilities[event]
+    const capability = capabilities[event]
     if (!capability) return 'never'
     return capability.isPartial ? 'partial' : 'fires'
   }

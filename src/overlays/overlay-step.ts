@@ -11,7 +11,7 @@ import { outsideProject } from '../system/machine.ts'
 import { checkedSnapshot } from '../trust/snapshots.ts'
 import { holdsExactly, sha256 } from '../trust/tree.ts'
 import { type Allowed, allowedOverlays, installedAt, stateAt } from './allowed.ts'
-import type { Occasion } from './index.ts'
+import type { OverlayContext } from './context.ts'
 import { commandOf, factsOf } from './machine.ts'
 import { type Running, startHook } from './process.ts'
 import {
@@ -51,8 +51,8 @@ export function changedNotice(identity: string): string {
 }
 
 /** The steps of the overlays that hook this event. A changed one is off, and its guard refuses. */
-export function stepsFor(candidates: readonly Allowed[], occasion: Occasion): Step[] {
-  const { home, event, config } = occasion
+export function stepsFor(candidates: readonly Allowed[], context: OverlayContext): Step[] {
+  const { home, event, config } = context
   const base = baseEnvironment(home)
   base.PATH = outsideProject(base.PATH ?? '', event)
   const matched =
@@ -72,7 +72,7 @@ export function stepsFor(candidates: readonly Allowed[], occasion: Occasion): St
       (each) => each.event === event.name && isMatch(each.match, matched),
     )
     if (!hook) return []
-    const source = occasion.sourceOf(overlay.identity)
+    const source = context.sourceOf(overlay.identity)
     const step = {
       source,
       may: EVENTS[hook.event].may,
@@ -88,7 +88,7 @@ export function stepsFor(candidates: readonly Allowed[], occasion: Occasion): St
             run: () => Promise.reject(new HookFailure('not-run', changedNotice(overlay.identity))),
           },
         ]
-      occasion.reports.push({ id: 'notice', source, detail: changedNotice(overlay.identity) })
+      context.reports.push({ id: 'notice', source, detail: changedNotice(overlay.identity) })
       return []
     }
     const all = allowedOverlays(home).flatMap((each) => rootOf(each) ?? [])
@@ -100,7 +100,7 @@ export function stepsFor(candidates: readonly Allowed[], occasion: Occasion): St
           own,
           environmentOf(overlay, own, hook, { ...base, ...rootVariables(all) }, home),
           base,
-          occasion,
+          context,
         ),
       },
     ]
@@ -112,10 +112,10 @@ function runner(
   own: OverlayFolders,
   env: Environment,
   base: Environment,
-  occasion: Occasion,
+  context: OverlayContext,
 ): Pick<Step, 'run' | 'stop'> {
-  const { home, event, config } = occasion
-  const source = occasion.sourceOf(own.identity)
+  const { home, event, config } = context
+  const source = context.sourceOf(own.identity)
   let running: Running | undefined
   const run = async (): Promise<Answer> => {
     const input = payloadOf(hook.event, knownOf(event))
@@ -139,7 +139,7 @@ function runner(
     }
     if (ran.stderr.length > 0) log(home, { kind: 'output', text: `${source}: ${ran.stderr}` })
     const answer = answerOf(hook.event, hook.sets, { ...ran, payloadSize }, config.overlays)
-    return hook.event === 'pre-env' ? answer : withoutMultiline(answer, source, occasion)
+    return hook.event === 'pre-env' ? answer : withoutMultiline(answer, source, context)
   }
   return { run, stop: () => running?.stop() }
 }
@@ -181,7 +181,7 @@ function environmentOf(
 }
 
 /** A host takes variables through a file of lines. */
-function withoutMultiline(answer: Answer, source: string, { reports }: Occasion): Answer {
+function withoutMultiline(answer: Answer, source: string, { reports }: OverlayContext): Answer {
   const variables = Object.entries(answer.env ?? {})
   const oneLiners = variables.filter(([, value]) => !LINE_BREAK.test(value ?? ''))
   if (oneLiners.length === variables.length) return answer

@@ -1,15 +1,22 @@
-import type { Config } from '../config/index.ts'
+import { readTable, type SettingsFiles } from '../config/table.ts'
 import { audit } from './audit/index.ts'
 import type { Builtin } from './builtin.ts'
 import { guard } from './guard/index.ts'
 import { identity } from './identity/index.ts'
 import { lessons } from './lessons/index.ts'
 import { memory } from './memory/index.ts'
+import { explainCaptureOff } from './memory/settings.ts'
 import { reminders } from './reminders/index.ts'
 
-/** In the order they run. */
-export const BUILTINS: readonly Builtin[] = [memory, reminders, lessons, guard, identity, audit]
+/** In the order they run. The guard is first, so that nothing can hold up its verdict. */
+export const BUILTINS: readonly Builtin[] = [guard, memory, reminders, lessons, identity, audit]
 
-export function enabledBuiltins(config: Config): Builtin[] {
-  return BUILTINS.filter(({ isEnabled }) => isEnabled?.(config) ?? true)
+export function enabledBuiltins(files: SettingsFiles): Builtin[] {
+  return BUILTINS.filter((plugin) => plugin.isEnabled?.(readTable(plugin, files).value) ?? true)
+}
+
+/** The problems in the built-ins' tables. */
+export function checkBuiltinSettings(files: SettingsFiles): string[] {
+  const problems = BUILTINS.flatMap((plugin) => readTable(plugin, files).problems)
+  return [...problems, ...explainCaptureOff(files.repository)]
 }

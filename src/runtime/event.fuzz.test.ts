@@ -3,11 +3,12 @@ import { serialize } from 'node:v8'
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { areText, mutated } from '../../test/support/mutations.ts'
+import { scratch } from '../../test/support/scratch.ts'
 import { eventNameOf, nativeEvents } from '../core/host.ts'
 import { sampleEvent } from '../core/sample.ts'
 import { GUESTS, HOSTS } from '../hosts/index.ts'
+import { homeAt } from '../system/home.ts'
 import { buildEvent } from './event.ts'
-import { localJobs } from './jobs.ts'
 
 /** The host's recorded payloads, and for each event a sample one, which every host has. */
 function samplesOf(host) {
@@ -40,6 +41,7 @@ function decoded(host, native, payload) {
 it.each([...HOSTS, ...GUESTS])(
   'a mutated payload of $id is refused, or makes an event that hooks can be sent',
   async (host) => {
+    const home = homeAt(scratch())
     const signals = samplesOf(host).map(({ native, payload }) =>
       fc.tuple(fc.constant(native), mutated(payload)),
     )
@@ -47,7 +49,7 @@ it.each([...HOSTS, ...GUESTS])(
       const said = decoded(host, native, JSON.parse(json))
       if (!said) return
       const request = { id: 'id', native, payload: Buffer.from(json) }
-      const event = await buildEvent(host, said, request, localJobs())
+      const event = await buildEvent(home, { host, decoded: said, request })
       const { session, cwd, project, turn, model, prompt, reply, output, tool } = event
       expect(areText(session, cwd, project, turn, model, prompt, reply, output)).toBe(true)
       expect(areText(tool?.name, tool?.command, tool?.id, ...(tool?.paths ?? []))).toBe(true)

@@ -1,22 +1,21 @@
 import { expect, test } from 'vitest'
+import { sampleEvent } from '../core/sample.ts'
 import { copilot } from '../hosts/copilot/index.ts'
-import { buildEvent } from './event.ts'
+import { addTranscriptFacts } from './event.ts'
 
-const decoded = {
-  cwd: '/',
-  attended: false,
-  transcript: 'transcript',
-  data: { name: 'turn-end', continued: false },
+async function turnEndWith(lastTurn) {
+  const event = sampleEvent('turn-end', {})
+  const decoded = { attended: false, transcript: 'transcript' }
+  await addTranscriptFacts(event, { host: copilot, decoded }, { lastTurn })
+  return event
 }
-const request = { id: 'id', native: 'agentStop', payload: Buffer.alloc(0) }
 
 test('a turn gets the reply that its transcript receives a moment late', async () => {
-  const readings = [{ prompt: 'Go.' }, { prompt: 'Go.' }, { prompt: 'Go.', reply: 'Done.' }]
-  const event = await buildEvent(copilot, decoded, request, { lastTurn: () => readings.shift() })
-  expect(event).toMatchObject({ prompt: 'Go.', reply: 'Done.' })
+  const readings = [{}, { prompt: 'Go.' }, { prompt: 'Go.', reply: 'Done.' }]
+  expect(await turnEndWith(() => readings.shift())).toMatchObject({ prompt: 'Go.', reply: 'Done.' })
 })
 
 test('a turn that never gets a reply still ends', async () => {
-  const event = await buildEvent(copilot, decoded, request, { lastTurn: () => ({ prompt: 'Go.' }) })
+  const event = await turnEndWith(() => ({ prompt: 'Go.' }))
   expect(event).toMatchObject({ prompt: 'Go.', reply: undefined })
 })

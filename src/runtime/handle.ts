@@ -1,55 +1,32 @@
-import { ALL } from '../config/switches.ts'
-import { messageOf } from '../core/errors.ts'
-import { type Decoded, eventNameOf, type Reply, SILENCE } from '../core/host.ts'
-import { hostById } from '../hosts/index.ts'
-import { projectIdOf } from '../projects/index.ts'
-import { now } from '../system/clock.ts'
-import { noteSeen } from '../system/last-seen.ts'
-import { tidyReport } from './directive.ts'
-import type { Engine } from './engine.ts'
-import { buildEvent } from './event.ts'
-import { Exchange } from './exchange.ts'
-import { parsePayload } from './payload.ts'
-import { PROBE_ANSWER, PROBE_SESSION } from './probe.ts'
-import { aside } from './reply.ts'
+import type { Reply } from '../core/host.ts'
+import { admit } from './admit.ts'
+import { commit } from './commit.ts'
+import { decode } from './decode.ts'
+import { reply } from './reply.ts'
 import type { Request } from './request.ts'
-import { route } from './route.ts'
-import { switchesFor } from './switched.ts'
-import { answerUnreadable } from './unreadable.ts'
+import { runPlugins } from './run-plugins.ts'
+import type { Runtime } from './runtime.ts'
+import { sourcesFor } from './sources/index.ts'
 
 /** The whole path of one event, the same in the server and in the one-shot entry. */
-export async function handle(engine: Engine, received: Request): Promise<Reply> {
-  const started = now()
-  const routed = route(engine.home, received)
-  if (!routed) return SILENCE
-  const { request, payload } = routed
-  const { native, env } = request
-  const host = hostById(request.host)
-  const name = eventNameOf(host, native)
-  if (!name) {
-    return aside(SILENCE, [tidyReport(`${host.title}'s ${native} is no event of Belay's.`)])
-  }
-  const heading = { name, native, env }
-  engine.store.dropReplaced()
+export async function handle(runtime: Runtime, request: Request): Promise<Reply> {
+  // Which host sent which event? A payload that cannot be read is answered here.
+  const incoming = await decode(runtime, request)
+  if ('reply' in incoming) return incoming.reply
 
-  let decoded: Decoded | undefined
-  try {
-    decoded = host.protocol.decode({
-      ...heading,
-      payload: payload ?? parsePayload(request.payload),
-    })
-  } catch (error) {
-    const { off } = switchesFor(engine.home, {}, request)
-    if (off.includes(ALL)) return SILENCE
-    const { directive, report } = await answerUnreadable(engine, host, name, messageOf(error), off)
-    return aside(host.protocol.encode(directive, heading), [report])
-  }
-  if (!decoded) return SILENCE
-  if (decoded.session === PROBE_SESSION) return host.protocol.encode(PROBE_ANSWER, heading)
+  // Should plugins see it? Not where Belay is off, nor if it is only an echo or a repeat.
+  const run = await admit(runtime, incoming)
+  if ('reply' in run) return run.reply
 
-  noteSeen(engine.home, host.id)
-  const event = await buildEvent(host, decoded, request, engine.jobs)
-  event.projectId = await projectIdOf(engine.home, event)
-  const { transcript } = decoded
-  return await new Exchange(engine, { host, event, request, transcript, started }).answer()
+  // The guard first, then the other built-ins, overlays, the user's hooks and the project's.
+  const sources = sourcesFor(runtime, run, {
+    capabilities: incoming.host.protocol.capabilities,
+    canRepeat: incoming.decoded.dedupeKey !== undefined,
+  })
+  const outcome = await runPlugins(run, sources)
+
+  // Only now, with the verdict known, is anything stored or spent.
+  const committed = await commit(runtime, incoming, run, sources, outcome)
+
+  return reply(runtime.home, incoming, committed)
 }

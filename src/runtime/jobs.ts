@@ -1,36 +1,37 @@
-import type { HookEvent } from '../core/events.ts'
 import type { TranscriptRow } from '../core/host.ts'
 import { hostById } from '../hosts/index.ts'
-import { isAttended, lastTurn } from '../hosts/transcripts.ts'
-import type { Circumstances } from '../plugins/builtin.ts'
+import { lastTurn } from '../hosts/transcripts.ts'
+import { BUILTINS } from '../plugins/index.ts'
 import { JOINERS } from '../plugins/joiners.ts'
 import { finishJoins } from '../projects/join.ts'
+import { type EventRecord, recordEvent } from '../sessions/index.ts'
 import { sweepSessions } from '../store/state.ts'
 import type { Store } from '../store/store.ts'
 import type { Home } from '../system/home.ts'
-import { type Ran, runBuiltin } from './builtins.ts'
+import { PluginRunner } from './runner/index.ts'
+import type { Task, TaskResult } from './runner/task.ts'
 
-/** Work that searches, reads a transcript or waits for a lock. The server gives it a thread. */
+/** Work that may search, read a transcript or wait for a lock. The server has a thread for it. */
 export interface Jobs {
+  performBuiltin(name: string, task: Task): Promise<TaskResult>
+  record(record: EventRecord): Promise<void>
   lastTurn(host: string, path: string, turn?: string): Promise<TranscriptRow>
-  isAttended(host: string, path: string): Promise<boolean | undefined>
-  runBuiltin(name: string, event: HookEvent, circumstances: Circumstances): Promise<Ran>
   sweep(): Promise<void>
   finishJoins(projectId: string): Promise<void>
 }
 
 export function localJobs(home: Home, store: Store): Jobs {
+  const runner = new PluginRunner(home, store, { isForBuiltins: true })
   return {
+    async performBuiltin(name, task) {
+      const plugin = BUILTINS.find((each) => each.name === name)
+      return plugin ? await runner.perform(plugin, task) : {}
+    },
+    record: (record) => recordEvent(home, store, record),
     async lastTurn(host, path, turn) {
       const { transcript } = hostById(host)
       return transcript ? lastTurn(transcript, path, turn) : {}
     },
-    async isAttended(host, path) {
-      const { transcript } = hostById(host)
-      return transcript && isAttended(transcript, path)
-    },
-    runBuiltin: (name, event, circumstances) =>
-      runBuiltin(name, event, { ...circumstances, home, store }),
     sweep: async () => sweepSessions(store),
     finishJoins: (projectId) => finishJoins(home, store, projectId, JOINERS),
   }

@@ -1,12 +1,11 @@
 import { readSync, writeFileSync } from 'node:fs'
 import { messageOf } from '../core/errors.ts'
 import { hostById } from '../hosts/index.ts'
-import { Store } from '../store/store.ts'
 import { currentHome } from '../system/home.ts'
-import { Engine } from './engine.ts'
 import { handle } from './handle.ts'
 import { isWholeAndSmall, readPayload } from './payload.ts'
 import { normalizeEnvironment } from './request.ts'
+import { Runtime } from './runtime.ts'
 import { seemsToRun, startServer } from './server/start.ts'
 
 // Descriptors, because the streams around them take longer to load than a verdict takes.
@@ -17,16 +16,20 @@ export async function answerOnce(host: string, native: string, requestId?: strin
   try {
     hostById(host)
     const home = currentHome()
-    const engine = new Engine(home, new Store(home.root))
+    const runtime = new Runtime(home, {
+      async observeLater(observation) {
+        const { observeInNewProcess } = await import('./observe-later.ts')
+        await observeInNewProcess(home, observation)
+      },
+    })
     const payload = await readStdin()
     const env = normalizeEnvironment(process.env)
-    const reply = await handle(engine, { id: requestId ?? newId(), host, native, env, payload })
-    engine.close()
+    const reply = await handle(runtime, { id: requestId ?? newId(), host, native, env, payload })
     if (reply.stdout) writeFileSync(STDOUT, reply.stdout)
     if (reply.stderr) writeFileSync(STDERR, reply.stderr)
-    // With a request id, the relay has just found the server wanting.
+    // A request id means that the relay tried the server, and got no answer.
     if (requestId || !seemsToRun(home)) startServer(home)
-    engine.store.close()
+    runtime.close()
     process.exit(reply.exitCode)
   } catch (error) {
     writeFileSync(STDERR, `belay: ${messageOf(error)}\n`)

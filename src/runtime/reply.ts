@@ -1,32 +1,35 @@
 import { appendFileSync } from 'node:fs'
 import { messageOf } from '../core/errors.ts'
-import type { HookEvent } from '../core/events.ts'
 import type { Reply } from '../core/host.ts'
-import type { Outcome } from '../core/outcome.ts'
-import { tidyReport } from './directive.ts'
+import { log, tidyReport } from '../store/log.ts'
+import type { Home } from '../system/home.ts'
+import type { Committed } from './commit.ts'
+import { type Incoming, withStderr } from './decode.ts'
 
-/** Adds lines for the host's debug view, unless the error stream is carrying a refusal. */
-export function aside(reply: Reply, lines: string[]): Reply {
-  if (reply.exitCode !== 0 || lines.length === 0) return reply
-  return { ...reply, stderr: lines.map((line) => `belay: ${line}\n`).join('') }
-}
-
-/** Returns what went wrong, if anything did. */
-export function appendVariables({ append }: Reply): string | undefined {
+/** Encodes the answer for the host, and logs what went wrong on the way to it. */
+export function reply(home: Home, incoming: Incoming, committed: Committed): Reply {
+  const { host, session } = committed.event
+  const lines = [...committed.log]
+  const encoded = incoming.encode(committed.answer)
   try {
-    if (append) appendFileSync(append.file, append.text)
-    return undefined
+    if (encoded.append) appendFileSync(encoded.append.file, encoded.append.text)
   } catch (error) {
-    return tidyReport(`variables could not be handed to the host: ${messageOf(error)}`)
+    const text = tidyReport(`variables could not be handed to the host: ${messageOf(error)}`)
+    lines.push({ kind: 'failure', text })
   }
+  if (incoming.request.env.BELAY_DEBUG) lines.push({ kind: 'debug', text: describeRuns(committed) })
+  for (const line of lines) log(home, { ...line, host, session })
+  return withStderr(
+    encoded,
+    lines.map(({ text }) => text),
+  )
 }
 
-/** The line that `BELAY_DEBUG` adds. */
-export function traceOf(event: HookEvent, { runs }: Outcome): string {
-  const steps = runs.map(({ source, ms, answer }) => {
+function describeRuns({ event, outcome }: Committed): string {
+  const runs = outcome.runs.map(({ source, ms, answer }) => {
     const keys = Object.entries(answer ?? {}).flatMap(([key, value]) => (value ? key : []))
     const said = answer ? (answer.decision ?? keys.join('+')) : 'failed'
     return `${source} ${said || 'nothing'} ${ms.toFixed(1)} ms`
   })
-  return `${event.host} ${event.name}: ${steps.join(', ') || 'no hook applies'}`
+  return `${event.host} ${event.name}: ${runs.join(', ') || 'no hook applies'}`
 }

@@ -1,68 +1,47 @@
 import { randomUUID } from 'node:crypto'
 import { loadConfig } from '../config/index.ts'
-import { isOff } from '../config/switches.ts'
-import { REFUSALS } from '../core/answers.ts'
-import { messageOf } from '../core/errors.ts'
+import { ALL } from '../config/switches.ts'
+import type { EntryDetails } from '../core/entry.ts'
 import type { EventName } from '../core/events.ts'
-import type { Host, HostAnswer } from '../core/host.ts'
-import { recordEntries } from '../sessions/index.ts'
+import type { Environment, Host, HostAnswer } from '../core/host.ts'
+import { fallbackAnswer } from '../launcher/cannot-answer.ts'
 import { log } from '../store/log.ts'
-import type { Engine } from './engine.ts'
+import { recordOutsideEvent } from './record.ts'
+import { findRefusers } from './refusers.ts'
+import type { Runtime } from './runtime.ts'
+import { readSwitches } from './switches.ts'
 
-/** Input that cannot be read blocks nothing, unless a `refuse` hook should have seen it. */
+interface Unreadable {
+  host: Host
+  name: EventName
+  env: Environment
+  cause: string
+}
+
+/** An event that the guard or another `refuse` hook should have seen is refused. Others go ahead. */
 export async function answerUnreadable(
-  engine: Engine,
-  host: Host,
-  name: EventName,
-  cause: string,
-  off: readonly string[],
-): Promise<{ directive: HostAnswer; report: string }> {
+  runtime: Runtime,
+  { host, name, env, cause }: Unreadable,
+): Promise<{ answer: HostAnswer; report: string } | undefined> {
+  const { home, store } = runtime
+  const { off } = readSwitches(home, env)
+  if (off.includes(ALL)) return undefined
   const report = `${host.title}'s ${name} payload could not be read (${cause}), so no hook saw it.`
-  log(engine.home, { kind: 'failure', text: report, host: host.id })
-  const refuser = (await engine.userHooks.refusers(off)).get(name)
-  const reason = refuser && `${refuser} must check this first, but ${report}`
-  const directive = unansweredDirective(host, name, report, reason)
-  if (!isOff(off, 'audit'))
-    await noteInTrail(engine, host, name, cause, directive.verdict && refuser)
-  return { directive, report }
-}
+  log(home, { kind: 'failure', text: report, host: host.id })
 
-async function noteInTrail(
-  { home, store }: Engine,
-  host: Host,
-  name: EventName,
-  cause: string,
-  deniedBy?: string,
-): Promise<void> {
-  const source = {
-    id: randomUUID(),
-    name,
-    host: host.id,
-    session: 'unknown',
-    project: '',
-    projectId: '',
-  }
-  const failure = { type: 'FAILED', by: 'belay', status: 'payload', reason: cause } as const
-  const denial = deniedBy ? [{ type: 'DENIED', by: deniedBy } as const] : []
-  try {
-    const retention = loadConfig(home).value.audit
-    await recordEntries(home, store, { source, entries: [failure, ...denial], retention })
-  } catch (error) {
-    log(home, { kind: 'failure', text: `an audit entry could not be written: ${messageOf(error)}` })
-  }
-}
+  const refuser =
+    findRefusers(home, [], off).get(name) ??
+    findRefusers(home, (await runtime.userHooks.load()).plugins, off).get(name)
+  const remedy = `If this goes on, the user can upgrade Belay, or run \`belay off ${refuser}\`.`
+  const reason = refuser && `${refuser} must check this first, but ${report} ${remedy}`
+  const answer = fallbackAnswer(host, name, report, reason)
 
-/** Tells the user, and refuses if there is a reason to and the host can. */
-export function unansweredDirective(
-  host: Host,
-  name: EventName,
-  report: string,
-  reason?: string,
-): HostAnswer {
-  const effects = host.protocol.capabilities[name]?.effects ?? []
-  const decision = REFUSALS[name]
-  if (reason && decision && decision !== 'refuse' && effects.includes(decision)) {
-    return { verdict: { decision, reason } }
-  }
-  return effects.includes('message') ? { message: `belay: ${report}` } : {}
+  const entries: EntryDetails[] = [
+    { type: 'FAILED', by: 'belay', status: 'payload', reason: cause },
+  ]
+  if (answer.verdict) entries.push({ type: 'DENIED', by: refuser })
+  const unknown = { session: 'unknown', project: '', projectId: '' }
+  const source = { ...unknown, id: randomUUID(), name, host: host.id }
+  await recordOutsideEvent(home, store, { config: loadConfig(home).value, off }, source, entries)
+  return { answer, report }
 }

@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync, renameSync, statSync } from 'node:fs'
-import { clip } from '../core/text.ts'
+import { clip, oneLine } from '../core/text.ts'
 import { PRIVATE_FILE } from '../system/files.ts'
 import type { Home } from '../system/home.ts'
 import { linesFromEnd } from '../system/tail.ts'
@@ -7,12 +7,18 @@ import { redactPatterns } from './secret-patterns.ts'
 
 const LARGEST_LOG = 1024 * 1024
 const LONGEST_TEXT = 4000
+const LONGEST_REPORT = 600
 
 export interface LogEntry {
   kind: 'failure' | 'notice' | 'output' | 'debug'
   text: string
   host?: string
   session?: string
+}
+
+/** An error or a warning as one short line, which is safe to show and to store. */
+export function tidyReport(text: string): string {
+  return clip(oneLine(redactPatterns(text)), LONGEST_REPORT)
 }
 
 /** Appends one JSON line to the log, which keeps the last one or two megabytes. Never throws. */

@@ -12,7 +12,7 @@ function open(files) {
   const store = new Store(scratch(files))
   onTestFinished(() => store.close())
   const at = (id, { session = 's', host = 'h', ...options } = {}) =>
-    stateFor({ store, event: { id, host, session }, plugin: 'p', onTrouble: rethrow, ...options })
+    stateFor({ store, event: { id, host, session }, plugin: 'p', onError: rethrow, ...options })
   return { store, at }
 }
 
@@ -62,11 +62,11 @@ it('stores nothing of a trial', () => {
 })
 
 it('goes on in memory when the store is damaged, and says so', () => {
-  const onTrouble = vi.fn()
-  const { session } = open({ 'events.db': 'damaged'.repeat(100) }).at('1', { onTrouble })
+  const onError = vi.fn()
+  const { session } = open({ 'events.db': 'damaged'.repeat(100) }).at('1', { onError })
   session.set('n', 1)
   expect(session.update('n', increment)).toBe(2)
-  expect(onTrouble).toHaveBeenCalled()
+  expect(onError).toHaveBeenCalled()
 })
 
 it('refuses a value over its limit', () => {
@@ -76,7 +76,7 @@ it('refuses a value over its limit', () => {
 
 it('forgets a session after 30 days, and the user never', () => {
   const { store, at } = open()
-  for (const state of Object.values(at('1'))) state.set('key', true)
+  for (const scope of ['session', 'user']) at('1')[scope].set('key', true)
   vi.setSystemTime(Date.now() + 31 * 24 * 3_600_000)
   onTestFinished(() => void vi.useRealTimers())
   sweepSessions(store)

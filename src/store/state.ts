@@ -1,11 +1,12 @@
+import type { State, States } from '../core/hook-context.ts'
 import type { Json } from '../core/json.ts'
-import type { HookContext, State } from '../core/plugin.ts'
+import { DAY_MS, MINUTE_MS } from '../core/time.ts'
 import type { Database } from './database.ts'
 import type { Schema, Store } from './store.ts'
 
 const LARGEST_VALUE = 1024 * 1024
-const JOURNAL_MS = 10 * 60_000
-const SESSION_MS = 30 * 24 * 3_600_000
+const JOURNAL_MS = 10 * MINUTE_MS
+const SESSION_MS = 30 * DAY_MS
 const WRITES_BETWEEN_SWEEPS = 256
 
 /**
@@ -18,27 +19,41 @@ export const STATE_SCHEMA: Schema = {
   migrations: [
     `CREATE TABLE state (slot TEXT PRIMARY KEY, value TEXT NOT NULL, expires INTEGER) WITHOUT ROWID;
      CREATE TABLE state_journal (write TEXT UNIQUE, before TEXT, after TEXT, at INTEGER NOT NULL)`,
+    // Before there was project state, reminders kept a project's path in a key of the user's.
+    `UPDATE state SET slot = json_array('reminders', substr(slot ->> 1, 10), 'declined')
+     WHERE slot LIKE '["reminders","declined %'`,
   ],
 }
 
 export interface StateOptions {
   store: Store
-  event: { id: string; host: string; session: string }
+  event: { id: string; host: string; session: string; projectId: string }
   plugin: string
   /** Keeps writes in memory. */
   dryRun?: boolean
   /** Told when the store fails. Unless it throws, the event goes on with its state in memory. */
-  onTrouble: (error: unknown) => void
+  onError: (error: unknown) => void
 }
 
 type Stored = string | null
 type Change = (current: Stored) => Stored
 
-export function stateFor(options: StateOptions): HookContext['state'] {
+export function stateFor(options: StateOptions): States {
   const { plugin, event } = options
+  const session = new JournalledState(options, [plugin, event.host, event.session], SESSION_MS)
+  const sessions = new Map([[`${event.host} ${event.session}`, session]])
   return {
-    session: new JournalledState(options, [plugin, event.host, event.session], SESSION_MS),
+    session,
+    project: new JournalledState(options, [plugin, event.projectId]),
     user: new JournalledState(options, [plugin]),
+    ofSession(host, id) {
+      // Each counts its own writes for the journal, so a session must have only one.
+      const key = `${host} ${id}`
+      const state =
+        sessions.get(key) ?? new JournalledState(options, [plugin, host, id], SESSION_MS)
+      sessions.set(key, state)
+      return state
+    },
   }
 }
 
@@ -133,7 +148,7 @@ class JournalledState implements State {
     try {
       return work(this.#options.store.open(STATE_SCHEMA))
     } catch (error) {
-      this.#options.onTrouble(error)
+      this.#options.onError(error)
       return undefined
     }
   }
@@ -163,10 +178,10 @@ export function sweepSessions(store: Store): void {
   store.open(STATE_SCHEMA).run('DELETE FROM state WHERE expires < ?', Date.now())
 }
 
-/** Drops the context that waits for an event that can carry it, since it may quote a memory. */
-export function dropWaitingText(store: Store): void {
+/** Deletes a plugin's session keys that start with a prefix, in every session and in the journal. */
+export function deleteSessionKeys(store: Store, plugin: string, prefix: string): void {
   const database = store.open(STATE_SCHEMA)
-  const slot = '%["belay",%"waiting context %'
+  const slot = `%${JSON.stringify([plugin]).slice(0, -1)},%"${prefix}%`
   database.run('DELETE FROM state WHERE slot LIKE ?', slot)
   database.run('DELETE FROM state_journal WHERE write LIKE ?', slot)
 }

@@ -30,11 +30,19 @@ const PAGE_CACHE_KIB = 1000
 export class Store {
   readonly root: string
   #lockWaitMs: number
+  #isInMemory = false
   readonly #files = new Map<string, OpenFile>()
 
   constructor(root: string, lockWaitMs = PATIENT_MS) {
     this.root = root
     this.#lockWaitMs = lockWaitMs
+  }
+
+  /** For tests of a plugin. Nothing is written under `root`, and all is lost on closing. */
+  static inMemory(root: string): Store {
+    const store = new Store(root)
+    store.#isInMemory = true
+    return store
   }
 
   open(schema: Schema): Database {
@@ -82,14 +90,15 @@ export class Store {
   }
 
   #connect(path: string): OpenFile {
-    if (inodeOf(path) === undefined) {
+    if (!this.#isInMemory && inodeOf(path) === undefined) {
       // SQLite gives its side files the mode of this one.
       makePrivateDirectory(this.root)
       closeSync(openSync(path, 'a', PRIVATE_FILE))
     }
     const schemas = new Map<string, Schema>()
     // A newer Belay may migrate the file at any time while this process has it open.
-    const database: Database = new Database(connect(path), path, () => {
+    const connection = connect(this.#isInMemory ? ':memory:' : path)
+    const database: Database = new Database(connection, path, () => {
       for (const schema of schemas.values()) checkVersion(database, schema)
     })
     try {

@@ -1,8 +1,8 @@
 // What passes between the server and the page. Times are milliseconds since the epoch.
 
 import type { HostHealth, Problem } from '../core/health.ts'
+import type { Memory } from '../core/memory.ts'
 import type { SessionEntry, SessionSummary } from '../core/sessions.ts'
-import type { Memory } from '../plugins/memory/memory.ts'
 
 export const MOST_LISTED = 1000
 

@@ -9,7 +9,7 @@ const hasNamespaces =
 
 const DISKS = {
   'read-only': 'mount --bind ~ ~; mount -o remount,bind,ro ~',
-  full: `cd ~/.belay; mount -t tmpfs -o size=2m none ~/.belay; cp -a . ~/.belay; cd /
+  full: `cd ~/.belay; mount -t tmpfs -o size=8m none ~/.belay; cp -a . ~/.belay; cd /
          if cat /dev/zero >~/.belay/filler 2>/dev/null; then exit 1; fi`,
 }
 

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import * as v from 'valibot'
 import { expect, test } from 'vitest'
-import { PROJECT_CONFIG, USER_CONFIG } from '../../src/config/schema.ts'
+import { CORE_TABLES } from '../../src/config/index.ts'
+import { BUILTINS } from '../../src/plugins/index.ts'
 import { analyse } from '../../src/shell/index.ts'
 import { sandbox } from '../support/index.ts'
 import {
@@ -66,10 +67,13 @@ test('every command and option that is named exists', async () => {
   }
 })
 
-function keysOf(schema) {
-  return Object.entries(schema.entries).flatMap(([table, { wrapped }]) =>
-    Object.keys(wrapped.entries).map((key) => `${table}.${key}`),
-  )
+const TABLES = [
+  ...Object.entries(CORE_TABLES).map(([name, settings]) => ({ name, settings })),
+  ...BUILTINS,
+]
+
+function keysOf(pick) {
+  return TABLES.flatMap((table) => pick(table).map((key) => `${table.name}.${key}`)).sort()
 }
 
 const SETTINGS = rowsUnder(readPage('docs/settings.md'), /^Key$/).flatMap(
@@ -84,10 +88,13 @@ const SETTINGS = rowsUnder(readPage('docs/settings.md'), /^Key$/).flatMap(
 test('the table of settings has the keys of the schema, and no others', () => {
   const keysIn = (rows) => rows.map(({ key }) => key).sort()
   const forRepositories = SETTINGS.filter(({ repositoryMay }) => repositoryMay)
-  expect(keysIn(SETTINGS)).toEqual(keysOf(USER_CONFIG).sort())
-  expect(keysIn(forRepositories)).toEqual(keysOf(PROJECT_CONFIG).sort())
+  expect(keysIn(SETTINGS)).toEqual(keysOf(({ settings }) => Object.keys(settings)))
+  expect(keysIn(forRepositories)).toEqual(
+    keysOf(({ repositorySettings = [] }) => repositorySettings),
+  )
 })
 
 test.each(SETTINGS.filter(({ shown }) => shown))('$key defaults to $shown', ({ key, shown }) => {
-  expect(v.parse(USER_CONFIG, {})).toHaveProperty(key, JSON.parse(shown))
+  const defaults = TABLES.map(({ name, settings }) => [name, v.parse(v.object(settings), {})])
+  expect(Object.fromEntries(defaults)).toHaveProperty(key, JSON.parse(shown))
 })

@@ -86,6 +86,16 @@ test('a damaged package refuses only what a refusing hook covers', async () => {
   expect(await agent.prompt('Hi')).toEqual(CANNOT_RUN)
 })
 
+test.each([
+  ['on', { decision: 'deny', reason: expect.stringContaining('guard must check this first') }],
+  ['off', CANNOT_RUN],
+])('a damaged package refuses a call only if the guard is on: %s', async (state, answer) => {
+  const box = await wired({ ...ONE_SHOT, dist: copyOfBuild() })
+  await box.belay([state, 'guard'])
+  box.write(box.cli, 'not (javascript')
+  expect(await new Session(box, 'codex').shell('git reset --hard')).toEqual(answer)
+})
+
 test('with the home deleted, the entry is silent', async () => {
   const box = await guarded(ONE_SHOT)
   const entry = box.registered('codex', 'PreToolUse')

@@ -7,19 +7,23 @@ import { DENIED, HOSTS, Session, told, WARM_AND_ONE_SHOT } from '../support/sess
 const UNREADABLE = ['', '{"tool_name":', '[]', '\0\0junk']
 
 describe.each(WARM_AND_ONE_SHOT)('%s', (_, prepared) => {
-  test('unreadable input is reported, and blocks only what a refusing hook covers', async () => {
+  test('unreadable input is reported, and stops only what the guard or a refusing hook covers', async () => {
     const box = await prepared()
     box.hook('strict', "{ prompt: { onFailure: 'refuse', run() {} } }")
     const unread = expect.stringContaining('could not be read')
     for (const agent of HOSTS.map((host) => new Session(box, host))) {
       for (const input of UNREADABLE) {
-        expect(told(await agent.raw('PreToolUse', input))).toEqual({ message: unread })
+        const reason = expect.stringMatching(/^guard must .*could not be read.*belay off guard/)
+        expect(told(await agent.raw('PreToolUse', input))).toEqual({ decision: 'deny', reason })
+        expect(told(await agent.raw('PostToolUse', input))).toEqual({ message: unread })
       }
       expect(told(await agent.raw('UserPromptSubmit', ''))).toEqual({
         decision: 'block',
         reason: unread,
       })
     }
+    await box.belay(['off', 'guard'])
+    expect(told(await new Session(box).raw('PreToolUse', ''))).toEqual({ message: unread })
   })
 
   test.each([1, 2])('%i byte order marks change no verdict', async (count) => {

@@ -100,7 +100,7 @@ test('a hook in a loop does not outlive a killed one-shot entry', async () => {
   const [entry, hook] = await eventually(() => JSON.parse(box.read('project/pids')))
   process.kill(entry, 'SIGKILL')
   await gone(hook)
-  expect(await answer).not.toHaveProperty('decision')
+  expect((await answer).reason).toContain('Belay cannot run')
 })
 
 test("hooks run in the event's folder and see none of the host's variables", async () => {

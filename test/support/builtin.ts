@@ -1,50 +1,47 @@
 import { randomUUID } from 'node:crypto'
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { writeFileSync } from 'node:fs'
 import { expect, onTestFinished } from 'vitest'
-import { loadConfig } from '../../src/config/index.ts'
 import { EFFECTS } from '../../src/core/answers.ts'
-import { matches } from '../../src/core/events.ts'
-import { hookOf } from '../../src/core/plugin.ts'
 import { sampleEvent } from '../../src/core/sample.ts'
-import { stateFor } from '../../src/store/state.ts'
-import { Store } from '../../src/store/store.ts'
+import { BUILTINS } from '../../src/plugins/index.ts'
+import { prepareRun } from '../../src/runtime/run-event.ts'
+import { runAndCommit } from '../../src/runtime/run-plugins.ts'
+import { Runtime } from '../../src/runtime/runtime.ts'
+import { builtinSource } from '../../src/runtime/sources/builtins.ts'
 import { homeAt } from '../../src/system/home.ts'
+import { scratch } from './scratch.ts'
 
-/** Runs one built-in plugin in this process, on a scratch store, so that a test can move the clock. */
+/** Runs the built-ins as the runtime does, but in this process, so that a test can move the clock. */
 export function drive(plugin, settings = '', defaults = {}) {
-  const home = homeAt(realpathSync(mkdtempSync(join(tmpdir(), 'belay-'))))
-  const store = new Store(home.root)
-  onTestFinished(() => {
-    store.close()
-    rmSync(home.root, { recursive: true })
-  })
+  const home = homeAt(scratch())
+  const runtime = new Runtime(home)
+  onTestFinished(() => runtime.close())
   writeFileSync(home.config, settings)
-  const { value: config, problems } = loadConfig(home)
-  expect(problems).toEqual([])
+  // Memory stays on, since other plugins ask about it. Its hooks are only run for its own tests.
+  const others = BUILTINS.filter((each) => each !== plugin).map(({ name }) => name)
 
-  const contextFor = (event, more) => {
-    const report = (trouble) => expect.fail(String(trouble))
-    const state = stateFor({ store, event, plugin: plugin.name, onTrouble: report })
-    const services = { home, store, config, off: [], dryRun: false, effects: EFFECTS[event.name] }
-    return { ...services, state, report, record: () => undefined, ...more }
+  function start(name, fields, { effects = EFFECTS[name], dryRun = false } = {}) {
+    const event = sampleEvent(name, { id: randomUUID(), ...defaults, ...fields })
+    return prepareRun(home, event, { capabilities: { [name]: { effects } }, env: {}, dryRun })
   }
-  const eventOf = (name, sketch) => sampleEvent(name, { id: randomUUID(), ...defaults, ...sketch })
 
   return {
     home,
-    store,
-    async fire(name, sketch = {}, more = {}) {
-      const event = eventOf(name, sketch)
-      const hook = hookOf(plugin, name)
-      if (!hook || !matches(hook.match, event)) return {}
-      return (await hook.run(event, contextFor(event, more))) ?? {}
+    store: runtime.patientStore,
+    async fire(name, fields, options) {
+      const run = start(name, fields, options)
+      const all = builtinSource(runtime, run)
+      const open = async () => (await all.open()).filter(({ source }) => !others.includes(source))
+      const { runs, reports } = await runAndCommit(run, [{ open }])
+      expect(reports).toEqual([])
+      return runs[0]?.answer ?? {}
     },
-    async call(name, input, sketch = {}) {
-      const caller = eventOf('pre-tool', sketch)
-      const tool = (await plugin.tools(config)).find((each) => each.name === name)
-      return await tool.run(input, contextFor(caller, { caller, project: caller.project }))
+    async call(name, input, fields) {
+      const { invocation } = start('pre-tool', fields)
+      const task = { ...invocation, type: 'tool', name, input, caller: invocation.event }
+      const { value, error } = await runtime.background.performBuiltin(plugin.name, task)
+      expect(error).toBeUndefined()
+      return value
     },
   }
 }

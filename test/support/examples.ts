@@ -4,8 +4,8 @@ import { chmodSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { expect } from 'vitest'
-import { loadConfig } from '../../src/config/index.ts'
 import { EVENT_NAMES } from '../../src/core/events.ts'
+import { checkSettings } from '../../src/doctor/settings.ts'
 import type { Block } from './markdown.ts'
 import { CHECKOUT } from './npm.ts'
 import type { Finished, Sandbox } from './sandbox.ts'
@@ -97,7 +97,7 @@ async function untilItPrints(box: Sandbox, line: string, at: string): Promise<st
 const READERS: Record<string, Reader> = {
   async toml(box, { text, at }) {
     const config = box.write('.belay/config.toml', text)
-    expect(loadConfig({ config }).problems, at).toEqual([])
+    expect(await checkSettings({ config }), at).toEqual([])
   },
 
   async ts(box, block) {

@@ -11,19 +11,18 @@ import {
   TOOL_KINDS,
 } from '../../core/events.ts'
 import { describeReport, explainVerdict, type Outcome } from '../../core/outcome.ts'
-import { type Sketch, sampleEvent } from '../../core/sample.ts'
+import { type EventFields, sampleEvent } from '../../core/sample.ts'
 import { didYouMean } from '../../core/suggest.ts'
 import { oneLine, plain } from '../../core/text.ts'
 import { HOSTS, hostById } from '../../hosts/index.ts'
-import { switchedOff } from '../../projects/switches.ts'
-import { Engine } from '../../runtime/engine.ts'
-import { Store } from '../../store/store.ts'
+import { projectIdOf } from '../../projects/index.ts'
+import { normalizeEnvironment } from '../../runtime/request.ts'
+import { runEvent } from '../../runtime/run-event.ts'
 import { currentHome } from '../../system/home.ts'
 import { collect, command, currentPlace } from '../../terminal/command.ts'
 import { columns, paint, print, printJson } from '../../terminal/output.ts'
-import { currentProjectId } from '../../terminal/project.ts'
 
-interface Options extends Pick<Sketch, 'command' | 'prompt' | 'reply' | 'kind' | 'reason'> {
+interface Options extends Pick<EventFields, 'command' | 'prompt' | 'reply' | 'kind' | 'reason'> {
   host: string
   session: string
   path?: string[]
@@ -54,15 +53,16 @@ export const fire = command(
 async function run(name: string, options: Options): Promise<void> {
   const home = currentHome()
   const host = hostById(options.host)
-  const event = { ...eventFrom(name, options), projectId: await currentProjectId() }
-  const off = switchedOff(home, event, process.env.BELAY_OFF)
-  const engine = new Engine(home, new Store(home.root))
-  const outcome = await engine.run(host, event, { off, dryRun: true }).finally(() => engine.close())
+  const event = eventFrom(name, options)
+  event.projectId = await projectIdOf(home, event)
+  const { capabilities } = host.protocol
+  const env = normalizeEnvironment(process.env)
+  const { outcome, off } = await runEvent(home, event, { capabilities, env, dryRun: true })
 
   if (options.json) return printJson(outcome)
   show(event, outcome)
   if (off.length > 0) print(`Switched off: ${plain(off.join(', '))}.`)
-  if (!host.protocol.capabilities[event.name]) print(`${host.title} never fires ${event.name}.`)
+  if (!capabilities[event.name]) print(`${host.title} never fires ${event.name}.`)
 }
 
 function eventFrom(name: string, options: Options): HookEvent {

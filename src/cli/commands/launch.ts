@@ -12,17 +12,15 @@ import { allowedOverlays } from '../../overlays/allowed.ts'
 import { findProgram } from '../../overlays/machine.ts'
 import { rooted } from '../../overlays/overlay-step.ts'
 import { type Environment, sessionEnvironment } from '../../overlays/spec/environment.ts'
-import { switchedOff } from '../../projects/switches.ts'
-import { tidyReport } from '../../runtime/directive.ts'
-import { Engine } from '../../runtime/engine.ts'
-import { Store } from '../../store/store.ts'
+import { projectIdOf } from '../../projects/index.ts'
+import { normalizeEnvironment } from '../../runtime/request.ts'
+import { runEvent } from '../../runtime/run-event.ts'
+import { tidyReport } from '../../store/log.ts'
 import { currentHome } from '../../system/home.ts'
 import { command, currentPlace } from '../../terminal/command.ts'
 import { warn } from '../../terminal/output.ts'
 
-const LAUNCHER = {
-  protocol: { capabilities: { 'pre-env': { native: [], effects: ['env', 'message'] } } },
-} as const
+const CAPABILITIES = { 'pre-env': { native: [], effects: ['env', 'message'] } } as const
 
 export const launch = command(
   'launch <program> [args...]',
@@ -46,22 +44,22 @@ export const launch = command(
 async function environmentFor(program: string): Promise<Environment> {
   const home = currentHome()
   const place = currentPlace()
-  const off = switchedOff(home, place, process.env.BELAY_OFF)
   const host = HOSTS.find((each) => each.install.program === basename(program))?.id ?? 'unknown'
   const id = randomUUID()
   const event = sampleEvent('pre-env', {
     ...place,
+    projectId: await projectIdOf(home, place),
     id,
     host,
     session: id,
     attended: Boolean(process.stdin.isTTY),
   })
-  const store = new Store(home.root)
-  const engine = new Engine(home, store)
-  const { verdict, reports, messages, env } = await engine
-    .run(LAUNCHER, event, { off })
-    .finally(() => engine.close())
-  store.close()
+  const { outcome, off } = await runEvent(home, event, {
+    capabilities: CAPABILITIES,
+    env: normalizeEnvironment(process.env),
+    dryRun: false,
+  })
+  const { verdict, reports, messages, env } = outcome
 
   for (const report of reports) warn(`belay: ${tidyReport(describeReport(report, 'pre-env'))}`)
   for (const { source, text } of messages) warn(`${source}: ${text}`)

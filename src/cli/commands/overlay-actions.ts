@@ -11,7 +11,7 @@ import {
 } from '../../overlays/install.ts'
 import { installedNames } from '../../overlays/installed.ts'
 import { inOrder, unmetNeeds } from '../../overlays/spec/order.ts'
-import { refreshRefusals } from '../../runtime/user-hooks/index.ts'
+import { refreshRefusals } from '../../runtime/runtime.ts'
 import { redactPatterns } from '../../store/secret-patterns.ts'
 import { currentHome, type Home } from '../../system/home.ts'
 import type { ListOptions } from '../../terminal/limit.ts'

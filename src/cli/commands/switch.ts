@@ -3,11 +3,10 @@ import { UserError } from '../../core/errors.ts'
 import { didYouMean } from '../../core/suggest.ts'
 import { plain } from '../../core/text.ts'
 import { installedNames } from '../../overlays/installed.ts'
-import { RULES, switchesOf } from '../../plugins/guard/rules/index.ts'
 import { BUILTINS } from '../../plugins/index.ts'
 import { idsOf, projectIdOf } from '../../projects/index.ts'
 import { switchedOff } from '../../projects/switches.ts'
-import { loadRoster } from '../../runtime/user-hooks/index.ts'
+import { loadUserPlugins, refreshRefusals } from '../../runtime/runtime.ts'
 import { currentHome, type Home } from '../../system/home.ts'
 import { command, currentPlace } from '../../terminal/command.ts'
 import { pretty, print } from '../../terminal/output.ts'
@@ -54,6 +53,7 @@ async function change({ project }: Options, revise: (names: string[]) => string[
   const names = [...new Set(revise(before))]
   const cleared = Object.fromEntries(former.map((each) => [each, []]))
   saveSwitches(home, { ...switches, ...cleared, [scope]: names })
+  await refreshRefusals(home)
 
   print(`${describe(names)} ${project ? `in ${pretty(place.project)}` : 'on this machine'}.`)
   const offHere = switchedOff(home, { ...place, projectId }, process.env.BELAY_OFF)
@@ -70,14 +70,14 @@ function describe(names: string[]): string {
 
 async function checkNames(home: Home, names: string[]): Promise<void> {
   if (names.length === 0) return
-  const { plugins } = await loadRoster(home)
+  const { plugins } = await loadUserPlugins(home)
   const known = [
     ALL,
     ...installedNames(home),
     ...BUILTINS.map(({ name }) => name),
     ...plugins.map((each) => each.manifest.name),
   ]
-  const rules = RULES.flatMap(switchesOf)
+  const rules = BUILTINS.flatMap(({ switches = [] }) => switches)
   const unknown = names.find(
     (name) => ![...known, ...rules].includes(name) && !name.startsWith('project:'),
   )

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import type { EventName } from '../../core/events.ts'
 import type { Host, Reply } from '../../core/host.ts'
-import { type Sketch, sampleEvent } from '../../core/sample.ts'
+import { type EventFields, sampleEvent } from '../../core/sample.ts'
 import { runHookCommand } from '../../doctor/round-trip.ts'
 import { homeAt } from '../../system/home.ts'
 import { builtFile } from '../../system/package.ts'
@@ -38,7 +38,7 @@ export class Stage {
     host: Host,
     folder: string,
     name: EventName,
-    sketch: Sketch,
+    sketch: EventFields,
   ): Promise<string | undefined> {
     const cwd = join(this.#root, folder)
     const event = sampleEvent(name, {
@@ -55,7 +55,7 @@ export class Stage {
     host: Host,
     folder: string,
     name: 'prompt' | 'pre-tool',
-    sketch: Sketch,
+    sketch: EventFields,
   ): Promise<void> {
     const deed =
       name === 'prompt' ? `is asked: ${sketch.prompt}` : `wants to run: ${sketch.command}`

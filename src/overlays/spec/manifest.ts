@@ -1,5 +1,5 @@
-import { REFUSALS } from '../../core/answers.ts'
-import { MATCH_VALUES } from '../../core/events.ts'
+import { refusalAt } from '../../core/answers.ts'
+import { matchValuesAt } from '../../core/events.ts'
 import { type Fields, fields, isFields, list, text } from '../../core/json.ts'
 import type { OnFailure } from '../../core/plugin.ts'
 import { isPortableName } from '../../trust/names.ts'
@@ -120,7 +120,7 @@ function entryOf(
     report(isFields(given) && run ? `${at}/run` : at, problem, kind),
   )
 
-  const values = MATCH_VALUES[event]
+  const values = matchValuesAt(event)
   if (match !== undefined && !isSetOf(match, (value) => values?.includes(value) ?? false)) {
     report(
       `${at}/match`,
@@ -137,7 +137,7 @@ function entryOf(
   if (timeout !== undefined && !(typeof timeout === 'bigint' && timeout >= 1 && timeout <= 3600)) {
     report(`${at}/timeout`, 'must be a whole number of seconds from 1 to 3600')
   }
-  const choices = REFUSALS[event] ? ['report', 'refuse'] : ['report']
+  const choices = refusalAt(event) ? ['report', 'refuse'] : ['report']
   if (on_failure !== undefined && !choices.some((choice) => choice === on_failure)) {
     report(`${at}/on_failure`, `must be ${choices.join(' or ')}`)
   }

@@ -1,14 +1,8 @@
-import type { Builtin } from '../builtin.ts'
-import { outsideServers, toolOn } from '../reminders/servers.ts'
+import { defineBuiltin } from '../builtin.ts'
+import { AUDIT_TABLE } from './settings.ts'
 
-/** The trail is written by the runtime, as part of the session's record. */
-export const audit: Builtin = {
-  name: 'audit',
-  hooks: {
-    'post-tool'({ tool }, { config, record }) {
-      const servers = outsideServers(config)
-      const isSearch = servers.some((server) => server.search.includes(toolOn(server, tool) ?? ''))
-      if (isSearch) record({ type: 'LOOKED' })
-    },
-  },
-}
+/** The trail is a view of the session's record, which the runtime writes. So this has no hooks. */
+export const audit = defineBuiltin({
+  ...AUDIT_TABLE,
+  commands: async () => [(await import('./commands/log.ts')).log],
+})

@@ -4,10 +4,12 @@ import { afterAll, expect, test } from 'vitest'
 import { corpusIn, furnish } from '../../../test/support/guard-fixture.ts'
 import { Sandbox } from '../../../test/support/sandbox.ts'
 import { loadConfig } from '../../config/index.ts'
+import { readTable } from '../../config/table.ts'
 import { analyse } from '../../shell/index.ts'
 import { homeAt } from '../../system/home.ts'
 import { quote } from '../../system/quote.ts'
 import { judge } from './judge.ts'
+import { GUARD_TABLE } from './settings.ts'
 
 const box = new Sandbox('')
 furnish(box)
@@ -20,7 +22,7 @@ async function verdictOn(command) {
   const commands = analyse(command, { cwd: box.project, home: box.home, wrappers: ['rtk'] })
   const tool = { kind: 'execute', name: 'shell', input: {}, command, commands, paths: [] }
   const place = { cwd: box.project, worktree: box.project, userHome: box.home }
-  const settings = loadConfig(belay).value.guard
+  const settings = readTable(GUARD_TABLE, loadConfig(belay).value).value
   return (await judge({ tool, commands, belay, settings, ...place })) ? 'stop' : 'pass'
 }
 

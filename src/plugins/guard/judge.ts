@@ -10,32 +10,25 @@ export interface Finding {
   command?: Command
 }
 
-export interface JudgeOptions {
-  off?: readonly string[]
-  /** Told of a rule that fails, so that the others still have their say. */
-  report?: (trouble: string) => void
-}
-
 const MOST_PROGRAMS = 1000
 const FOR_TOOLS = RULES.filter(({ tool }) => tool)
 const byProgram = new Map<string, Rule[]>()
 
-/** The first loss that a rule finds in this call. */
+/** The first loss that a rule finds in this call. Throws if a rule fails. */
 export async function judge(
-  scene: GuardContext,
-  { off = [], report }: JudgeOptions = {},
+  context: GuardContext,
+  off: readonly string[] = [],
 ): Promise<Finding | undefined> {
-  const isShell = scene.tool.command !== undefined
-  for (const command of isShell ? scene.commands : [undefined]) {
+  const isShell = context.tool.command !== undefined
+  for (const command of isShell ? context.commands : [undefined]) {
     for (const rule of command ? rulesFor(command.program) : FOR_TOOLS) {
       if (off.length > 0 && switchesOf(rule).some((name) => off.includes(name))) continue
       try {
-        const found = command ? rule.command?.(command, scene) : rule.tool?.(scene)
+        const found = command ? rule.command?.(command, context) : rule.tool?.(context)
         const loss = found && (await found)
         if (loss) return { rule, loss, command }
       } catch (error) {
-        if (!report) throw error
-        report(`its rule ${rule.id} failed: ${messageOf(error)}`)
+        throw new Error(`the rule ${rule.id} failed (${messageOf(error)})`, { cause: error })
       }
     }
   }

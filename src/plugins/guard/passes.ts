@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto'
 import type { HookEvent } from '../../core/events.ts'
-import type { State } from '../../core/plugin.ts'
+import type { State } from '../../core/hook-context.ts'
 import { clip } from '../../core/text.ts'
+import { MINUTE_MS } from '../../core/time.ts'
 import { redactPatterns } from '../../store/secret-patterns.ts'
 
 const MOST_STOPS = 20
@@ -11,7 +12,7 @@ export const PASS_MINUTES = 30
 export type Stop = { code: string; call: string; cwd: string; passedUntil?: number }
 
 /** The same for the same call in the same folder, in any session and on any host. */
-export function codeOf({ tool, cwd }: HookEvent<'pre-tool'>): string {
+export function passCodeOf({ tool, cwd }: HookEvent<'pre-tool'>): string {
   const call = JSON.stringify([cwd, tool.command ?? [tool.kind, tool.paths]])
   return createHash('sha256').update(call).digest('hex').slice(0, 10)
 }
@@ -20,22 +21,37 @@ export function recentStops(state: State): Stop[] {
   return state.get<Stop[]>('stops') ?? []
 }
 
-/** Uses up the call's pass if it has one, and otherwise notes the stop. One write decides which. */
-export function usePass(state: State, event: HookEvent<'pre-tool'>): boolean {
+export function hasPass(state: State, event: HookEvent<'pre-tool'>): boolean {
+  const code = passCodeOf(event)
+  return recentStops(state).some((stop) => stop.code === code && isPassed(stop))
+}
+
+/** Throws if a parallel call has used it since `hasPass`, which makes the guard refuse this one. */
+export function spendPass(state: State, event: HookEvent<'pre-tool'>): void {
+  const code = passCodeOf(event)
+  state.update<Stop[]>('stops', (stops = []) => {
+    const pass = stops.find((stop) => stop.code === code && isPassed(stop))
+    if (!pass) throw new Error('another call has just used its pass')
+    return stops.filter((stop) => stop !== pass)
+  })
+}
+
+export function noteStop(state: State, event: HookEvent<'pre-tool'>): void {
   const { tool, cwd } = event
-  const code = codeOf(event)
+  const code = passCodeOf(event)
   const text = tool.command ?? `${tool.kind} ${tool.paths.join(' ')}`
   const stop = { code, cwd, call: clip(redactPatterns(text.slice(0, 2000)), 200) }
-  const stops = state.update<Stop[]>('stops', (known = []) => {
-    const others = known.filter((each) => each.code !== code)
-    const hasPass = (known.find((each) => each.code === code)?.passedUntil ?? 0) > Date.now()
-    return hasPass ? others : [...others, stop].slice(-MOST_STOPS)
-  })
-  return !stops.some((each) => each.code === code)
+  state.update<Stop[]>('stops', (known = []) =>
+    [...known.filter((each) => each.code !== code), stop].slice(-MOST_STOPS),
+  )
+}
+
+function isPassed({ passedUntil = 0 }: Stop): boolean {
+  return passedUntil > Date.now()
 }
 
 export function grantPass(state: State, code: string): void {
-  const passedUntil = Date.now() + PASS_MINUTES * 60_000
+  const passedUntil = Date.now() + PASS_MINUTES * MINUTE_MS
   state.update<Stop[]>('stops', (stops = []) =>
     stops.map((stop) => (stop.code === code ? { ...stop, passedUntil } : stop)),
   )

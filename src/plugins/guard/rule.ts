@@ -1,7 +1,7 @@
-import type { Config } from '../../config/index.ts'
 import type { Command } from '../../core/command.ts'
 import type { Tool } from '../../core/events.ts'
 import type { Home } from '../../system/home.ts'
+import type { GuardSettings } from './settings.ts'
 
 /** What a rule knows about one tool call. */
 export interface GuardContext {
@@ -13,7 +13,7 @@ export interface GuardContext {
   worktree: string
   userHome: string
   belay: Home
-  settings: Config['guard']
+  settings: GuardSettings
 }
 
 /** What would be lost or exposed, in words, or nothing if this call is harmless after all. */

@@ -7,6 +7,7 @@ import { type Account, ATTESTATION, accountOf, identityDatabase } from './accoun
 import { deviceKey, newKey } from './keys.ts'
 import { nextRevision, prepareCommit } from './repository.ts'
 import { narrowed } from './scopes.ts'
+import type { IdentitySettings } from './settings.ts'
 
 /** The one backend there is: the repository lives in Belay's own store. */
 const BACKEND = 'embedded'
@@ -14,13 +15,16 @@ const BACKEND = 'embedded'
 type Agent = Pick<EventBase, 'host' | 'session' | 'projectId' | 'agent'>
 
 /** The agent's live account, made now if it has none. */
-export async function provision(who: Agent, context: BuiltinContext): Promise<Account> {
+export async function provision(
+  who: Agent,
+  context: BuiltinContext<IdentitySettings>,
+): Promise<Account> {
   const { host, session, projectId, agent } = who
   const database = identityDatabase(context.store)
   const live = accountOf(database, host, session, agent?.id)
   if (live) return live
 
-  const settings = context.config.identity
+  const { settings } = context
   const parent = agent && (await provision({ host, session, projectId }, context))
   const scopes = parent
     ? narrowed(settings.subagent_scopes, parent.scopes.split(' '))

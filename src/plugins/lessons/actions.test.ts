@@ -1,14 +1,15 @@
 import { expect, test } from 'vitest'
 import { sampleEvent } from '../../core/sample.ts'
-import { withParsedTool } from '../../shell/tool.ts'
+import { copyEvent } from '../../runtime/runner/event-copy.ts'
 import { actionsOf, isTriggered } from './actions.ts'
 
 const DEFAULTS = { commands: [], paths: [], skip: [] }
-const toolOf = (sketch) =>
-  withParsedTool(sampleEvent('pre-tool', typeof sketch === 'string' ? { command: sketch } : sketch))
-    .tool
-const namesOf = (sketch, settings) =>
-  actionsOf(toolOf(sketch), { ...DEFAULTS, ...settings }).map(({ name }) => name)
+function toolOf(call) {
+  const fields = typeof call === 'string' ? { command: call } : call
+  return copyEvent(sampleEvent('pre-tool', fields), []).tool
+}
+const namesOf = (call, settings) =>
+  actionsOf(toolOf(call), { ...DEFAULTS, ...settings }).map(({ name }) => name)
 
 test.each([
   ['cd api && git push -u origin main', ['push']],
@@ -26,8 +27,8 @@ test.each([
   [{ paths: ['/project/schema.sql'], kind: 'read' }, []],
   ['git stash push; git tag -l; git commit -m push', []],
   ['npm publish --dry-run; grep -r deploy .', []],
-])('%j is %j', (sketch, names) => {
-  expect(namesOf(sketch)).toEqual(names)
+])('%j is %j', (call, names) => {
+  expect(namesOf(call)).toEqual(names)
 })
 
 test('what is consequential can be configured', () => {
@@ -46,7 +47,7 @@ test.each([
   ['deploy', 'fly deploy', true],
   ['*.tf', { paths: ['/project/infra/main.tf'] }, true],
   ['linear/update_issue', { mcp: { server: 'linear', tool: 'update_issue' } }, true],
-])('the trigger %j on %j is %j', (when, sketch, expected) => {
-  const tool = toolOf(sketch)
+])('the trigger %j on %j is %j', (when, call, expected) => {
+  const tool = toolOf(call)
   expect(isTriggered(when, tool, actionsOf(tool, DEFAULTS))).toBe(expected)
 })

@@ -1,6 +1,5 @@
-import type { Config } from '../../config/index.ts'
-import type { Command } from '../../core/command.ts'
-import type { Tool } from '../../core/events.ts'
+import type { Command, Tool } from 'belay-hooks'
+import type { Settings } from './settings.ts'
 
 /** A kind of step that is hard to take back, and the words that a lesson about it would use. */
 export interface Action {
@@ -83,7 +82,7 @@ const DONE =
   /"(state|status|transition|resolution|column)\w*":(\{"name":)?"(done|completed?|closed|resolved)"/i
 const ONLY_LOOKING = ['--help', '-h', '--dry-run', '--version']
 
-export function actionsOf(tool: Tool, settings: Config['lessons']): Action[] {
+export function actionsOf(tool: Tool, settings: Settings): Action[] {
   const own = settings.commands.map((pattern) => ({
     name: pattern,
     about: wordsIn(pattern),

@@ -1,10 +1,4 @@
-import { randomUUID } from 'node:crypto'
-import * as v from 'valibot'
-import { UserError } from '../../core/errors.ts'
-import type { State } from '../../core/plugin.ts'
-import { stateFor } from '../../store/state.ts'
-import { Memories } from '../memory/memories.ts'
-import { defineTool, type ToolContext } from '../tool.ts'
+import { defineTool, type State, type ToolContext, v } from 'belay-hooks'
 
 const SHORTEST_EVIDENCE = 20
 const MOST_ANSWERS = 50
@@ -20,19 +14,19 @@ const ANSWER = v.object({
   ),
 })
 
-const confirmLessons = defineTool({
-  name: 'confirm_lessons',
+export const confirmLessons = defineTool({
   description:
     'Answer the lessons for which Belay held a call. Act on each one first; then say whether you ' +
     'are applying it, it is not applicable, or it is refuted, with evidence. Then run the call again.',
-  input: v.object({ answers: v.pipe(v.array(ANSWER), v.nonEmpty(), v.maxLength(MOST_ANSWERS)) }),
-  run({ answers }, context) {
-    const session = heldSession(context)
-    const memories = new Memories(context.store, context.project)
-    const stranger = answers.find(({ id }) => memories.find(id)?.kind !== 'lesson')
-    if (stranger) throw new UserError(`No lesson has the id ${JSON.stringify(stranger.id)}.`)
-
+  input: { answers: v.pipe(v.array(ANSWER), v.nonEmpty(), v.maxLength(MOST_ANSWERS)) },
+  async run({ answers }, context) {
     const ids = answers.map(({ id }) => id)
+    for (const id of ids) {
+      const memory = await context.memory.get(id)
+      if (memory?.kind !== 'lesson') throw new Error(`No lesson has the id ${JSON.stringify(id)}.`)
+    }
+
+    const session = heldSession(context)
     const settled = session.update<string[]>('settled', (known = []) => [
       ...new Set([...known, ...ids]),
     ])
@@ -50,14 +44,7 @@ const confirmLessons = defineTool({
 })
 
 /** Where no hook announced the call, it is taken to be from the session that was last held. */
-function heldSession({ caller, state, store, project, report }: ToolContext): State {
-  const held = caller
-    ? undefined
-    : state.user.get<{ host: string; session: string }>(`held in ${project}`)
-  if (!held) return state.session
-  const event = { ...held, id: randomUUID() }
-  return stateFor({ store, event, plugin: 'lessons', onTrouble: (error) => report(String(error)) })
-    .session
+function heldSession({ caller, state }: ToolContext): State {
+  const held = !caller && state.project.get<{ host: string; session: string }>('last held')
+  return held ? state.ofSession(held.host, held.session) : state.session
 }
-
-export const TOOLS = [confirmLessons]

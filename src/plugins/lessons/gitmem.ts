@@ -1,25 +1,27 @@
-import type { HookEvent } from '../../core/events.ts'
-import type { BuiltinContext } from '../builtin.ts'
-import { outsideServers, toolOn } from '../reminders/servers.ts'
+import { type HookContext, type HookEvent, isCallTo, v } from 'belay-hooks'
 
 const SCARS = /"scars"\s*:\s*\[\s*[{"]|\b[1-9]\d* (\w+ )?scars?\b/i
 const REJECTION = /\bREJECTED\b|"valid"\s*:\s*false/
 
-/** Follows a gitmem server's `recall` and `confirm_scars`, to know whether scars are unanswered. */
-export function followScars(
-  event: HookEvent<'post-tool'>,
-  { config, state }: BuiltinContext,
-): void {
-  const { tool, status, output = '' } = event
-  if (status === 'failed') return
-  for (const server of outsideServers(config).filter(({ preset }) => preset === 'gitmem')) {
-    const name = tool.mcp?.server === 'unknown' ? tool.mcp.tool : toolOn(server, tool)
-    if (name === 'recall' && SCARS.test(output)) state.session.set('scars', server.name)
-    if (name === 'confirm_scars' && !REJECTION.test(output)) state.session.delete('scars')
-  }
+/** The user names memory servers in the settings of `reminders`, which reports any mistake there. */
+const SERVERS = v.fallback(v.record(v.string(), v.object({ preset: v.optional(v.string()) })), {})
+
+function gitmemServers({ settingsOf }: HookContext): string[] {
+  const servers = Object.entries(v.parse(SERVERS, settingsOf('reminders').servers ?? {}))
+  return servers.filter(([name, { preset = name }]) => preset === 'gitmem').map(([name]) => name)
 }
 
-export function unansweredScars({ config, state }: BuiltinContext): string | undefined {
-  const isInUse = outsideServers(config).some(({ preset }) => preset === 'gitmem')
-  return isInUse ? state.session.get<string>('scars') : undefined
+/** Follows a gitmem server's `recall` and `confirm_scars`, to know whether scars are unanswered. */
+export function followScars(event: HookEvent<'post-tool'>, context: HookContext): void {
+  const { tool, status, output = '' } = event
+  const server = gitmemServers(context).find((name) => isCallTo(tool, name))
+  if (!server || status === 'failed') return
+  const { session } = context.state
+  if (tool.mcp?.tool === 'recall' && SCARS.test(output)) session.set('scars', server)
+  if (tool.mcp?.tool === 'confirm_scars' && !REJECTION.test(output)) session.delete('scars')
+}
+
+export function serverWithOpenScars(context: HookContext): string | undefined {
+  const isInUse = gitmemServers(context).length > 0
+  return isInUse ? context.state.session.get<string>('scars') : undefined
 }

@@ -1,7 +1,6 @@
 import { isAbsolute, relative, sep } from 'node:path'
 import type { HookEvent } from '../../core/events.ts'
 import { scrubPrompt } from '../../store/scrub-text.ts'
-import { currentBranch } from '../../system/git.ts'
 import type { BuiltinContext } from '../builtin.ts'
 import { Memories } from './memories.ts'
 import { memoryDatabase } from './tables.ts'
@@ -12,8 +11,8 @@ const ABANDONED_AFTER_MS = 2 * 24 * 3_600_000
 
 const sessionOf = ({ host, session }: HookEvent): string => `${host} ${session}`
 
-function isCapturing({ config, dryRun }: BuiltinContext): boolean {
-  return config.memory.capture && !dryRun
+function isCapturing({ memory, dryRun }: BuiltinContext): boolean {
+  return memory.isCapturing && !dryRun
 }
 
 /** Keeps the prompt for the turn's end, when the transcript may lag, or be absent or too long. */
@@ -58,7 +57,7 @@ export async function closeTurn(
 
   const { projectId: project, session, host, reply = '' } = event
   const files = context.state.session.get<string[]>('files')
-  const branch = await currentBranch(event.worktree, { env: process.env }).catch(() => undefined)
+  const branch = await context.git.branch().catch(() => undefined)
   const details = { project, session, host, files, branch }
   const memory = prompt && (await memoryOfTurn({ ...details, prompt, reply }))
   if (!memory && !open) return

@@ -1,5 +1,6 @@
+import type { Memory } from '../../core/memory.ts'
 import type { Memories } from './memories.ts'
-import { fromRow, type Memory, type Row } from './memory.ts'
+import { fromRow, type Row } from './memory.ts'
 
 /** The first turn of a session that was captured in a span of time, in ms since the epoch. */
 export function findCapturedTurn(

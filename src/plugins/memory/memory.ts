@@ -1,45 +1,12 @@
-import type { Json } from '../../core/json.ts'
+import type { Memory } from '../../core/memory.ts'
 
 /** The `project` of a memory that holds in every project. */
 export const USER_WIDE = ''
-
-export const KINDS = ['turn', 'note', 'lesson'] as const
-export const SEVERITIES = ['low', 'medium', 'high', 'critical'] as const
 
 export const LONGEST_TEXT = 200_000
 
 /** Stands between the prompt and the reply in a turn's text. Either of them may contain it too. */
 const SEPARATOR = '\n\n→ '
-
-export interface Memory {
-  /** Unique within its project. */
-  id: string
-  project: string
-  /** A captured turn, a saved note, or a lesson. */
-  kind: (typeof KINDS)[number]
-  text: string
-  /** For a turn: how much of its text is the prompt. */
-  promptLength?: number
-  /** ISO 8601. */
-  at: string
-  session?: string
-  /** The agent that it came from. */
-  host?: string
-  /** The subagent's type, if one saved it. */
-  agent?: string
-  author?: string
-  branch?: string
-  /** The files that the turn changed, relative to the checkout. */
-  files?: string[]
-  pinned?: boolean
-  /** The memory that replaces it. It is kept, and no longer found. */
-  supersededBy?: string
-  severity?: (typeof SEVERITIES)[number]
-  /** The command or action that a lesson is about. */
-  when?: string
-  /** The keys of an imported line that Belay does not know, kept for export. */
-  extra?: Record<string, Json>
-}
 
 export type Draft = Pick<Memory, 'project' | 'text'> & Partial<Memory>
 

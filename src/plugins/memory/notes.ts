@@ -1,6 +1,7 @@
 import { UserError } from '../../core/errors.ts'
+import type { Memory } from '../../core/memory.ts'
 import type { Memories, Saved } from './memories.ts'
-import { type Draft, type Memory, USER_WIDE } from './memory.ts'
+import { type Draft, USER_WIDE } from './memory.ts'
 
 type Note = Omit<Draft, 'project'>
 

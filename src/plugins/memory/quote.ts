@@ -1,6 +1,6 @@
+import type { Memory } from '../../core/memory.ts'
 import { clip, oneLine, plain } from '../../core/text.ts'
 import { redactPatterns } from '../../store/secret-patterns.ts'
-import type { Memory } from './memory.ts'
 import { citation } from './present.ts'
 
 const ROOM = 12_000

@@ -1,7 +1,8 @@
 import type { HookEvent } from '../../core/events.ts'
+import type { Memory } from '../../core/memory.ts'
 import type { BuiltinContext } from '../builtin.ts'
 import { Memories } from './memories.ts'
-import { fromRow, type Memory, type Row } from './memory.ts'
+import { fromRow, type Row } from './memory.ts'
 import { EVIDENCE, presentAll } from './present.ts'
 import { recall } from './search/index.ts'
 
@@ -16,11 +17,15 @@ export const SUMMARY_REQUEST =
   'Mark each outcome or decision that has not been saved to memory as "not yet saved".'
 
 /** What is worth saying to a prompt, which is usually nothing. */
-export function recallFor(event: HookEvent<'prompt'>, context: BuiltinContext): string | undefined {
+export function recallFor(
+  event: HookEvent<'prompt'>,
+  context: BuiltinContext,
+  inView: readonly string[] = [],
+): string | undefined {
   const { session } = context.state
   const found = recall(new Memories(context.store, event.projectId), event.prompt, {
     limit: MOST_RECALLED,
-    exceptIds: session.get<string[]>('shown'),
+    exceptIds: [...(session.get<string[]>('shown') ?? []), ...inView],
     // Until a compaction, the model still has this session's own turns in view.
     exceptSession: event.session,
     exceptSince: session.get<string>('compacted'),
@@ -40,7 +45,7 @@ export function briefFor(
   const memories = new Memories(context.store, event.projectId)
   if (event.reason === 'compact') {
     noteCompaction(context)
-    return restore(event, context)
+    return restore(event, context)?.text
   }
   if (event.reason === 'clear') context.state.session.delete('shown')
   const isFresh = event.reason === 'new' || event.reason === 'clear'
@@ -48,7 +53,7 @@ export function briefFor(
     title: 'Where the last session left off:',
     memories: isFresh ? lastOf(memories, event) : [],
     room: ROOM.lastSession,
-  })
+  })?.text
 }
 
 /** From here on, what the model was shown or has said may be gone from its view. */
@@ -60,10 +65,10 @@ export function noteCompaction({ state: { session } }: BuiltinContext): void {
 }
 
 /** After a compaction, once: the pinned notes and what had been recalled. */
-export function restore(event: HookEvent, context: BuiltinContext): string | undefined {
+export function restore(event: HookEvent, context: BuiltinContext): Brief | undefined {
   const lost = context.state.session.get<string[]>('lost')
   if (!lost) return undefined
-  context.state.session.delete('lost')
+  context.onCommit(() => context.state.session.delete('lost'))
   const memories = new Memories(context.store, event.projectId)
   const recalled = [...new Set(lost)].flatMap((id) => memories.find(id) ?? [])
   return brief(memories, context, {
@@ -73,13 +78,19 @@ export function restore(event: HookEvent, context: BuiltinContext): string | und
   })
 }
 
+interface Brief {
+  text: string
+  /** The memories in it. */
+  ids: string[]
+}
+
 interface Section {
   title: string
   memories: Memory[]
   room: number
 }
 
-function brief(store: Memories, context: BuiltinContext, second: Section): string | undefined {
+function brief(store: Memories, context: BuiltinContext, second: Section): Brief | undefined {
   const pinned = store.list({ limit: MOST_PINNED, pinned: true })
   const inView = new Set(context.state.session.get<string[]>('shown'))
   const lines: string[] = []
@@ -93,16 +104,20 @@ function brief(store: Memories, context: BuiltinContext, second: Section): strin
     markShown(context, fresh, title.slice(0, -1).toLowerCase())
     lines.push(title, ...presentAll(fresh, '', room))
   }
-  return lines.length > 0
-    ? [`From this project's memory. ${EVIDENCE}`, ...lines].join('\n')
-    : undefined
+  if (lines.length === 0) return undefined
+  const text = [`From this project's memory. ${EVIDENCE}`, ...lines].join('\n')
+  return { text, ids: [...inView] }
 }
 
-function markShown({ state, record }: BuiltinContext, memories: Memory[], reason: string): void {
-  record({ type: 'LOOKED', reason, memories: memories.map(({ id }) => id) })
-  state.session.update<string[]>('shown', (ids = []) =>
-    [...ids, ...memories.map(({ id }) => id)].slice(-MOST_REMEMBERED_IDS),
-  )
+/** On commit, since the model never sees what was recalled for a prompt that is blocked. */
+function markShown(context: BuiltinContext, memories: Memory[], reason: string): void {
+  const ids = memories.map(({ id }) => id)
+  context.onCommit(() => {
+    context.record({ type: 'LOOKED', reason, memories: ids })
+    context.state.session.update<string[]>('shown', (known = []) =>
+      [...known, ...ids].slice(-MOST_REMEMBERED_IDS),
+    )
+  })
 }
 
 function lastOf({ database, project }: Memories, { session }: HookEvent): Memory[] {

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto'
 import { UserError } from '../../core/errors.ts'
 import { isFields } from '../../core/json.ts'
+import type { Memory } from '../../core/memory.ts'
 import { scrubText } from '../../store/scrub-text.ts'
 import { redactPatterns } from '../../store/secret-patterns.ts'
-import { type Draft, LONGEST_TEXT, type Memory } from './memory.ts'
+import { type Draft, LONGEST_TEXT } from './memory.ts'
 
 declare const isScrubbed: unique symbol
 

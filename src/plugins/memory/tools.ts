@@ -1,10 +1,11 @@
 import * as v from 'valibot'
 import { label } from '../../core/context.ts'
 import { UserError } from '../../core/errors.ts'
-import { currentBranch } from '../../system/git.ts'
-import { type BuiltinTool, defineTool } from '../tool.ts'
+import { KINDS, SEVERITIES } from '../../core/memory.ts'
+import type { McpTool } from '../../core/plugin.ts'
+import type { BuiltinToolContext } from '../builtin.ts'
 import { Memories } from './memories.ts'
-import { KINDS, LONGEST_TEXT, SEVERITIES } from './memory.ts'
+import { LONGEST_TEXT } from './memory.ts'
 import { assertReplaceable, keepNote } from './notes.ts'
 import { citation, EVIDENCE, presentAll } from './present.ts'
 import { quoteAll } from './quote.ts'
@@ -40,22 +41,27 @@ function framed(...lines: string[]): string {
   return label({ source: 'memory', text: lines.join('\n') })
 }
 
+function defineTool<Input extends v.ObjectEntries>(
+  tool: McpTool<Input, BuiltinToolContext>,
+): McpTool<Input, BuiltinToolContext> {
+  return tool
+}
+
 const searchMemories = defineTool({
-  name: 'search_memories',
   description:
     'Search what was learned in earlier sessions of any agent in this project. Use it before ' +
     'repeating an investigation or a decision. Returns previews with ids, for fetch_memories.',
   readOnly: true,
-  input: v.object({
+  input: {
     query: v.pipe(TEXT, v.description('Words, identifiers, paths, error text or a date.')),
     limit: optional(
       v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(MOST_FOUND)),
       'The default is 8.',
     ),
     kind: optional(v.picklist(KINDS), 'Only captured turns, saved notes or lessons.'),
-  }),
-  run({ query, limit = 8, kind }, { store, project, record }) {
-    const found = search(new Memories(store, project), query, { limit, kind }).map(
+  },
+  run({ query, limit = 8, kind }, { store, projectId, record }) {
+    const found = search(new Memories(store, projectId), query, { limit, kind }).map(
       ({ memory }) => memory,
     )
     record({ type: 'LOOKED', memories: found.map(({ id }) => id) })
@@ -68,18 +74,17 @@ const searchMemories = defineTool({
 })
 
 const fetchMemories = defineTool({
-  name: 'fetch_memories',
   description: 'Read memories in full, by the ids that a search or a recall gave.',
   readOnly: true,
-  input: v.object({
+  input: {
     ids: v.pipe(IDS, v.nonEmpty()),
     offset: optional(
       v.pipe(v.number(), v.integer(), v.minValue(0)),
       'Where to go on in a text that was cut.',
     ),
-  }),
-  run({ ids, offset = 0 }, { store, project, record }) {
-    const memories = new Memories(store, project)
+  },
+  run({ ids, offset = 0 }, { store, projectId, record }) {
+    const memories = new Memories(store, projectId)
     const found = [...new Set(ids)].flatMap((id) => memories.find(id) ?? [])
     const unknown = ids.filter((id) => !memories.find(id))
     const missing = `This project has no memory with these ids: ${JSON.stringify(unknown)}.`
@@ -90,34 +95,34 @@ const fetchMemories = defineTool({
 })
 
 const saveMemory = defineTool({
-  name: 'save_memory',
   description:
     'Save one fact that a later session will need: a decision and its reason, a cause, a ' +
     'preference, or a lesson from a mistake. Returns similar memories, so that you can retire ' +
     'one that this makes out of date.',
-  input: v.object({
+  input: {
     text: v.pipe(TEXT, v.description('A few sentences that make sense on their own.')),
     kind: optional(v.picklist(['note', 'lesson']), 'A lesson is a mistake not to repeat.'),
     ...LESSON,
     supersedes: optional(IDS, 'The ids of memories that this one replaces.'),
     pinned: PIN,
     user_wide: optional(v.boolean(), 'It holds in every project, as a preference of the user may.'),
-  }),
-  async run({ supersedes, user_wide: userWide, ...note }, { store, project, caller, record }) {
+  },
+  async run(
+    { supersedes, user_wide: userWide, ...note },
+    { store, projectId, caller, git, record },
+  ) {
     const isAboutMistake = note.severity !== undefined || note.when !== undefined
     if (isAboutMistake && note.kind === 'note') {
       throw new UserError('Only a lesson has "severity" and "when". Set "kind" to "lesson".')
     }
-    const memories = new Memories(store, project)
+    const memories = new Memories(store, projectId)
     const draft = {
       ...note,
       ...(isAboutMistake && { kind: 'lesson' as const }),
       session: caller?.session,
       host: caller?.host,
       agent: caller?.agent && (caller.agent.type ?? caller.agent.id),
-      branch:
-        caller &&
-        (await currentBranch(caller.worktree, { env: process.env }).catch(() => undefined)),
+      branch: caller && (await git.branch().catch(() => undefined)),
     }
     const { result, memory } = await keepNote(memories, draft, { userWide, supersedes })
     record({ type: 'ACTION', memories: [memory.id] })
@@ -138,17 +143,16 @@ const saveMemory = defineTool({
 })
 
 const updateMemory = defineTool({
-  name: 'update_memory',
   description: 'Correct, pin or unpin a memory, or retire it in favour of a newer one.',
-  input: v.object({
+  input: {
     id: ID,
     text: optional(TEXT, 'The whole new text.'),
     pinned: PIN,
     superseded_by: optional(ID, 'The memory that replaces it. It is then no longer found.'),
     ...LESSON,
-  }),
-  async run({ id, superseded_by: supersededBy, ...rest }, { store, project, record }) {
-    const memories = new Memories(store, project)
+  },
+  async run({ id, superseded_by: supersededBy, ...rest }, { store, projectId, record }) {
+    const memories = new Memories(store, projectId)
     const changes = { ...rest, supersededBy }
     if (Object.values(changes).every((value) => value === undefined)) {
       throw new UserError('Give something to change, such as "text", "pinned" or "superseded_by".')
@@ -168,9 +172,9 @@ const updateMemory = defineTool({
   },
 })
 
-export const TOOLS: readonly BuiltinTool[] = [
-  searchMemories,
-  fetchMemories,
-  saveMemory,
-  updateMemory,
-]
+export const TOOLS = {
+  search_memories: searchMemories,
+  fetch_memories: fetchMemories,
+  save_memory: saveMemory,
+  update_memory: updateMemory,
+}

@@ -1,5 +1,4 @@
-import type { HookEvent } from '../../core/events.ts'
-import type { State } from '../../core/plugin.ts'
+import type { HookEvent, State } from 'belay-hooks'
 import { type MemoryServer, toolOn } from './servers.ts'
 
 const REAL_WORK_CALLS = 10

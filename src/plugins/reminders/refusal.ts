@@ -1,24 +1,21 @@
-import type { HookEvent } from '../../core/events.ts'
-import type { HookContext } from '../../core/plugin.ts'
-
-type States = HookContext['state']
+import type { HookEvent, States } from 'belay-hooks'
 
 const NO = /^\W*(no|nope|nah|not now|don['’]?t|do not|never|skip)\b/i
 const NO_SAVING =
   /\b(don['’]?t|do not|never|stop|no need to) (sav|stor|remember|record)\w* [^.\n]{0,40}\b(memor\w+|notes?)\b/i
 const OFFER = /\b(save|note|remember|memory)\b[^.!\n]{0,200}\?/i
 
-export function hasDeclined({ user, session }: States, project: string): boolean {
-  return Boolean(session.get('declined') ?? user.get(`declined ${project}`))
+export function hasDeclined({ project, session }: States): boolean {
+  return Boolean(session.get('declined') ?? project.get('declined'))
 }
 
-export function decline({ user }: States, project: string): void {
-  user.set(`declined ${project}`, true)
+export function decline({ project }: States): void {
+  project.set('declined', true)
 }
 
 /** A note that the user lets through takes an earlier no back. */
-export function relent({ user }: States, project: string): void {
-  if (user.get(`declined ${project}`)) user.delete(`declined ${project}`)
+export function forgetDecline({ project }: States): void {
+  if (project.get('declined')) project.delete('declined')
 }
 
 /** After the reminder, notes whether the agent put the question to the user. */
@@ -27,13 +24,10 @@ export function hearOffer({ session }: States, { reply = '' }: HookEvent<'turn-e
 }
 
 /** The agent is told to pass a no on, but may not, so the prompt is listened to as well. */
-export function hearAnswer(
-  state: States,
-  { prompt, projectId: project, origin }: HookEvent<'prompt'>,
-): void {
+export function hearAnswer(state: States, { prompt, origin }: HookEvent<'prompt'>): void {
   if (origin === 'automated') return
   if (NO_SAVING.test(prompt.slice(0, 2000))) state.session.set('declined', true)
   if (!state.session.get('offered')) return
   state.session.delete('offered')
-  if (NO.test(prompt.slice(0, 100))) decline(state, project)
+  if (NO.test(prompt.slice(0, 100))) decline(state)
 }

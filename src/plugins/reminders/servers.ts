@@ -1,5 +1,5 @@
-import type { Config } from '../../config/index.ts'
-import type { Tool } from '../../core/events.ts'
+import { isCallTo, type Tool } from 'belay-hooks'
+import type { Settings } from './settings.ts'
 
 /** An MCP memory server, by what its tools are for. The first of each list is the one to suggest. */
 export interface MemoryServer {
@@ -9,7 +9,6 @@ export interface MemoryServer {
   /** A tool that opens a session. A server that has one need not prove itself first. */
   start?: string
   close?: string
-  preset?: string
 }
 
 export const OWN: MemoryServer = {
@@ -33,23 +32,25 @@ const PRESETS: Record<'ditto' | 'gitmem', Omit<MemoryServer, 'name'>> = {
 }
 
 /** The servers that the user has named in the settings. */
-export function outsideServers({ reminders }: Config): MemoryServer[] {
-  return Object.entries(reminders.servers).map(([name, settings]) => {
-    const preset = settings.preset ?? (name === 'ditto' || name === 'gitmem' ? name : undefined)
-    return { name, ...PRESETS[preset ?? 'ditto'], ...settings, preset }
+export function outsideServers({ servers }: Settings): MemoryServer[] {
+  return Object.entries(servers).map(([name, settings]) => {
+    const preset = settings.preset ?? (name === 'gitmem' ? name : 'ditto')
+    return { name, ...PRESETS[preset], ...settings }
   })
 }
 
 /** The server's own name for the tool, if this call goes to that server. */
-export function toolOn(server: MemoryServer, { mcp }: Tool): string | undefined {
-  if (!mcp) return undefined
-  if (mcp.server === 'unknown') {
+export function toolOn(server: MemoryServer, tool: Tool): string | undefined {
+  const { mcp } = tool
+  if (mcp?.server === 'unknown') {
     const { search, save, start, close } = server
-    return [...search, ...save, start, close].find((tool) => tool === mcp.tool)
+    return [...search, ...save, start, close].find((name) => name === mcp.tool)
   }
-  // Hosts change a name's case and punctuation, and add to it for a plugin or a connector.
-  const wordsOf = (name: string): string => `_${name.toLowerCase().replace(/[\W_]+/g, '_')}_`
-  const isSame =
-    server === OWN ? mcp.server === OWN.name : wordsOf(mcp.server).includes(wordsOf(server.name))
-  return isSame ? mcp.tool : undefined
+  const isSame = server === OWN ? mcp?.server === OWN.name : isCallTo(tool, server.name)
+  return isSame ? mcp?.tool : undefined
+}
+
+/** Whether the call searches an outside server, which the audit trail then counts as a look-up. */
+export function isSearch(server: MemoryServer, tool: Tool): boolean {
+  return server !== OWN && server.search.includes(toolOn(server, tool) ?? '')
 }

@@ -4,13 +4,13 @@ import { createServer, type Socket } from 'node:net'
 import { loadConfig } from '../../config/index.ts'
 import { messageOf } from '../../core/errors.ts'
 import { log } from '../../store/log.ts'
-import { Store } from '../../store/store.ts'
 import { stampOf } from '../../system/files.ts'
 import type { Home } from '../../system/home.ts'
 import { builtFile } from '../../system/package.ts'
-import { copiesInMemory } from '../copies.ts'
-import { Engine } from '../engine.ts'
+import { dedupeInMemory } from '../dedupe.ts'
 import { handle } from '../handle.ts'
+import { observe } from '../observe-later.ts'
+import { Runtime } from '../runtime.ts'
 import { SOCKET } from './address.ts'
 import { BackgroundSync } from './background-sync.ts'
 import { frameReply, HEARTBEAT, readRequest } from './framing.ts'
@@ -18,7 +18,6 @@ import { workerJobs } from './worker-jobs.ts'
 
 const HEARTBEAT_MS = 500
 const LONGEST_FAREWELL_MS = 2000
-const NEVER_WAIT_FOR_LOCKS = 0
 
 /**
  * Answers events until it is idle, upgraded or told to go. It is a cache: whenever it hangs up
@@ -26,10 +25,10 @@ const NEVER_WAIT_FOR_LOCKS = 0
  */
 export class Server {
   readonly #home: Home
-  readonly #engine: Engine
+  readonly #runtime: Runtime
   readonly #sync: BackgroundSync
   readonly #build = buildStamp()
-  readonly #listener = createServer({ allowHalfOpen: true }, (socket) => this.#converse(socket))
+  readonly #listener = createServer({ allowHalfOpen: true }, (socket) => this.#answer(socket))
   #idleTimer?: NodeJS.Timeout
   #inFlight = 0
   #isLeaving = false
@@ -37,8 +36,11 @@ export class Server {
   constructor(home: Home) {
     this.#home = home
     this.#sync = new BackgroundSync(home)
-    const store = new Store(home.root, NEVER_WAIT_FOR_LOCKS)
-    this.#engine = new Engine(home, store, workerJobs(home), copiesInMemory())
+    this.#runtime = new Runtime(home, {
+      background: workerJobs(home),
+      dedupe: dedupeInMemory(),
+      observeLater: (observation) => void setImmediate(() => observe(this.#runtime, observation)),
+    })
   }
 
   /** The working folder must be the home's `run`, and the lock held. */
@@ -66,7 +68,7 @@ export class Server {
     setTimeout(() => this.#exit(), LONGEST_FAREWELL_MS)
   }
 
-  async #converse(socket: Socket): Promise<void> {
+  async #answer(socket: Socket): Promise<void> {
     socket.on('error', () => socket.destroy())
     const heartbeat = setInterval(() => socket.write(HEARTBEAT), HEARTBEAT_MS)
     let answer = ''
@@ -74,7 +76,7 @@ export class Server {
     try {
       const request = await readRequest(socket)
       if (this.#isOutdated()) this.leave()
-      else if (request) answer = frameReply(await handle(this.#engine, request))
+      else if (request) answer = frameReply(await handle(this.#runtime, request))
     } catch (error) {
       log(this.#home, { kind: 'failure', text: `the server failed: ${messageOf(error)}` })
     }
@@ -91,7 +93,7 @@ export class Server {
   }
 
   #exit(): never {
-    this.#engine.close()
+    this.#runtime.close()
     process.exit(0)
   }
 }

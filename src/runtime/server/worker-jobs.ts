@@ -1,51 +1,42 @@
 import { Worker } from 'node:worker_threads'
-import { messageOf } from '../../core/errors.ts'
+import { type BirpcReturn, createBirpc } from 'birpc'
 import type { Home } from '../../system/home.ts'
 import { builtFile } from '../../system/package.ts'
 import type { Jobs } from '../jobs.ts'
 
-export interface Job {
-  ticket: number
-  name: keyof Jobs
-  args: unknown[]
-}
-
-export interface Done {
-  ticket: number
-  value?: unknown
-  error?: string
-}
+const NO_TIMEOUT = -1
 
 /** The same jobs as `localJobs`, done on a thread that starts when it is first needed. */
 export function workerJobs(home: Home): Jobs {
-  const waiting = new Map<number, (done: Done) => void>()
-  let worker: Worker | undefined
-  let tickets = 0
+  let running: BirpcReturn<Jobs> | undefined
 
-  const start = (): Worker =>
-    new Worker(builtFile('worker.cjs'), { workerData: home.root })
-      .on('message', (done: Done) => waiting.get(done.ticket)?.(done))
-      .on('error', (error) => {
-        worker = undefined
-        for (const [ticket, settle] of waiting) settle({ ticket, error: messageOf(error) })
-      })
-
-  const call = (name: keyof Jobs, args: unknown[]): Promise<unknown> =>
-    new Promise((resolve, reject) => {
-      const ticket = ++tickets
-      worker ??= start()
-      worker.postMessage({ ticket, name, args } satisfies Job)
-      waiting.set(ticket, ({ value, error }) => {
-        waiting.delete(ticket)
-        if (error === undefined) resolve(value)
-        else reject(new Error(error))
-      })
+  function start(): BirpcReturn<Jobs> {
+    const thread = new Worker(builtFile('worker.cjs'), { workerData: home.root })
+    const jobs = createBirpc<Jobs>(
+      {},
+      {
+        post: (message) => thread.postMessage(message),
+        on: (listener) => thread.on('message', listener),
+        timeout: NO_TIMEOUT,
+      },
+    )
+    thread.on('error', (error) => {
+      running = undefined
+      jobs.$close(error)
     })
+    return jobs
+  }
 
-  return new Proxy({} as Jobs, {
-    get:
-      (_, name: keyof Jobs) =>
-      (...args: unknown[]) =>
-        call(name, args),
-  })
+  function worker(): Jobs {
+    running ??= start()
+    return running
+  }
+
+  return {
+    performBuiltin: (name, task) => worker().performBuiltin(name, task),
+    record: (record) => worker().record(record),
+    lastTurn: (host, path, turn) => worker().lastTurn(host, path, turn),
+    sweep: () => worker().sweep(),
+    finishJoins: (projectId) => worker().finishJoins(projectId),
+  }
 }

@@ -1,4 +1,5 @@
-import { type Memory, SEVERITIES, USER_WIDE } from '../../plugins/memory/memory.ts'
+import { type Memory, SEVERITIES } from '../../core/memory.ts'
+import { USER_WIDE } from '../../plugins/memory/memory.ts'
 import type { Listed } from '../shapes.ts'
 import { call } from './api.ts'
 import { type Child, fill, h } from './dom.ts'

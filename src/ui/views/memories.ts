@@ -1,5 +1,5 @@
+import type { Memory } from '../../core/memory.ts'
 import type { Listing, Memories } from '../../plugins/memory/memories.ts'
-import type { Memory } from '../../plugins/memory/memory.ts'
 import { bestFirst } from '../../plugins/memory/search/candidates.ts'
 import { excerpt, search } from '../../plugins/memory/search/index.ts'
 import type { Listed, Page } from '../shapes.ts'

@@ -1,17 +1,19 @@
 import { loadConfig } from '../../../config/index.ts'
 import { isOff } from '../../../config/switches.ts'
+import { readTable } from '../../../config/table.ts'
 import type { Command } from '../../../core/command.ts'
 import { UserError } from '../../../core/errors.ts'
 import type { HookEvent } from '../../../core/events.ts'
 import { sampleEvent } from '../../../core/sample.ts'
 import { clip, oneLine } from '../../../core/text.ts'
 import { switchedOff } from '../../../projects/switches.ts'
-import { withParsedTool } from '../../../shell/tool.ts'
+import { parseCommands } from '../../../shell/tool.ts'
 import { currentHome } from '../../../system/home.ts'
 import { command, currentPlace } from '../../../terminal/command.ts'
-import { columns, paint, pretty, print, printJson, warn } from '../../../terminal/output.ts'
-import { describeFinding, examine } from '../index.ts'
+import { columns, paint, pretty, print, printJson } from '../../../terminal/output.ts'
+import { examine } from '../examine.ts'
 import { RULES } from '../rules/index.ts'
+import { GUARD_TABLE } from '../settings.ts'
 
 interface Options {
   json?: boolean
@@ -43,12 +45,12 @@ async function explainLine(line: string, { json }: Options): Promise<void> {
   const place = currentPlace()
   const config = loadConfig(home, place.worktree).value
   const off = switchedOff(home, place, process.env.BELAY_OFF)
-  const sample = sampleEvent('pre-tool', { ...place, command: line }) as HookEvent<'pre-tool'>
-  const event = withParsedTool(sample, config.shell.wrappers)
-  const { commands } = event.tool
-  const finding = await examine(event, { home, config, off, report: warn })
-  const reason = finding && describeFinding(finding)
-  const verdict = finding && !isOff(off, 'guard') ? 'stop' : 'pass'
+  const event = sampleEvent('pre-tool', { ...place, command: line }) as HookEvent<'pre-tool'>
+  const commands = parseCommands(line, place.cwd, config.shell.wrappers)
+  event.tool.commands = commands
+  const settings = readTable(GUARD_TABLE, config).value
+  const { finding, reason } = (await examine(event, { home, settings, off })) ?? {}
+  const verdict = reason && !isOff(off, 'guard') ? 'stop' : 'pass'
   if (json) return printJson({ verdict, rule: finding?.rule.id, reason, commands })
 
   const rows = commands.map((each, index) => [
@@ -66,7 +68,7 @@ async function explainLine(line: string, { json }: Options): Promise<void> {
     print(`Verdict: ${paint('red', 'stop')}. It asks if you are there, and otherwise denies.`)
   else
     print(
-      `Verdict: ${paint('green', 'pass')}. ${finding ? 'The guard is off here.' : 'No rule finds a loss.'}`,
+      `Verdict: ${paint('green', 'pass')}. ${reason ? 'The guard is off here.' : 'No rule finds a loss.'}`,
     )
 }
 

@@ -17,9 +17,9 @@ export const pass = command(
 ).action((code: string | undefined) => {
   const { user } = stateFor({
     store: new Store(currentHome().root),
-    event: { id: randomUUID(), host: '', session: '' },
+    event: { id: randomUUID(), host: '', session: '', projectId: '' },
     plugin: 'guard',
-    onTrouble(error) {
+    onError(error) {
       throw error
     },
   })

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { type Flag, writeFlag } from '../../../config/flags.ts'
 import { loadConfig } from '../../../config/index.ts'
+import { readTable } from '../../../config/table.ts'
 import { UserError } from '../../../core/errors.ts'
 import { oneLine } from '../../../core/text.ts'
 import type { Database } from '../../../store/database.ts'
@@ -20,6 +21,7 @@ import {
 } from '../accounts.ts'
 import { carOf } from '../repository.ts'
 import { serveIdentities } from '../serve.ts'
+import { IDENTITY_TABLE } from '../settings.ts'
 
 const ENABLED: Flag = { table: 'identity', key: 'enabled', comment: 'an account for each agent' }
 
@@ -71,7 +73,7 @@ export async function list({ all, limit, json }: ListOptions & { all?: boolean }
   ])
   if (json) printJson(accounts.map(publicPart))
   else if (rows.length > 0) print(...columns(rows))
-  else if (loadConfig(currentHome()).value.identity.enabled)
+  else if (readTable(IDENTITY_TABLE, loadConfig(currentHome()).value).value.enabled)
     print('No account is live here. One is made when a session starts.')
   else print('Identity is off. Switch it on with `belay identity enable`.')
 }

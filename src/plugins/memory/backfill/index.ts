@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path'
-import { refusesCapture } from '../../../config/index.ts'
+import { loadConfig } from '../../../config/index.ts'
 import { isOff, isOffInSomeProject } from '../../../config/switches.ts'
 import { messageOf } from '../../../core/errors.ts'
 import type { Machine } from '../../../core/host.ts'
@@ -11,6 +11,7 @@ import type { Home } from '../../../system/home.ts'
 import { type Place, placeOf } from '../../../system/project.ts'
 import { Memories } from '../memories.ts'
 import { USER_WIDE } from '../memory.ts'
+import { refusesCapture } from '../settings.ts'
 import { Batches } from '../transfer/batches.ts'
 import { memoryOfTurn } from '../turns.ts'
 import { findTranscripts, type Transcript } from './find.ts'
@@ -107,7 +108,9 @@ export class Backfill {
     const { home, machine } = this.#options
     const isRefused =
       isOff(switchedOff(home, { worktree, ...where }, machine.env.BELAY_OFF), 'memory') ||
-      [project, worktree].some((checkout) => refusesCapture(home, checkout))
+      [project, worktree].some((checkout) =>
+        refusesCapture(loadConfig(home, checkout).value.repository),
+      )
     if (isRefused) this.#tally.switchedOff.add(worktree)
     return !isRefused
   }

@@ -1,7 +1,8 @@
-import type { Memories } from '../memories.ts'
-import { fromRow, type Memory, type Row, USER_WIDE } from '../memory.ts'
+import type { Memory } from '../../../core/memory.ts'
+import { fromRow, type Row, USER_WIDE } from '../memory.ts'
 import type { Corpus } from './postings.ts'
 import type { Query, QueryTerm } from './query.ts'
+import type { Scope } from './scope.ts'
 
 export interface Found {
   memory: Memory
@@ -11,7 +12,7 @@ export interface Found {
 export interface SearchOptions {
   limit: number
   kind?: Memory['kind']
-  /** Memories of this session are left out. */
+  /** Scope of this session are left out. */
   exceptSession?: string
   /** Narrows `exceptSession` to its memories from this time on. */
   exceptSince?: string
@@ -53,11 +54,7 @@ export function termScore({ weight }: QueryTerm, count: number): number {
 }
 
 /** The best `limit` by BM25 that the options allow, the later one first among equals. */
-export function candidates(
-  memories: Memories,
-  matches: Matches,
-  options: SearchOptions,
-): Candidate[] {
+export function candidates(memories: Scope, matches: Matches, options: SearchOptions): Candidate[] {
   const { database } = memories
   const few = savedAs(memories, options.kind)
   const scores = new Map<number, number>()
@@ -77,7 +74,7 @@ export function candidates(
 }
 
 /** The notes or the lessons, which would otherwise be picked from the turns one row at a time. */
-function savedAs({ database, project }: Memories, kind?: Memory['kind']): Set<number> | undefined {
+function savedAs({ database, project }: Scope, kind?: Memory['kind']): Set<number> | undefined {
   if (!kind || kind === 'turn') return undefined
   const found = database.get<{ seqs: string }>(
     `SELECT json_group_array(seq) AS seqs FROM memories INDEXED BY memories_saved
@@ -94,7 +91,7 @@ export function isAllowed({ id, kind, session, at }: Head, options: SearchOption
 }
 
 /** Nothing if another process has deleted it since it was found. */
-export function load({ database }: Memories, { seq, score }: Candidate): Found[] {
+export function load({ database }: Scope, { seq, score }: Candidate): Found[] {
   const rows = database.all<Row>('SELECT * FROM memories WHERE seq = ?', seq)
   return rows.map((row) => ({ memory: fromRow(row), score }))
 }

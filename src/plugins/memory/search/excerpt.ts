@@ -1,5 +1,6 @@
+import type { Memory } from '../../../core/memory.ts'
 import { clip, oneLine } from '../../../core/text.ts'
-import { type Memory, splitTurn } from '../memory.ts'
+import { splitTurn } from '../memory.ts'
 import { bothEnds, soughtTerms } from './query.ts'
 import { sum } from './sum.ts'
 import { termsOf } from './terms.ts'

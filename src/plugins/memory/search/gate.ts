@@ -1,6 +1,6 @@
 // Whether a memory is worth an interruption. A BM25 score grows with the store and the prompt, so
 // evidence is counted in another unit: one ordinary word that no other memory has is about 1.
-import type { Memories } from '../memories.ts'
+
 import {
   bestFirst,
   candidates,
@@ -13,6 +13,7 @@ import {
 import { type Passage, passagesOf } from './passage.ts'
 import { Corpus } from './postings.ts'
 import { everyday, parseQuery, type Query, type QueryTerm, soughtTerms } from './query.ts'
+import type { Scope } from './scope.ts'
 import { sum } from './sum.ts'
 import type { Term } from './terms.ts'
 
@@ -46,7 +47,7 @@ const LONG_PROMPT = 120
 const IMAGINED_MEMORIES = 30
 
 /** Only matches good enough to interrupt with: for a prompt. Usually there are none. */
-export function recall(memories: Memories, prompt: string, options: SearchOptions): Found[] {
+export function recall(memories: Scope, prompt: string, options: SearchOptions): Found[] {
   const corpus = new Corpus(memories)
   if (corpus.size === 0) return []
   const query = parseQuery(corpus, prompt)

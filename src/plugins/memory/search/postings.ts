@@ -1,8 +1,10 @@
 // FTS5 only stores the terms. Its own ranking counts all projects as one and knows no sessions.
+
+import type { Memory } from '../../../core/memory.ts'
 import type { Database } from '../../../store/database.ts'
 import type { Schema } from '../../../store/store.ts'
-import type { Memories } from '../memories.ts'
-import { type Memory, USER_WIDE } from '../memory.ts'
+import { USER_WIDE } from '../memory.ts'
+import type { Scope } from './scope.ts'
 import { sum } from './sum.ts'
 import { termsOf } from './terms.ts'
 
@@ -28,7 +30,7 @@ const TITLE_REPEATS = 2
 const LENGTH_CLASSES = 128
 const LENGTH_STEP = 1.125
 
-interface Scope {
+interface Totals {
   id: number
   /** How many memories, and how many terms in all. */
   size: number
@@ -64,7 +66,7 @@ function enter(
 ): { rowid: bigint; terms: string } {
   const terms = termsOf(indexedText(memory))
   const id =
-    scopeOf(database, memory.project)?.id ??
+    totalsOf(database, memory.project)?.id ??
     database.run('INSERT INTO memory_scopes (project) VALUES (?)', memory.project).rowid
   const count = 'UPDATE memory_scopes SET size = size + ?, length = length + ? WHERE id = ?'
   database.run(count, sign, sign * terms.length, id)
@@ -86,7 +88,7 @@ function scoped(scope: number, term: string): string {
   return `${scope}x${term}`
 }
 
-function scopeOf(database: Database, project: string): Scope | undefined {
+function totalsOf(database: Database, project: string): Totals | undefined {
   return database.get('SELECT id, size, length FROM memory_scopes WHERE project = ?', project)
 }
 
@@ -95,13 +97,13 @@ export class Corpus {
   readonly size: number
   readonly #averageLength: number
   readonly #database: Database
-  readonly #scopes: Scope[]
+  readonly #totals: Totals[]
 
-  constructor({ database, project }: Memories) {
+  constructor({ database, project }: Scope) {
     this.#database = database
-    this.#scopes = [...new Set([project, USER_WIDE])].flatMap((it) => scopeOf(database, it) ?? [])
-    this.size = sum(this.#scopes, ({ size }) => size)
-    this.#averageLength = sum(this.#scopes, ({ length }) => length) / this.size
+    this.#totals = [...new Set([project, USER_WIDE])].flatMap((it) => totalsOf(database, it) ?? [])
+    this.size = sum(this.#totals, ({ size }) => size)
+    this.#averageLength = sum(this.#totals, ({ length }) => length) / this.size
   }
 
   /** How many memories have each term. Terms that none has are left out. */
@@ -109,7 +111,7 @@ export class Corpus {
     const query = `SELECT term, doc FROM memory_terms
                    WHERE term IN (SELECT value FROM json_each(?))`
     const frequencies = new Map<string, number>()
-    for (const { id } of this.#scopes) {
+    for (const { id } of this.#totals) {
       const sought = JSON.stringify(terms.map((term) => scoped(id, term)))
       for (const row of this.#database.all<{ term: string; doc: number }>(query, sought)) {
         const term = row.term.slice(scoped(id, '').length)
@@ -123,7 +125,7 @@ export class Corpus {
     // As one value, which crosses from SQLite many times faster than a row for each.
     const query = 'SELECT json_group_array(doc) AS rowids FROM memory_postings WHERE term = ?'
     const postings: Posting[] = []
-    for (const { id } of this.#scopes) {
+    for (const { id } of this.#totals) {
       const found = this.#database.get<{ rowids: string }>(query, scoped(id, term))
       for (const rowid of JSON.parse(found?.rowids ?? '[]') as number[]) {
         const seq = Math.floor(rowid / LENGTH_CLASSES)

@@ -1,4 +1,3 @@
-import type { Memories } from '../memories.ts'
 import { USER_WIDE } from '../memory.ts'
 import {
   bestFirst,
@@ -17,6 +16,7 @@ import { nearness, type Period, periodOf } from './dates.ts'
 import { passagesOf, weightOf } from './passage.ts'
 import { Corpus } from './postings.ts'
 import { parseQuery, type Query } from './query.ts'
+import type { Scope } from './scope.ts'
 import { inSessions } from './sessions.ts'
 
 const MOST_POSTINGS = 300_000
@@ -30,7 +30,7 @@ const PASSAGE_WIDTH = 40
 const BOOST = { date: 2.5, recency: 0.35, passage: 0.35, phrase: 0.3 }
 
 /** The best matches, however weak: for somebody who asked. */
-export function search(memories: Memories, text: string, options: SearchOptions): Found[] {
+export function search(memories: Scope, text: string, options: SearchOptions): Found[] {
   const corpus = new Corpus(memories)
   const query = parseQuery(corpus, text)
   const period = periodOf(query.text, Date.now())
@@ -74,7 +74,7 @@ function closeness(text: string, query: Query): number {
 }
 
 /** For a query such as "yesterday", where the date is all there is to go by. */
-function during({ database, project }: Memories, period: Period | undefined): Candidate[] {
+function during({ database, project }: Scope, period: Period | undefined): Candidate[] {
   if (!period) return []
   const heads = database.all<Head>(
     `SELECT ${HEAD} FROM memories

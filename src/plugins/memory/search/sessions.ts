@@ -1,6 +1,7 @@
 // An answer often lacks the words of its question, which the turns around it have.
-import type { Memories } from '../memories.ts'
+
 import { type Candidate, HEAD, type Head, type Matches, termScore } from './candidates.ts'
+import type { Scope } from './scope.ts'
 import { sum } from './sum.ts'
 
 const MOST_EXPANDED = 60
@@ -10,7 +11,7 @@ const LENT = { after: [0.5, 0.25], before: [0.25, 0.15] }
 const SESSION = { share: 0.8, count: 0.5 }
 
 /** Scores each memory with the words around it and its whole session. Neighbours join the list. */
-export function inSessions(memories: Memories, matches: Matches, pool: Candidate[]): Candidate[] {
+export function inSessions(memories: Scope, matches: Matches, pool: Candidate[]): Candidate[] {
   const heads = new Map<number, Head>(pool.map((head) => [head.seq, head]))
   const lenders = new Map<number, [seq: number, share: number][]>()
   for (const head of pool.slice(0, MOST_EXPANDED)) {
@@ -47,7 +48,7 @@ function sessionOf({ session, seq }: Head): string | number {
 }
 
 /** The nearest first. */
-function neighbours({ database }: Memories, head: Head, side: keyof typeof LENT): Head[] {
+function neighbours({ database }: Scope, head: Head, side: keyof typeof LENT): Head[] {
   if (head.session === null) return []
   const nearest = side === 'after' ? 'seq > ? ORDER BY seq' : 'seq < ? ORDER BY seq DESC'
   return database.all<Head>(

@@ -1,11 +1,12 @@
 import { UserError } from '../../../core/errors.ts'
+import type { Memory } from '../../../core/memory.ts'
 import { idsOf } from '../../../projects/index.ts'
 import { inShortTransactions } from '../../../store/bulk.ts'
 import type { Database } from '../../../store/database.ts'
 import type { Store } from '../../../store/store.ts'
 import type { Home } from '../../../system/home.ts'
 import { Memories } from '../memories.ts'
-import { fromRow, type Memory, type Row } from '../memory.ts'
+import { fromRow, type Row } from '../memory.ts'
 import type { Base } from './record.ts'
 import { syncDatabase } from './tables.ts'
 

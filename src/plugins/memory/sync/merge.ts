@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto'
+import type { Memory } from '../../../core/memory.ts'
 import { clip } from '../../../core/text.ts'
-import type { Draft, Memory } from '../memory.ts'
+import type { Draft } from '../memory.ts'
 import { fromLine, toLine } from '../transfer/line.ts'
 import { type Base, digestOf, type Shared, versionOf } from './record.ts'
 

@@ -1,7 +1,8 @@
 import * as v from 'valibot'
 import { UserError } from '../../../core/errors.ts'
 import { type Fields, isFields } from '../../../core/json.ts'
-import { type Draft, KINDS, type Memory, SEVERITIES, USER_WIDE } from '../memory.ts'
+import { KINDS, type Memory, SEVERITIES } from '../../../core/memory.ts'
+import { type Draft, USER_WIDE } from '../memory.ts'
 import { readTime } from './time.ts'
 
 const LONGEST_NAME = 500

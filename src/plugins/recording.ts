@@ -1,0 +1,20 @@
+import { isOff } from '../config/switches.ts'
+import { readTable, type SettingsFiles } from '../config/table.ts'
+import type { Retention } from '../sessions/index.ts'
+import { AUDIT_TABLE } from './audit/settings.ts'
+import { isCapturing } from './memory/settings.ts'
+
+export interface Recording {
+  keepsTrail: boolean
+  keepsText: boolean
+  retention: Retention
+}
+
+/** What the session's record may hold here. The audit plugin decides on the trail, memory on text. */
+export function recordingFor(files: SettingsFiles, off: readonly string[]): Recording {
+  return {
+    keepsTrail: !isOff(off, AUDIT_TABLE.name),
+    keepsText: isCapturing(files, off),
+    retention: readTable(AUDIT_TABLE, files).value,
+  }
+}

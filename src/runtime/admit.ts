@@ -1,0 +1,76 @@
+import { ALL } from '../config/switches.ts'
+import { messageOf } from '../core/errors.ts'
+import type { State } from '../core/hook-context.ts'
+import { SILENCE } from '../core/host.ts'
+import { notice } from '../core/outcome.ts'
+import type { Answered, Incoming } from './decode.ts'
+import { addTranscriptFacts, buildEvent } from './event.ts'
+import type { EventRun } from './event-run.ts'
+import { linkCaller } from './mcp-caller.ts'
+import { prepareRun } from './run-event.ts'
+import type { Runtime } from './runtime.ts'
+import {
+  endSession,
+  isEcho,
+  reopenSession,
+  wasContinued,
+  withSessionState,
+} from './session-state.ts'
+
+/** Decides whether plugins should see an event, and gathers what they are run with. */
+export async function admit(runtime: Runtime, incoming: Incoming): Promise<EventRun | Answered> {
+  const { home } = runtime
+  const { host, request } = incoming
+  const { capabilities } = host.protocol
+  // Another process may have moved or replaced a database since the last event.
+  runtime.store.dropReplaced()
+  const event = await buildEvent(home, incoming)
+  const run = prepareRun(home, event, { capabilities, env: request.env, dryRun: false })
+
+  if (run.invocation.off.includes(ALL)) {
+    // The MCP server may run in another folder, and learns only this way that Belay is off here.
+    const input = await linkCaller(runtime, incoming, run)
+    return { reply: input ? incoming.encode({ input }) : SILENCE }
+  }
+  if (!(await isNew(runtime, run, request.id))) return { reply: SILENCE }
+  await addTranscriptFacts(event, incoming, runtime.background)
+  await tidyUp(runtime, run)
+  return run
+}
+
+/** Upkeep that may be slow, and so is never done at a tool call. */
+async function tidyUp({ background }: Runtime, run: EventRun): Promise<void> {
+  const { name, projectId } = run.invocation.event
+  try {
+    if (name === 'session-start' || name === 'prompt') await background.finishJoins(projectId)
+    if (name === 'session-start') await background.sweep()
+  } catch (error) {
+    run.reports.push(notice('Belay', messageOf(error)))
+  }
+}
+
+/**
+ * Follows the session's turns, and says whether this event is news. Its writes go by the request's
+ * id and not the event's, because a host may send the same bytes for two different turn ends.
+ */
+async function isNew(runtime: Runtime, run: EventRun, requestId: string): Promise<boolean> {
+  const { event } = run.invocation
+  const inSession = <Result>(work: (state: State) => Result): Promise<Result> =>
+    withSessionState(runtime.store, run, work, requestId)
+
+  switch (event.name) {
+    case 'prompt':
+      return !(await inSession((state) => isEcho(state, event)))
+    case 'turn-end':
+    case 'subagent-stop':
+      event.continued ||= await inSession((state) => wasContinued(state, event))
+      return true
+    case 'session-end':
+      return await inSession((state) => endSession(state, event))
+    case 'session-start':
+      await inSession(reopenSession)
+      return true
+    default:
+      return true
+  }
+}

@@ -1,0 +1,65 @@
+// What Belay itself remembers of a session, so that it neither loops nor repeats itself.
+import { createHash } from 'node:crypto'
+import { withoutLabelled } from '../core/context.ts'
+import type { HookEvent } from '../core/events.ts'
+import type { State } from '../core/hook-context.ts'
+import { notice } from '../core/outcome.ts'
+import { lockWaitAt, withState } from '../store/retry.ts'
+import type { Store } from '../store/store.ts'
+import { BELAY } from '../store/undelivered.ts'
+import type { EventRun } from './event-run.ts'
+
+/** Writes count once for each `id`, which is the event's unless another is given. */
+export function withSessionState<Result>(
+  store: Store,
+  run: EventRun,
+  work: (state: State) => Result,
+  id = run.invocation.event.id,
+): Promise<Result> {
+  const event = { ...run.invocation.event, id }
+  const report = (warning: string): void => void run.reports.push(notice('Belay', warning))
+  const options = { store, event, plugin: BELAY, waitMs: lockWaitAt(event.name), report }
+  return withState(options, ({ session }) => work(session))
+}
+
+const continuedKey = ({ agent }: HookEvent): string => `continued ${agent?.id ?? ''}`
+
+/** Whether Belay has continued this turn. The host's own flag has been known to stick at false. */
+export function wasContinued(state: State, event: HookEvent): boolean {
+  const turn = state.get<string>(continuedKey(event))
+  return turn !== undefined && turn === (event.turn ?? '')
+}
+
+export function markContinued(state: State, event: HookEvent): void {
+  state.set(continuedKey(event), event.turn ?? '')
+}
+
+/** Whether a prompt is only Belay's continuation, which some hosts send back as one. */
+export function isEcho(state: State, event: HookEvent<'prompt'>): boolean {
+  const isAllBelays = event.prompt !== '' && withoutLabelled(event.prompt).trim() === ''
+  return isAllBelays && state.get(continuedKey(event)) !== undefined
+}
+
+export function beginTurn(state: State, event: HookEvent): void {
+  reopenSession(state)
+  if (state.get(continuedKey(event)) !== undefined) state.delete(continuedKey(event))
+}
+
+/** Whether this event is the first to end the session. Some hosts say so three times over. */
+export function endSession(state: State, event: HookEvent): boolean {
+  return state.update<string>('ended by', (first) => first ?? event.id) === event.id
+}
+
+export function reopenSession(state: State): void {
+  if (state.get('ended by')) state.delete('ended by')
+}
+
+/** The lines that the user has not yet been shown in this session. They now count as shown. */
+export function takeUnseen(state: State, lines: string[]): string[] {
+  return lines.filter((line) => {
+    const key = `told ${createHash('sha1').update(line.replace(/\d+/g, '')).digest('base64url')}`
+    if (state.get(key)) return false
+    state.set(key, true)
+    return true
+  })
+}
