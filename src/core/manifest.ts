@@ -23,7 +23,12 @@ export interface ToolDescription {
   name: string
   description: string
   inputSchema: { type: 'object'; properties: Record<string, object>; required?: string[] }
-  annotations: { readOnlyHint: boolean; openWorldHint: boolean }
+  annotations: {
+    readOnlyHint: boolean
+    destructiveHint: boolean
+    idempotentHint: boolean
+    openWorldHint: boolean
+  }
 }
 
 export function manifestOf(plugin: Plugin): Manifest {
@@ -63,9 +68,14 @@ const PLUGIN: Shape = {
   observe: [isFunction, 'a function'],
 }
 
+const FLAG: Shape[string] = [(value) => typeof value === 'boolean', 'true or false']
+
 const TOOL: Shape = {
   input: [areSchemas, SCHEMAS],
-  readOnly: [(value) => typeof value === 'boolean', 'true or false'],
+  readOnly: FLAG,
+  destructive: FLAG,
+  idempotent: FLAG,
+  openWorld: FLAG,
 }
 
 /** Checks a plugin that no compiler has seen. Throws an error that says what to change. */

@@ -60,6 +60,12 @@ export interface McpTool<Input extends v.ObjectEntries = v.ObjectEntries, Contex
   input?: Input
   /** It changes nothing, so a host need not ask before it runs. */
   readOnly?: boolean
+  /** False if it only adds, and never overwrites or deletes. Codex asks before a tool that may. */
+  destructive?: boolean
+  /** True if a second call with the same arguments changes nothing more. */
+  idempotent?: boolean
+  /** False if it reaches nothing outside, such as the web. Codex asks before a write that may. */
+  openWorld?: boolean
   /** Returns the text for the model. What it throws reaches the model as an error. */
   run(input: Parsed<Input>, context: Context): string | Promise<string>
 }

@@ -12,6 +12,10 @@ test('a plain client saves, searches, fetches and updates, in the project of its
   expect(
     tools.filter(({ annotations }) => annotations.readOnlyHint).map(({ name }) => name),
   ).toEqual(['search_memories', 'fetch_memories'])
+  expect(
+    tools.filter(({ annotations }) => annotations.destructiveHint).map(({ name }) => name),
+  ).toEqual(['update_memory'])
+  expect(tools.filter(({ annotations }) => annotations.openWorldHint)).toEqual([])
 
   const id = await save('The ledger rounds twice.')
   await save('The user prefers tabs.', { user_wide: true })

@@ -145,7 +145,13 @@ describe('MCP tools', () => {
     const { tools } = await client.listTools()
     expect(tools.find(({ name }) => name === 'greet')).toMatchObject({
       inputSchema: { properties: { name: { type: 'string' } }, required: ['name'] },
-      annotations: { readOnlyHint: true },
+      annotations: { readOnlyHint: true, destructiveHint: false },
+    })
+    expect(tools.find(({ name }) => name === 'crash').annotations).toEqual({
+      readOnlyHint: false,
+      destructiveHint: true,
+      idempotentHint: false,
+      openWorldHint: true,
     })
 
     const session = new Session(box)

@@ -16,6 +16,8 @@ export const identity = defineBuiltin({
   tools: {
     post_status: {
       description: POST_STATUS_INSTRUCTIONS,
+      destructive: false,
+      openWorld: false,
       input: { text: v.pipe(v.string(), v.trim(), v.nonEmpty(), v.maxLength(LONGEST_STATUS)) },
       async run({ text }, context) {
         const { postStatus } = await import('./post-status.ts')

@@ -18,6 +18,8 @@ export const confirmLessons = defineTool({
   description:
     'Answer the lessons for which Belay held a call. Act on each one first; then say whether you ' +
     'are applying it, it is not applicable, or it is refuted, with evidence. Then run the call again.',
+  destructive: false,
+  openWorld: false,
   input: { answers: v.pipe(v.array(ANSWER), v.nonEmpty(), v.maxLength(MOST_ANSWERS)) },
   async run({ answers }, context) {
     const ids = answers.map(({ id }) => id)

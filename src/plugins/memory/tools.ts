@@ -52,6 +52,7 @@ const searchMemories = defineTool({
     'Search what was learned in earlier sessions of any agent in this project. Use it before ' +
     'repeating an investigation or a decision. Returns previews with ids, for fetch_memories.',
   readOnly: true,
+  openWorld: false,
   input: {
     query: v.pipe(TEXT, v.description('Words, identifiers, paths, error text or a date.')),
     limit: optional(
@@ -76,6 +77,7 @@ const searchMemories = defineTool({
 const fetchMemories = defineTool({
   description: 'Read memories in full, by the ids that a search or a recall gave.',
   readOnly: true,
+  openWorld: false,
   input: {
     ids: v.pipe(IDS, v.nonEmpty()),
     offset: optional(
@@ -99,6 +101,9 @@ const saveMemory = defineTool({
     'Save one fact that a later session will need: a decision and its reason, a cause, a ' +
     'preference, or a lesson from a mistake. Returns similar memories, so that you can retire ' +
     'one that this makes out of date.',
+  // A memory that it supersedes can still be fetched.
+  destructive: false,
+  openWorld: false,
   input: {
     text: v.pipe(TEXT, v.description('A few sentences that make sense on their own.')),
     kind: optional(v.picklist(['note', 'lesson']), 'A lesson is a mistake not to repeat.'),
@@ -144,6 +149,8 @@ const saveMemory = defineTool({
 
 const updateMemory = defineTool({
   description: 'Correct, pin or unpin a memory, or retire it in favour of a newer one.',
+  destructive: true,
+  openWorld: false,
   input: {
     id: ID,
     text: optional(TEXT, 'The whole new text.'),

@@ -5,6 +5,8 @@ export const closeSession = defineTool({
   description:
     'Close this session in memory, with one short note of what was done, what was learned and ' +
     'what is left. The next session starts with it. Leave the summary out if nothing is worth keeping.',
+  destructive: false,
+  openWorld: false,
   input: {
     summary: v.optional(v.pipe(v.string(), v.description('The note, in a few sentences'))),
     declined: v.optional(
