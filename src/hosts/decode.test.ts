@@ -56,8 +56,8 @@ describe.each(['claude-code', 'codex'])('%s', (id) => {
   })
 
   it('takes a tool named like a property of every object for an unknown one', () => {
-    const { tool } = decode(id, 'PreToolUse-shell', { tool_name: 'constructor' }).data
-    expect(tool.kind).toBe('other')
+    const changes = { tool_name: 'constructor', tool_input: {} }
+    expect(decode(id, 'PreToolUse-shell', changes).data.tool.kind).toBe('other')
   })
 })
 

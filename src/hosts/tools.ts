@@ -8,6 +8,10 @@ export interface ToolShape {
   kind: ToolKind
   /** Holds the command line. */
   command?: string
+  /** A call may come without a command. It then runs none, and its kind is `other`. */
+  isCommandOptional?: boolean
+  /** For a tool that types into a running shell: turns its keystrokes into a command line. */
+  parseKeys?: (keys: string) => string
   /** Holds the folder to run the command in. */
   cwd?: string
   /** Each holds a path or a list of paths. */
@@ -29,20 +33,30 @@ interface RawCall {
 }
 
 const MAX_INPUT_DEPTH = 256
+const OTHER: ToolShape = { kind: 'other' }
+
+/**
+ * Hosts gain tools faster than Belay learns of them. To take a `command` for a shell's costs a
+ * needless stop at worst, while a shell that goes unguarded can cost the user's work.
+ */
+const UNKNOWN: ToolShape = { kind: 'execute', command: 'command', isCommandOptional: true }
+
+/** Entries for tools that are known to run no shell command, and that have no kind of their own. */
+export function otherTools(...names: string[]): ToolTable {
+  return Object.fromEntries(names.map((name) => [name, OTHER]))
+}
 
 /** Describes a call in the same terms for every host. Throws if the guard could not judge it. */
 export function describeTool(table: ToolTable, { name, input, cwd = '/', id, mcp }: RawCall): Tool {
   if (typeof name !== 'string') throw new Error('it names no tool')
-  const shape = findShape(table, { name, mcp })
-  const command = readArgument(input, shape.command)
-  if (shape.command && typeof command !== 'string') throw new Error('its command is not a string')
+  const shape = findShape(table, { name, input, mcp })
   const paths = new Set(readPaths(shape, input).map((path) => resolve(cwd, path)))
   return {
     kind: shape.kind,
     name,
     input: limitDepth(input, MAX_INPUT_DEPTH),
     id,
-    command: text(command),
+    command: readCommand(shape, input),
     commands: [],
     paths: [...paths],
     mcp,
@@ -57,7 +71,7 @@ export function workingFolder(table: ToolTable, tool: Tool, cwd?: string): strin
 
 /** The files that a call would change, as it names them. */
 export function editedPaths(table: ToolTable, name: unknown, input: unknown): string[] {
-  const shape = findShape(table, { name: text(name) ?? '' })
+  const shape = findShape(table, { name: text(name) ?? '', input })
   return shape.kind === 'edit' ? readPaths(shape, input) : []
 }
 
@@ -67,10 +81,19 @@ export function contentText(content: unknown): string | undefined {
   return text(content) ?? text(texts.join('\n'))
 }
 
-/** An MCP tool is never one of the host's own, whatever it is called. */
-function findShape(table: ToolTable, { name, mcp }: Pick<Tool, 'name' | 'mcp'>): ToolShape {
-  const shape = !mcp && Object.hasOwn(table, name) ? table[name] : undefined
-  return shape ?? { kind: 'other' }
+function findShape(table: ToolTable, call: Pick<Tool, 'name' | 'input' | 'mcp'>): ToolShape {
+  // An MCP tool is never one of the host's own, whatever it is called.
+  if (call.mcp) return OTHER
+  const shape = (Object.hasOwn(table, call.name) && table[call.name]) || UNKNOWN
+  const hasCommand = typeof readArgument(call.input, shape.command) === 'string'
+  return shape.isCommandOptional && !hasCommand ? OTHER : shape
+}
+
+function readCommand({ command: key, parseKeys }: ToolShape, input: unknown): string | undefined {
+  if (!key) return undefined
+  const command = readArgument(input, key)
+  if (typeof command !== 'string') throw new Error('its command is not a string')
+  return text(parseKeys?.(command) ?? command)
 }
 
 function readPaths({ paths = [], patch }: ToolShape, input: unknown): string[] {

@@ -47,3 +47,40 @@ describe.each(CLIENT_IDS)('%s', (id) => {
     expect(run.modelSaw('Belay is switched off')).toBe(true)
   })
 })
+
+/** Which of a search, a save and an update get through a headless run with no bypass. */
+async function tryTools(id, args) {
+  const box = await wired(id)
+  const added = await box.belay(['memory', 'add', 'The proxy uses port 8443.', '--json'])
+  const steps = [
+    call('search_memories', { query: 'proxy' }),
+    save('The ledger rounds twice.'),
+    call('update_memory', { id: JSON.parse(added.stdout).id, text: 'The proxy uses port 9443.' }),
+  ]
+  const run = await play(box, id, steps, { bypassPermissions: false, args })
+  const texts = (await notesIn(box)).map(({ text }) => text)
+  return [
+    run.modelSaw('Best matches first') && 'search',
+    texts.includes('The ledger rounds twice.') && 'save',
+    texts.includes('The proxy uses port 9443.') && 'update',
+  ].filter(Boolean)
+}
+
+describe('in its default permission mode', () => {
+  const ALL = ['search', 'save', 'update']
+
+  it.each([
+    ['claude-code', [], []],
+    ['claude-code', ['--allowedTools', 'mcp__belay'], ALL],
+    ['codex', [], ['search', 'save']],
+    ['codex', ['--sandbox', 'workspace-write'], ['search', 'save']],
+    ['codex', ['--config', 'mcp_servers.belay.default_tools_approval_mode="approve"'], ALL],
+    ['gemini-cli', [], []],
+    ['gemini-cli', ['--allowed-mcp-server-names', 'belay'], ALL],
+    ['copilot', [], ['search']],
+    ['copilot', ['--allow-tool', 'belay'], ALL],
+    ['opencode', [], ALL],
+  ])('%s with %j allows %j', async (id, args, allowed) => {
+    expect(await tryTools(id, args)).toEqual(allowed)
+  })
+})

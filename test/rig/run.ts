@@ -18,6 +18,8 @@ export interface Run extends Outcome {
   modelSaw(text: string): boolean
   /** How often the main agent asked the model. Subagents, titles and summaries do not count. */
   mainRequests: number
+  /** The names of the tools that the model was offered, in any request. */
+  tools: string[]
 }
 
 const DEFAULT_TIMEOUT_MS = 120_000
@@ -58,5 +60,6 @@ export async function runClient(id: ClientId, options: RunOptions): Promise<Run>
     modelText,
     modelSaw: (text) => modelText.includes(text),
     mainRequests: outcome.requests.filter((request) => request.kind === 'main').length,
+    tools: [...new Set(outcome.requests.flatMap(({ body }) => client.protocol.tools(body)))],
   }
 }

@@ -8,9 +8,10 @@ type Action =
   | { write: { path: string; content: string } }
   | { read: string }
   | { mcp: { server: string; tool: string; input: Fields } }
+  | { call: ToolCall }
   | { subagent: { task: string; steps: readonly Step[] } }
 
-/** One reply of the model, in no client's terms. Paths are relative to the run's `cwd`. */
+/** One reply of the model. Only `call` is in a client's own terms. Paths are relative to `cwd`. */
 export type Step = Action & {
   /**
    * Reports a nearly full context, so that the client compacts before its next request.
@@ -63,6 +64,7 @@ export function compile(
   }
 
   function callsFor(step: Exclude<Action, { say: string }>): ToolCall[] {
+    if ('call' in step) return [step.call]
     if ('shell' in step) return [dialect.shell(step.shell)]
     if ('write' in step) return [dialect.write(resolve(cwd, step.write.path), step.write.content)]
     if ('read' in step) return [dialect.read(resolve(cwd, step.read))]

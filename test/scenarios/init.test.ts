@@ -140,6 +140,14 @@ test('settings that do not parse are named with their line, and nothing changes'
   expect(snapshot(box.home)).toEqual(before)
 })
 
+test('no entry has a matcher, so a tool that a host gains later fires events too', async () => {
+  const box = sandbox()
+  await box.init('claude-code', 'codex', 'gemini-cli', 'copilot', 'cursor')
+  const wires = box.read('.belay/installation.json')
+  expect(wires).toContain('claude-code PreToolUse')
+  expect(wires).not.toContain('matcher')
+})
+
 test('a linked settings file keeps its link and mode', async () => {
   const box = sandbox()
   const target = box.write('dotfiles/claude.json', '{}\n')

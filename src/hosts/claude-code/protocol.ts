@@ -14,7 +14,7 @@ import { quote } from '../../system/quote.ts'
 import { decodeClaudeFormat, parseMcpName } from '../claude-format/decode.ts'
 import { encodeClaudeFormat } from '../claude-format/encode.ts'
 import { sampleClaudePayload } from '../claude-format/payload.ts'
-import type { ToolTable } from '../tools.ts'
+import { TOOLS } from './tools.ts'
 
 const capabilities: Capabilities = {
   'session-start': { native: ['SessionStart'], effects: ['context', 'env', 'message'] },
@@ -27,23 +27,6 @@ const capabilities: Capabilities = {
   'subagent-stop': { native: ['SubagentStop'], effects: ['continue', 'message'] },
   'turn-end': { native: ['Stop'], effects: ['continue', 'message'] },
   'session-end': { native: ['SessionEnd'], effects: [] },
-}
-
-export const TOOLS: ToolTable = {
-  Bash: { kind: 'execute', command: 'command' },
-  PowerShell: { kind: 'execute', command: 'command' },
-  Read: { kind: 'read', paths: 'file_path' },
-  Write: { kind: 'edit', paths: 'file_path' },
-  Edit: { kind: 'edit', paths: 'file_path' },
-  MultiEdit: { kind: 'edit', paths: 'file_path' },
-  NotebookEdit: { kind: 'edit', paths: 'notebook_path' },
-  Grep: { kind: 'search', paths: 'path' },
-  Glob: { kind: 'search', paths: 'path' },
-  WebFetch: { kind: 'fetch' },
-  WebSearch: { kind: 'fetch' },
-  TodoWrite: { kind: 'think' },
-  EnterPlanMode: { kind: 'switch_mode' },
-  ExitPlanMode: { kind: 'switch_mode' },
 }
 
 export const protocol: HostProtocol = {

@@ -1,7 +1,8 @@
 import type { TranscriptFormat, TranscriptRow } from '../../core/host.ts'
 import { type Fields, fields, list, text } from '../../core/json.ts'
 import { contentText, editedPaths } from '../tools.ts'
-import { promptOrigin, TOOLS } from './protocol.ts'
+import { promptOrigin } from './protocol.ts'
+import { TOOLS } from './tools.ts'
 
 const COMMAND = /^\s*<(command-(name|message)|local-command-\w+|bash-(input|stdout|stderr))>/
 const INTERRUPT = '[Request interrupted by user'

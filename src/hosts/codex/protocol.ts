@@ -11,7 +11,8 @@ import { fields, text } from '../../core/json.ts'
 import { decodeClaudeFormat, type ToolResult } from '../claude-format/decode.ts'
 import { encodeClaudeFormat } from '../claude-format/encode.ts'
 import { sampleClaudePayload } from '../claude-format/payload.ts'
-import { contentText, type ToolTable } from '../tools.ts'
+import { contentText } from '../tools.ts'
+import { TOOLS } from './tools.ts'
 
 const capabilities: Capabilities = {
   'session-start': {
@@ -40,13 +41,6 @@ const capabilities: Capabilities = {
   'subagent-stop': { native: ['SubagentStop'], effects: ['continue', 'message'] },
   'turn-end': { native: ['Stop'], effects: ['continue', 'message'] },
   'session-end': { native: ['SessionEnd'], effects: [], note: 'cut off after 3 s' },
-}
-
-const TOOLS: ToolTable = {
-  Bash: { kind: 'execute', command: 'command' },
-  apply_patch: { kind: 'edit', patch: 'command' },
-  view_image: { kind: 'read', paths: 'path' },
-  update_plan: { kind: 'think' },
 }
 
 export const protocol: HostProtocol = {

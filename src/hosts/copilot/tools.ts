@@ -2,12 +2,22 @@ import type { Tool } from '../../core/events.ts'
 import type { HostEvent } from '../../core/host.ts'
 import { text } from '../../core/json.ts'
 import { readClaudeResult, type ToolDialect, type ToolResult } from '../claude-format/decode.ts'
-import type { ToolTable } from '../tools.ts'
+import { otherTools, type ToolShape, type ToolTable } from '../tools.ts'
 import { listMcpServers } from './settings.ts'
+
+/** Older versions can type into a running shell. */
+const TYPING: ToolShape = {
+  kind: 'execute',
+  command: 'input',
+  isCommandOptional: true,
+  parseKeys: (keys) => keys.replace(/\{enter\}|\r/g, '\n'),
+}
 
 export const TOOLS: ToolTable = {
   bash: { kind: 'execute', command: 'command' },
   powershell: { kind: 'execute', command: 'command' },
+  write_bash: TYPING,
+  write_powershell: TYPING,
   view: { kind: 'read', paths: 'path' },
   create: { kind: 'edit', paths: 'path' },
   edit: { kind: 'edit', paths: 'path' },
@@ -19,6 +29,9 @@ export const TOOLS: ToolTable = {
   web_search: { kind: 'fetch' },
   update_todo: { kind: 'think' },
   exit_plan_mode: { kind: 'switch_mode' },
+  ...otherTools('read_bash', 'stop_bash', 'list_bash'),
+  ...otherTools('task', 'read_agent', 'write_agent', 'list_agents'),
+  ...otherTools('skill', 'sql', 'session_store_sql', 'fetch_copilot_cli_documentation'),
 }
 
 export const TOOL_DIALECT: ToolDialect = { table: TOOLS, findMcp, readResult }

@@ -2,7 +2,7 @@ import type { Tool } from '../../core/events.ts'
 import type { HostEvent } from '../../core/host.ts'
 import { fields, text } from '../../core/json.ts'
 import type { ToolDialect, ToolResult } from '../claude-format/decode.ts'
-import { contentText, type ToolTable } from '../tools.ts'
+import { contentText, otherTools, type ToolTable } from '../tools.ts'
 
 export const TOOLS: ToolTable = {
   run_shell_command: { kind: 'execute', command: 'command', cwd: 'dir_path' },
@@ -18,6 +18,8 @@ export const TOOLS: ToolTable = {
   write_todos: { kind: 'think' },
   enter_plan_mode: { kind: 'switch_mode' },
   exit_plan_mode: { kind: 'switch_mode' },
+  ...otherTools('list_background_processes', 'read_background_output'),
+  ...otherTools('invoke_agent', 'complete_task', 'activate_skill', 'update_topic'),
 }
 
 export const TOOL_DIALECT: ToolDialect = { table: TOOLS, findMcp, readResult }

@@ -32,6 +32,7 @@ const capabilities: Capabilities = {
 const TOOLS: ToolTable = {
   run_terminal_command: { kind: 'execute', command: 'command' },
   run_terminal_cmd: { kind: 'execute', command: 'command' },
+  monitor: { kind: 'execute', command: 'command', isCommandOptional: true },
   read_file: { kind: 'read', paths: 'target_file' },
   search_replace: { kind: 'edit', paths: 'file_path' },
   write: { kind: 'edit', paths: 'file_path' },

@@ -2,9 +2,9 @@ import type { Tool } from '../../core/events.ts'
 import type { HostEvent } from '../../core/host.ts'
 import { fields, list, text } from '../../core/json.ts'
 import type { ToolDialect, ToolResult } from '../claude-format/decode.ts'
-import { contentText, type ToolTable } from '../tools.ts'
+import { contentText, otherTools, type ToolTable } from '../tools.ts'
 
-const TOOLS: ToolTable = {
+export const TOOLS: ToolTable = {
   bash: { kind: 'execute', command: 'command', cwd: 'workdir' },
   read: { kind: 'read', paths: 'filePath' },
   write: { kind: 'edit', paths: 'filePath' },
@@ -17,6 +17,8 @@ const TOOLS: ToolTable = {
   todowrite: { kind: 'think' },
   plan_enter: { kind: 'switch_mode' },
   plan_exit: { kind: 'switch_mode' },
+  // The `command` of a task is the slash command that started it.
+  ...otherTools('task', 'skill', 'question', 'lsp'),
 }
 
 export const TOOL_DIALECT: ToolDialect = { table: TOOLS, findMcp, readResult }

@@ -27,10 +27,10 @@ export const claudeCode: Client = {
     fullContextTokens: 990_000,
   },
 
-  prepare: ({ prompt, resume, args = [] }) => ({
+  prepare: ({ prompt, resume, bypassPermissions = true, args = [] }) => ({
     args: [
       ...['--print', '--output-format', 'stream-json', '--verbose'],
-      ...['--permission-mode', 'bypassPermissions'],
+      ...(bypassPermissions ? ['--permission-mode', 'bypassPermissions'] : []),
       ...(resume ? ['--continue'] : []),
       ...args,
       ...['--', prompt],

@@ -13,13 +13,15 @@ export interface Session {
   resume?: boolean
   /** False leaves Codex's review of hooks in force, so that it skips untrusted ones. */
   bypassHookTrust?: boolean
+  /** False leaves the client in its default permission mode, where it may refuse a tool. */
+  bypassPermissions?: boolean
 }
 
 export interface Client {
   executable: string
   protocol: Protocol
   dialect: Dialect
-  /** Points the client at the scripted model, with every tool approved and telemetry off. */
+  /** Points the client at the scripted model, with telemetry off. */
   prepare(session: Session): { args: string[]; env: Record<string, string> }
   addMcpServer(home: string, name: string, argv: readonly string[]): void
 }

@@ -58,10 +58,11 @@ export const codex: Client = {
     fullContextTokens: 990_000,
   },
 
-  prepare: ({ prompt, resume, bypassHookTrust = true, args = [] }) => ({
+  prepare: ({ prompt, resume, bypassHookTrust = true, bypassPermissions = true, args = [] }) => ({
     args: [
       ...OVERRIDES.flatMap((override) => ['--config', override]),
-      ...['exec', '--json', '--skip-git-repo-check', '--dangerously-bypass-approvals-and-sandbox'],
+      ...['exec', '--json', '--skip-git-repo-check'],
+      ...(bypassPermissions ? ['--dangerously-bypass-approvals-and-sandbox'] : []),
       ...(bypassHookTrust ? ['--dangerously-bypass-hook-trust'] : []),
       ...args,
       ...(resume ? ['resume', '--last'] : []),

@@ -24,8 +24,13 @@ export const copilot: Client = {
     fullContextTokens: 127_000,
   },
 
-  prepare: ({ prompt, resume, args = [] }) => ({
-    args: ['--allow-all', ...(resume ? ['--continue'] : []), ...args, `--prompt=${prompt}`],
+  prepare: ({ prompt, resume, bypassPermissions = true, args = [] }) => ({
+    args: [
+      ...(bypassPermissions ? ['--allow-all'] : []),
+      ...(resume ? ['--continue'] : []),
+      ...args,
+      `--prompt=${prompt}`,
+    ],
     env: {
       COPILOT_PROVIDER_BASE_URL: `${MODEL_URL}/v1`,
       COPILOT_PROVIDER_API_KEY: DUMMY_KEY,
@@ -33,7 +38,7 @@ export const copilot: Client = {
       COPILOT_OFFLINE: 'true',
       COPILOT_AUTO_UPDATE: 'false',
       // Trusts the folder too, which `--trust-folder` does only for a new session.
-      COPILOT_ALLOW_ALL: 'true',
+      ...(bypassPermissions && { COPILOT_ALLOW_ALL: 'true' }),
       // The executable would unpack some 200 MB into every new home.
       COPILOT_PKG_CACHE_HOME: join(CLIENTS_FOLDER, '.cache/copilot'),
     },

@@ -20,13 +20,14 @@ export const geminiCli: Client = {
     fullContextTokens: 900_000,
   },
 
-  prepare({ home, prompt, resume, args = [] }) {
+  prepare({ home, prompt, resume, bypassPermissions = true, args = [] }) {
     // No flag or variable sets these two.
     setJson(join(home, SETTINGS), ['security', 'auth', 'selectedType'], 'gemini-api-key')
     setJson(join(home, SETTINGS), ['privacy', 'usageStatisticsEnabled'], false)
     return {
       args: [
-        ...['--model', 'gemini-2.5-pro', '--approval-mode', 'yolo'],
+        ...['--model', 'gemini-2.5-pro'],
+        ...(bypassPermissions ? ['--approval-mode', 'yolo'] : []),
         ...(resume ? ['--resume', 'latest'] : []),
         ...args,
         `--prompt=${prompt}`,

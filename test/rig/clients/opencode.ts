@@ -33,11 +33,18 @@ export const opencode: Client = {
     fullContextTokens: 127_000,
   },
 
-  prepare({ home, prompt, resume, args = [] }) {
+  prepare({ home, prompt, resume, bypassPermissions = true, args = [] }) {
     // It can exit while holding a lock, and the next run would wait a minute for that to expire.
     rmSync(join(home, '.local/state/opencode/locks'), { recursive: true, force: true })
     return {
-      args: ['run', '--auto', ...(resume ? ['--continue'] : []), ...args, '--', prompt],
+      args: [
+        'run',
+        ...(bypassPermissions ? ['--auto'] : []),
+        ...(resume ? ['--continue'] : []),
+        ...args,
+        '--',
+        prompt,
+      ],
       env: {
         OPENCODE_CONFIG_CONTENT: JSON.stringify(CONFIG),
         OPENCODE_DISABLE_AUTOUPDATE: '1',

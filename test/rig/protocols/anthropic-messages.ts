@@ -5,6 +5,7 @@ import {
   json,
   OUTPUT_TOKENS,
   type Protocol,
+  toolNames,
   userTexts,
 } from './protocol.ts'
 
@@ -28,6 +29,7 @@ function blockOf(answer: Answer): { whole: Fields; empty: Fields; delta: Fields 
 export const anthropicMessages: Protocol = {
   endpoint: /\/v1\/messages$/,
   prompts: (body) => userTexts(body.messages),
+  tools: (body) => toolNames(list(body.tools)),
   isAside: ({ body }) =>
     list(body.tools).length === 0 || COMPACTION.test(userTexts(body.messages).join('\n')),
 

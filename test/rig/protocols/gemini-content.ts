@@ -5,6 +5,7 @@ import {
   json,
   OUTPUT_TOKENS,
   type Protocol,
+  toolNames,
   userTexts,
 } from './protocol.ts'
 
@@ -18,6 +19,8 @@ function partOf(answer: Answer, body: Fields): Fields {
 export const geminiContent: Protocol = {
   endpoint: /:(generate|streamGenerate)Content$/,
   prompts: (body) => userTexts(body.contents, 'parts'),
+  tools: (body) =>
+    toolNames(list(body.tools).flatMap((tool) => list(fields(tool).functionDeclarations))),
   isAside: ({ body }) =>
     list(body.tools).every((tool) => list(fields(tool).functionDeclarations).length === 0),
 

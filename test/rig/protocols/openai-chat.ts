@@ -1,10 +1,11 @@
-import { type Fields, list } from '../../../src/core/json.ts'
+import { type Fields, fields, list } from '../../../src/core/json.ts'
 import {
   type Answer,
   eventStream,
   json,
   OUTPUT_TOKENS,
   type Protocol,
+  toolNames,
   userTexts,
 } from './protocol.ts'
 
@@ -25,6 +26,12 @@ function messageOf(answer: Answer): Fields {
 export const openaiChat: Protocol = {
   endpoint: /\/chat\/completions$/,
   prompts: (body) => userTexts(body.messages),
+  tools: (body) =>
+    toolNames(
+      list(body.tools)
+        .map(fields)
+        .map((tool) => tool.function ?? tool.custom),
+    ),
   isAside: ({ body }) =>
     list(body.tools).length === 0 || COMPACTION.test(userTexts(body.messages).join('\n')),
 

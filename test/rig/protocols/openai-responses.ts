@@ -20,9 +20,20 @@ function agentMessages(input: unknown): string[] {
     .map((item) => JSON.stringify(item))
 }
 
+/** A tool that the vendor runs has only a type. `functions` is the default namespace. */
+function namesOf(tool: Fields): string[] {
+  if (tool.type !== 'namespace') return [String(tool.name ?? tool.type)]
+  const prefix = tool.name === 'functions' ? '' : `${tool.name}__`
+  return list(tool.tools).map((inner) => prefix + fields(inner).name)
+}
+
 export const openaiResponses: Protocol = {
   endpoint: /\/v1\/responses$/,
   prompts: (body) => [...userTexts(body.input), ...agentMessages(body.input)],
+  tools: (body) =>
+    [body, ...list(body.input)]
+      .flatMap((holder) => list(fields(holder).tools))
+      .flatMap((tool) => namesOf(fields(tool))),
 
   isAside({ headers }) {
     const turn = fields(JSON.parse(text(headers['x-codex-turn-metadata']) ?? '{}'))

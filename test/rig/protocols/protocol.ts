@@ -20,6 +20,8 @@ export interface Protocol {
   endpoint: RegExp
   /** What the agent was asked, without tool calls and their results. */
   prompts(body: Fields): string[]
+  /** The names of the tools that the request offers, each after its namespace if it has one. */
+  tools(body: Fields): string[]
   /** Whether the client wants a title or a summary, and not the agent's next step. */
   isAside(request: Incoming): boolean
   encode(answer: Answer, request: Incoming): Outgoing
@@ -46,4 +48,8 @@ export function userTexts(messages: unknown, key = 'content'): string[] {
     .filter((message) => message.role === 'user')
     .flatMap((message) => [message[key]].flat())
     .flatMap((part) => text(part) ?? text(fields(part).text) ?? [])
+}
+
+export function toolNames(tools: readonly unknown[]): string[] {
+  return tools.map((tool) => String(fields(tool).name))
 }
