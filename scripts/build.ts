@@ -1,7 +1,7 @@
 // Bundles the package into dist/, or the folder named. No process loads two copies of a module.
 import { execFileSync } from 'node:child_process'
 import { chmodSync, rmSync, writeFileSync } from 'node:fs'
-import { type BuildOptions, build } from 'esbuild'
+import { type BuildOptions, build, type Plugin } from 'esbuild'
 import { Libraries } from './libraries.ts'
 import { noticesFor } from './notices.ts'
 
@@ -19,6 +19,12 @@ const FOR_NODE: BuildOptions = {
 /** Less to read at each start. Lines stay short, since Node prints the one that throws. */
 const COMPACT: BuildOptions = { minify: true, lineLimit: 200 }
 
+/** What answers events never loads the built-ins' commands, which are a fifth of its code. */
+const withoutCommands: Plugin = {
+  name: 'without-commands',
+  setup: (bundler) => bundler.onResolve({ filter: /^\.\/commands\// }, () => ({ external: true })),
+}
+
 async function bundle(options: BuildOptions): Promise<void> {
   const common = { bundle: true, legalComments: 'none', logLevel: 'warning' } as const
   const { metafile } = await build({ ...common, ...options, metafile: true })
@@ -28,20 +34,27 @@ async function bundle(options: BuildOptions): Promise<void> {
 rmSync(dist, { recursive: true, force: true })
 
 // Each process or thread that runs only Belay's code is one CommonJS file, which starts fastest.
-await bundle({
+const PROCESS: BuildOptions = {
   ...FOR_NODE,
   ...COMPACT,
-  entryPoints: {
-    belay: 'src/cli/belay.ts',
-    main: 'src/cli/main.ts',
-    server: 'src/runtime/server/main.ts',
-    worker: 'src/runtime/server/worker.ts',
-  },
   outdir: dist,
   outExtension: { '.js': '.cjs' },
   // A script that is loaded from bytecode can `require`, but cannot `import()`.
   supported: { 'dynamic-import': false },
+}
+await bundle({
+  ...PROCESS,
+  entryPoints: { belay: 'src/cli/belay.ts', main: 'src/cli/main.ts' },
   plugins: [libraries.plugin],
+})
+await bundle({
+  ...PROCESS,
+  entryPoints: {
+    'one-shot': 'src/runtime/one-shot.ts',
+    server: 'src/runtime/server/main.ts',
+    worker: 'src/runtime/server/worker.ts',
+  },
+  plugins: [libraries.plugin, withoutCommands],
 })
 chmodSync(`${dist}/belay.cjs`, 0o755)
 

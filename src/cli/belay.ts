@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The `belay` command. It runs main.cjs with the bytecode of an earlier run, because compiling it
+// The `belay` command. It runs a bundle with the bytecode of an earlier run, because compiling it
 // takes longer than answering an event. It imports none of Belay, which would then be loaded twice.
 import { createHash } from 'node:crypto'
 import { readFileSync, statSync, writeFileSync } from 'node:fs'
@@ -9,15 +9,17 @@ import { Script } from 'node:vm'
 
 const CHECKSUM_BYTES = 32
 
-const bundle = join(__dirname, 'main.cjs')
+const [command, host = '-', event = '-'] = process.argv.slice(2)
+const isEvent = command === 'hook' && !host.startsWith('-') && !event.startsWith('-')
+const bundle = join(__dirname, isEvent ? 'one-shot.cjs' : 'main.cjs')
 const { ino, size, ctimeMs } = statSync(bundle)
 /** Bytecode fits only the source and the Node that made it. */
 const origin = [ino, size, ctimeMs, process.execPath, process.version, process.arch].join()
 
 /** V8 compiles a function when it is first called, so each event has a cache of its own. */
-function cachePath([command, , event = '']: string[]): string {
+function cachePath(): string {
   const home = process.env.BELAY_HOME || join(homedir(), '.belay')
-  const name = command === 'hook' ? `hook-${event.replace(/\W/g, '')}` : 'cli'
+  const name = isEvent ? `hook-${event.replace(/\W/g, '')}` : 'cli'
   return join(home, 'cache', `${name}.v8`)
 }
 
@@ -44,7 +46,7 @@ function writeCache(path: string, bytecode: Buffer): void {
   }
 }
 
-const cache = cachePath(process.argv.slice(2))
+const cache = cachePath()
 const cachedData = readCache(cache)
 const source = `(function (require, __filename, __dirname) {${readFileSync(bundle, 'utf8')}\n})`
 const script = new Script(source, { filename: bundle, cachedData })

@@ -1,6 +1,8 @@
+// `belay hook HOST EVENT`: answers one event in this process, and starts the server for the next.
 import { readSync, writeFileSync } from 'node:fs'
 import { messageOf } from '../core/errors.ts'
 import { hostById } from '../hosts/index.ts'
+import { refreshLauncher } from '../launcher/install.ts'
 import { currentHome } from '../system/home.ts'
 import { handle } from './handle.ts'
 import { isWholeAndSmall, readPayload } from './payload.ts'
@@ -11,11 +13,14 @@ import { seemsToRun, startServer } from './server/start.ts'
 // Descriptors, because the streams around them take longer to load than a verdict takes.
 const [STDIN, STDOUT, STDERR] = [0, 1, 2]
 
-/** `belay hook HOST EVENT`: answers one event in this process, and starts the server for the next. */
-export async function answerOnce(host: string, native: string, requestId?: string): Promise<never> {
+const [, host = '', native = '', requestId] = process.argv.slice(2)
+answerOnce()
+
+async function answerOnce(): Promise<never> {
   try {
     hostById(host)
     const home = currentHome()
+    refreshLauncher(home)
     const runtime = new Runtime(home, {
       async observeLater(observation) {
         const { observeInNewProcess } = await import('./observe-later.ts')

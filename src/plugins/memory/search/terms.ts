@@ -1,3 +1,4 @@
+import QuickLRU from 'quick-lru'
 import { stopwords } from './lexicon.ts'
 import { stem } from './stem.ts'
 
@@ -15,25 +16,25 @@ const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul
 const PLAIN_WORD = /^[A-Z]?[a-z]+$/
 const LETTER = String.raw`[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]`
 // Every repeat is bounded, so that a megabyte without a space costs no more than prose.
-const TOKEN = new RegExp(
-  String.raw`[${UNSPACED}]{1,200}|${LETTER}{1,80}(?:(?:[\-.\/\\]|_{1,2}|::)${LETTER}{1,80}){0,15}`,
-  'gv',
-)
+const TOKEN = String.raw`[${UNSPACED}]{1,200}|${LETTER}{1,80}(?:(?:[\-.\/\\]|_{1,2}|::)${LETTER}{1,80}){0,15}`
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u')
 const HUMP = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u
 /** A path splits into names, a name at its dots, and so on down to words. */
 const JOINTS = [/[/\\]/, /\.|::/, /[-_]+/, HUMP]
 const LOOKS_LIKE_CODE = /\p{L}.*[_./\\:]..|\p{Ll}\p{Lu}|\p{L}\d\d|^E[A-Z]{5,}$/u
 
-const MOST_CACHED = 8000
+const MOST_CACHED = 4000
 /** A longer key would be a slice, which keeps its whole text alive. */
 const LONGEST_CACHED = 12
-const cache = new Map<string, readonly Term[]>()
+const cache = new QuickLRU<string, readonly Term[]>({ maxSize: MOST_CACHED })
+let tokens: RegExp | undefined
 
 /** In the order of the text, repeats included, stopwords left out. */
 export function termsOf(text: string): Term[] {
   const terms: Term[] = []
-  for (const token of withoutAccents(text).match(TOKEN) ?? []) terms.push(...cached(token))
+  // It takes a millisecond to compile, which a tool call should not pay.
+  tokens ??= new RegExp(TOKEN, 'gv')
+  for (const token of withoutAccents(text).match(tokens) ?? []) terms.push(...cached(token))
   return terms
 }
 
@@ -48,7 +49,6 @@ function cached(token: string): readonly Term[] {
   const known = cache.get(token)
   if (known) return known
   const terms = ofToken(token)
-  if (cache.size >= MOST_CACHED) cache.clear()
   if (token.length <= LONGEST_CACHED) cache.set(token, terms)
   return terms
 }
