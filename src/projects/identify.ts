@@ -1,7 +1,7 @@
 import type { Folder } from './inspect.ts'
-import type { Entry, Location, Registry } from './registry.ts'
+import type { Location, Registry, RegistryEntry } from './registry.ts'
 
-export type LocationEntry = Extract<Entry, { location: Location }>
+export type LocationEntry = Extract<RegistryEntry, { location: Location }>
 
 /** What only git can say about a repository. */
 export type GitFacts = Pick<Location, 'firstCommit' | 'branches'>

@@ -12,10 +12,10 @@ import {
 } from './inspect.ts'
 import { importPathKeys } from './path-keys.ts'
 import {
-  type Entry,
   type Location,
   loadRegistry,
   type Registry,
+  type RegistryEntry,
   rememberEntries,
 } from './registry.ts'
 
@@ -84,7 +84,7 @@ async function askGitIfNeeded(home: Home, checkout: Checkout): Promise<GitFacts 
 /** A known checkout may have gained or changed its remote since an agent last worked in it. */
 function refreshRemotes(home: Home): void {
   const registry = loadRegistry(home)
-  const changed = [...registry.byFingerprint.values()].flatMap((location): Entry[] => {
+  const changed = [...registry.byFingerprint.values()].flatMap((location): RegistryEntry[] => {
     const checkout = inspectPath(location.path)?.checkout
     if (checkout?.fingerprint !== location.fingerprint || checkout?.remote === location.remote)
       return []

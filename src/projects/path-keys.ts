@@ -7,7 +7,7 @@ import { readText, tryStat } from '../system/files.ts'
 import type { Home } from '../system/home.ts'
 import { identify } from './identify.ts'
 import { inspectPath } from './inspect.ts'
-import { type Entry, type Location, Registry } from './registry.ts'
+import { type Location, Registry, type RegistryEntry } from './registry.ts'
 
 const DATABASES = ['memory.db', 'events.db']
 
@@ -19,10 +19,10 @@ const QUERIES = {
 } as const
 
 /** The first entries of a registry: each path that has data, then the repository that is there. */
-export function importPathKeys(home: Home): Entry[] {
+export function importPathKeys(home: Home): RegistryEntry[] {
   const urls = readJson(home.syncUrls)
   const stored = storedLocations(home, Object.keys(urls))
-  const entries: Entry[] = stored.map((location) => ({ location }))
+  const entries: RegistryEntry[] = stored.map((location) => ({ location }))
   const registry = new Registry()
   for (const entry of entries) registry.apply(entry)
 

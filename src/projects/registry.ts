@@ -35,7 +35,7 @@ const ENTRY = v.union([
 const LINE = v.pipe(v.string(), v.parseJson(), ENTRY)
 
 export type Location = v.InferOutput<typeof LOCATION>
-export type Entry = v.InferOutput<typeof ENTRY>
+export type RegistryEntry = v.InferOutput<typeof ENTRY>
 
 /** Which folder belongs to which project. Later entries replace earlier ones. */
 export class Registry {
@@ -48,7 +48,7 @@ export class Registry {
   readonly #plainByKey = new Map<string, Location>()
   readonly #joinedInto = new Map<string, string>()
 
-  apply(entry: Entry): void {
+  apply(entry: RegistryEntry): void {
     if ('join' in entry) {
       this.#join(entry.join, entry.into)
       return
@@ -122,14 +122,14 @@ export function loadRegistry(home: Home): Registry {
 }
 
 /** Appends in one write, which needs no lock. Its line break also ends a line left unfinished. */
-export function saveEntries(home: Home, entries: readonly Entry[]): void {
+export function saveEntries(home: Home, entries: readonly RegistryEntry[]): void {
   makePrivateDirectory(home.root)
   const lines = entries.map((entry) => `\n${JSON.stringify(entry)}`)
   appendFileSync(home.projects, lines.join(''), { mode: PRIVATE_FILE })
 }
 
 /** For an event, which must go on in a home that cannot be written. This process still remembers. */
-export function rememberEntries(home: Home, entries: readonly Entry[]): void {
+export function rememberEntries(home: Home, entries: readonly RegistryEntry[]): void {
   try {
     saveEntries(home, entries)
   } catch {

@@ -15,7 +15,7 @@ const RECORDERS = ['memory', 'audit']
 const MAX_NAMED_PATHS = 200
 
 /** Where something happens. An event fits. */
-export interface Whereabouts {
+export interface SwitchScope {
   cwd?: string
   worktree?: string
   projectId?: string
@@ -26,14 +26,14 @@ export interface Whereabouts {
  * The plugins that are off, by `belay off` or by the value of `BELAY_OFF`. A project's switch
  * covers everything inside its folders. Throws only if the switches' file is damaged.
  */
-export function switchedOff(home: Home, where: Whereabouts, variable = ''): string[] {
+export function switchedOff(home: Home, where: SwitchScope, variable = ''): string[] {
   const { [EVERYWHERE]: everywhere = [], ...byProject } = loadSwitches(home)
   const here = Object.keys(byProject).length > 0 ? offByProject(home, byProject, where) : []
   const asked = variable.split(',').map((name) => name.trim())
   return [...new Set([...everywhere, ...here, ...asked])].filter(Boolean)
 }
 
-function offByProject(home: Home, switches: Switches, where: Whereabouts): string[] {
+function offByProject(home: Home, switches: Switches, where: SwitchScope): string[] {
   const { cwd, worktree, projectId, tool } = where
   const offIn = (id: string): string[] => idsOf(home, id).flatMap((each) => switches[each] ?? [])
   const projectsAround = projectFinder(home)

@@ -1,4 +1,4 @@
-import { ALL } from '../config/switches.ts'
+import { ALL, isOff } from '../config/switches.ts'
 import { messageOf } from '../core/errors.ts'
 import type { State } from '../core/hook-context.ts'
 import { SILENCE } from '../core/host.ts'
@@ -12,10 +12,13 @@ import type { Runtime } from './runtime.ts'
 import {
   endSession,
   isEcho,
+  isPrivateTurn,
+  markPrivateTurn,
   reopenSession,
   wasContinued,
   withSessionState,
 } from './session-state.ts'
+import { readSwitches } from './switches.ts'
 
 /** Decides whether plugins should see an event, and gathers what they are run with. */
 export async function admit(runtime: Runtime, incoming: Incoming): Promise<EventRun | Answered> {
@@ -27,6 +30,7 @@ export async function admit(runtime: Runtime, incoming: Incoming): Promise<Event
   const event = await buildEvent(home, incoming)
   const run = prepareRun(home, event, { capabilities, env: request.env, dryRun: false })
 
+  await followPrivateTurn(runtime, run, request.id)
   if (run.invocation.off.includes(ALL)) {
     // The MCP server may run in another folder, and learns only this way that Belay is off here.
     const input = await linkCaller(runtime, incoming, run)
@@ -36,6 +40,22 @@ export async function admit(runtime: Runtime, incoming: Incoming): Promise<Event
   await addTranscriptFacts(event, incoming, runtime.background)
   await tidyUp(runtime, run)
   return run
+}
+
+/** A turn that strays into a project where memory is off is not remembered, wherever it ends. */
+async function followPrivateTurn(
+  { home, store }: Runtime,
+  run: EventRun,
+  requestId: string,
+): Promise<void> {
+  const { event, env, off } = run.invocation
+  if (isOff(off, 'memory')) {
+    const { worktree, projectId } = event
+    const isOffAnyway = isOff(readSwitches(home, env, { worktree, projectId }).off, 'memory')
+    if (!isOffAnyway) await withSessionState(store, run, markPrivateTurn, requestId)
+  } else if (event.name === 'turn-end' && (await withSessionState(store, run, isPrivateTurn))) {
+    run.invocation.off = [...off, 'memory']
+  }
 }
 
 /** Upkeep that may be slow, and so is never done at a tool call. */

@@ -8,7 +8,6 @@ import type { Home } from '../system/home.ts'
 import { type EventRun, startRun } from './event-run.ts'
 import { recordRun } from './record.ts'
 import { runAndCommit } from './run-plugins.ts'
-import { copyEvent } from './runner/event-copy.ts'
 import { withRuntime } from './runtime.ts'
 import { sourcesFor } from './sources/index.ts'
 import { readSwitches } from './switches.ts'
@@ -23,7 +22,7 @@ export interface RunOptions {
 export function prepareRun(home: Home, event: HookEvent, options: RunOptions): EventRun {
   const { capabilities, env, dryRun } = options
   const { value: config, problems } = loadConfig(home, event.worktree)
-  const { off, problem } = readSwitches(home, env, copyEvent(event, config.shell.wrappers))
+  const { off, problem } = readSwitches(home, env, event)
   const effects = capabilities[event.name]?.effects ?? []
   const run = startRun({ event, config, env, off, effects, dryRun })
   if (problem) run.reports.push(notice('Belay', problem))

@@ -42,7 +42,17 @@ export function isEcho(state: State, event: HookEvent<'prompt'>): boolean {
 
 export function beginTurn(state: State, event: HookEvent): void {
   reopenSession(state)
+  if (isPrivateTurn(state)) state.delete('private turn')
   if (state.get(continuedKey(event)) !== undefined) state.delete(continuedKey(event))
+}
+
+/** The turn has worked in a project where memory is off, so its reply may tell of that project. */
+export function markPrivateTurn(state: State): void {
+  if (!isPrivateTurn(state)) state.set('private turn', true)
+}
+
+export function isPrivateTurn(state: State): boolean {
+  return state.get('private turn') !== undefined
 }
 
 /** Whether this event is the first to end the session. Some hosts say so three times over. */

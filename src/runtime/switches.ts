@@ -1,12 +1,12 @@
 import { messageOf } from '../core/errors.ts'
 import type { Environment } from '../core/host.ts'
-import { switchedOff, type Whereabouts } from '../projects/switches.ts'
+import { type SwitchScope, switchedOff } from '../projects/switches.ts'
 import type { Home } from '../system/home.ts'
 
 export function readSwitches(
   home: Home,
   env: Environment = {},
-  where: Whereabouts = {},
+  where: SwitchScope = {},
 ): { off: string[]; problem?: string } {
   try {
     return { off: switchedOff(home, where, env.BELAY_OFF) }

@@ -1,5 +1,6 @@
 import { mkdtempSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { DAY_MS } from '../core/time.ts'
 import { makePrivateDirectory } from '../system/files.ts'
 import type { Home } from '../system/home.ts'
 import { type Allowance, loadAllowances } from './allowances.ts'
@@ -7,7 +8,7 @@ import { holdsExactly, readTree, type Tree } from './tree.ts'
 
 /** Modes are no part of a digest, so every file may be run and none written. */
 const READ_AND_RUN = 0o500
-const UNUSED_FOR_MS = 7 * 24 * 3_600_000
+const UNUSED_FOR_MS = 7 * DAY_MS
 
 export function snapshotOf(home: Home, digest: string): string {
   return join(home.snapshots, digest.replace('sha256:', ''))

@@ -11,12 +11,13 @@ import {
   readFileSync,
 } from 'node:fs'
 import { join } from 'node:path'
+import QuickLRU from 'quick-lru'
 import { UserError } from '../core/errors.ts'
 import { EXCLUDED_NAMES, isPortableName } from './names.ts'
 
 const MOST_FILES = 10_000
 const MOST_BYTES = 256 * 1024 * 1024
-const MOST_REMEMBERED = 50_000
+const MOST_REMEMBERED = 25_000
 /** A file changed this recently could change again without its times showing it. */
 const SETTLED_MS = 20
 
@@ -83,7 +84,9 @@ export function treeOf(contents: Map<string, Buffer>): Tree {
   return { digest: digestOf(hashes), hashes, contents }
 }
 
-const remembered = new Map<string, { stamp: string; hash: string }>()
+const remembered = new QuickLRU<string, { stamp: string; hash: string }>({
+  maxSize: MOST_REMEMBERED,
+})
 
 /** Whether a folder holds just these files. One with the same size, inode and ctime is not reread. */
 export function holdsExactly(root: string, hashes: Hashes, { isSnapshot = false } = {}): boolean {
@@ -104,7 +107,6 @@ function hashOf(file: string): string {
   const known = remembered.get(file)
   if (known?.stamp === stamp) return known.hash
   const hash = sha256(readMember(file, MOST_BYTES))
-  if (remembered.size >= MOST_REMEMBERED) remembered.clear()
   if (Date.now() - ctimeMs > SETTLED_MS) remembered.set(file, { stamp, hash })
   return hash
 }

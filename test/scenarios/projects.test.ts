@@ -119,6 +119,22 @@ describe.each(WARM_AND_ONE_SHOT)('%s', (_, prepared) => {
     expect(await here.json('log', '--all')).toEqual([])
     expect((await here.json('project', 'list')).filter(({ memories }) => memories > 0)).toEqual([])
   })
+
+  test('a turn that strays into a project that is off is not remembered, but the next is', async () => {
+    const box = await prepared()
+    box.repository('code/secret')
+    await folder(box, 'code/secret').run('off', '--project')
+    const parent = folder(box, 'code')
+    const session = parent.session()
+
+    await session.prompt('Why is checkout_test flaky with the Redis lock?')
+    await session.shell('cat secret/plan.md')
+    await session.stop('The plan says that the merger with Initech closes in May.')
+    expect(await parent.exported()).toEqual([])
+
+    await session.learn()
+    expect(await parent.exported()).toMatchObject([{ text: expect.stringContaining('LOCK_TTL') }])
+  })
 })
 
 test("hooks get the checkout's path as `project`, and an id that outlives a rename", async () => {

@@ -3,6 +3,7 @@ import { existsSync, rmSync, watch } from 'node:fs'
 import { createServer, type Socket } from 'node:net'
 import { loadConfig } from '../../config/index.ts'
 import { messageOf } from '../../core/errors.ts'
+import { MINUTE_MS } from '../../core/time.ts'
 import { log } from '../../store/log.ts'
 import { stampOf } from '../../system/files.ts'
 import type { Home } from '../../system/home.ts'
@@ -48,7 +49,7 @@ export class Server {
     rmSync(SOCKET, { force: true })
     await once(this.#listener.listen(SOCKET), 'listening')
     this.#sync.schedule()
-    const idleMs = loadConfig(this.#home).value.server.idle_minutes * 60_000
+    const idleMs = loadConfig(this.#home).value.server.idle_minutes * MINUTE_MS
     this.#idleTimer = setTimeout(() => {
       if (this.#inFlight === 0) this.leave()
       else this.#idleTimer?.refresh()

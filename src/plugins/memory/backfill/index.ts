@@ -5,7 +5,7 @@ import { messageOf } from '../../../core/errors.ts'
 import type { Machine } from '../../../core/host.ts'
 import { fields } from '../../../core/json.ts'
 import { findPastProject } from '../../../projects/history.ts'
-import { switchedOff, type Whereabouts } from '../../../projects/switches.ts'
+import { type SwitchScope, switchedOff } from '../../../projects/switches.ts'
 import type { Store } from '../../../store/store.ts'
 import type { Home } from '../../../system/home.ts'
 import { type Place, placeOf } from '../../../system/project.ts'
@@ -104,7 +104,7 @@ export class Backfill {
     return undefined
   }
 
-  #mayCapture({ project, worktree }: Place, where: Whereabouts): boolean {
+  #mayCapture({ project, worktree }: Place, where: SwitchScope): boolean {
     const { home, machine } = this.#options
     const isRefused =
       isOff(switchedOff(home, { worktree, ...where }, machine.env.BELAY_OFF), 'memory') ||

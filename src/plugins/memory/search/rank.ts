@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../../core/time.ts'
 import { USER_WIDE } from '../memory.ts'
 import {
   bestFirst,
@@ -23,7 +24,7 @@ const MOST_POSTINGS = 300_000
 const POOL = 400
 const MOST_READ = 40
 const MOST_READ_LENGTH = 400_000
-const RECENCY_HALF_LIFE_MS = 30 * 86_400_000
+const RECENCY_HALF_LIFE_MS = 30 * DAY_MS
 /** Recency tells many similar memories apart. In a store of this size it has half its effect. */
 const CROWDED = 2000
 const PASSAGE_WIDTH = 40
