@@ -2,6 +2,7 @@ import * as v from 'valibot'
 import { UserError } from '../core/errors.ts'
 import { KINDS, SEVERITIES } from '../core/memory.ts'
 import { eraseTraces } from '../plugins/memory/erase.ts'
+import { digestFields, FIELDS } from '../plugins/memory/fields.ts'
 import { Memories } from '../plugins/memory/memories.ts'
 import { idsOf } from '../projects/index.ts'
 import type { PageContext } from './context.ts'
@@ -43,7 +44,10 @@ export const CALLS: { [Name in keyof Answers]: Call<Answers[Name]> } = {
     },
     (wanted, memories) => listMemories(memories, wanted),
   ),
-  memory: inProject({ id }, ({ id }, memories) => memories.get(id)),
+  memory: inProject({ id }, ({ id }, memories) => {
+    const memory = memories.get(id)
+    return { ...memory, digests: digestFields(memory) }
+  }),
   edit: inProject(
     {
       id,
@@ -51,8 +55,9 @@ export const CALLS: { [Name in keyof Answers]: Call<Answers[Name]> } = {
       pinned: v.optional(v.boolean()),
       when: v.optional(v.pipe(v.string(), v.trim())),
       severity: v.optional(v.picklist(SEVERITIES)),
+      base: v.optional(v.record(v.picklist(FIELDS), v.string())),
     },
-    ({ project: _, id, ...changes }, memories) => memories.update(id, changes),
+    ({ project: _, id, base, ...changes }, memories) => memories.update(id, changes, base),
   ),
   forget: inProject({ id }, ({ id }, memories, { store }) => {
     memories.forget([id])

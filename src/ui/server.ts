@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { createServer, type IncomingMessage } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { messageOf, UserError } from '../core/errors.ts'
+import { StaleEditError } from '../plugins/memory/edit.ts'
 import { listenOnLoopback } from '../system/loopback.ts'
 import { builtFile } from '../system/package.ts'
 import { CALLS } from './calls.ts'
@@ -51,7 +52,7 @@ export async function servePage(context: PageContext, port: number): Promise<str
   const address = new URL(`http://${await listenOnLoopback(server, port)}`)
   server.on('request', async (request, response) => {
     const { status, type, body } = await answer(request, address, gate, context).catch((error) =>
-      refusal(error instanceof UserError ? 400 : 500, messageOf(error)),
+      refusal(statusOf(error), messageOf(error)),
     )
     response.writeHead(status, { ...HEADERS, 'content-type': `${type}; charset=utf-8` }).end(body)
   })
@@ -90,6 +91,11 @@ async function answer(
   const body = await text(request)
   context.store.dropReplaced()
   return json(200, await call(context, body))
+}
+
+function statusOf(error: unknown): number {
+  if (error instanceof StaleEditError) return 409
+  return error instanceof UserError ? 400 : 500
 }
 
 function json(status: number, value: unknown): Reply {

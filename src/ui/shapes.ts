@@ -43,6 +43,9 @@ export interface Timeline {
 /** `isCut` if its text is only an excerpt. */
 export type Listed = Memory & { isCut?: boolean }
 
+/** An edit sends the `digests` back as its `base`, so that it overwrites no newer change. */
+export type Editable = Memory & { digests: Record<string, string> }
+
 export interface Page<Item> {
   items: Item[]
   hasMore: boolean
@@ -76,7 +79,7 @@ export interface Answers {
   sessions: Page<Session>
   timeline: Timeline
   memories: Page<Listed>
-  memory: Memory
+  memory: Editable
   edit: Memory
   forget: { id: string }
   usage: Usage

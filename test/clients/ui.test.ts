@@ -102,6 +102,27 @@ describe.skipIf(!executablePath)('in Chromium (skipped unless it is on PATH)', (
     expect(await lessons()).toEqual([])
   })
 
+  test('an edit shows a change that was made meanwhile, and keeps the draft', async () => {
+    const box = await wired(ONE_SHOT)
+    const json = async (...args) => JSON.parse((await box.belay([...args, '--json'])).stdout)
+    const { id } = await json('lesson', 'add', 'Build first')
+    const { page } = await opened(box)
+    const click = (name) => page.getByRole('button', { name, exact: true }).click()
+    await page.keyboard.press('2')
+    await click('Edit')
+    await page.getByLabel('Text').fill('My draft')
+    await box.belay(['lesson', 'add', 'Build first', '--severity', 'high'])
+    await box.belay(['memory', 'edit', id, 'Their text'])
+    await click('Save')
+    expect(await page.getByRole('alert').innerText()).toContain('nothing was saved')
+    expect(await page.locator('article .said').innerText()).toBe('Their text')
+    expect(await page.getByLabel('Text').inputValue()).toBe('My draft')
+
+    await click('Save')
+    await page.getByRole('button', { name: 'Pin', exact: true }).waitFor()
+    expect(await json('memory', 'show', id)).toMatchObject({ text: 'My draft', severity: 'high' })
+  })
+
   test('the theme follows the system until it is switched', async () => {
     const { page } = await opened(await wired(ONE_SHOT), { colorScheme: 'dark' })
     const red = () =>

@@ -56,6 +56,22 @@ test('a text is saved again after its memory was reworded', async () => {
   expect((await listed(box)).map(({ text }) => text)).toEqual(['One fact.', 'Another fact.'])
 })
 
+test('an update does not overwrite a change that the agent has not read', async () => {
+  const box = sandbox()
+  const { call, save } = await connect(box)
+  const id = await save('Staging is on port 1.')
+  await box.belay(['memory', 'edit', id, 'Staging is on port 2.'])
+  await call('update_memory', { id, pinned: true })
+  const update = (text) => call('update_memory', { id, text })
+  expect(await update('Staging is on port 3.')).toEqual(refusal('fetch_memories'))
+  expect(await listed(box)).toMatchObject([{ text: 'Staging is on port 2.', pinned: true }])
+
+  await call('fetch_memories', { ids: [id] })
+  await update('Staging is on port 3.')
+  await update('Staging is on port 4.')
+  expect(await listed(box)).toMatchObject([{ text: 'Staging is on port 4.' }])
+})
+
 test('a lesson keeps its severity and its occasion', async () => {
   const box = sandbox()
   const lesson = { kind: 'lesson', severity: 'high', when: 'npm publish' }

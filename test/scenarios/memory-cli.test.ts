@@ -50,6 +50,27 @@ describe('notes', () => {
     expect(await memory(box, ['list', '--pinned'])).toContain('Nothing is pinned')
   })
 
+  it('keep a change that was made while the editor was open, and the draft too', async () => {
+    const box = sandbox()
+    await load(box, { id: 'n', text: 'one' })
+    const editDuring = (change, editor) => {
+      const meanwhile = `(cd '${box.project}' && '${process.execPath}' '${box.cli}' memory edit n ${change})`
+      const env = { EDITOR: `${meanwhile} && ${editor}`, TMPDIR: box.root }
+      return box.belay(['memory', 'edit', 'n'], { env })
+    }
+    const shown = () => memory(box, ['show', 'n', '--json'])
+
+    const { stderr, exitCode } = await editDuring('theirs', 'echo mine >')
+    expect(exitCode).toBe(1)
+    expect(box.read(stderr.match(/draft is in (.*)\./)[1])).toBe('mine\n')
+    expect(await shown()).toMatchObject({ text: 'theirs' })
+
+    expect((await editDuring('newer', 'true')).stdout).toContain('Nothing changed')
+    expect(await shown()).toMatchObject({ text: 'newer' })
+    await editDuring('--pin', 'echo mine >')
+    expect(await shown()).toMatchObject({ text: 'mine', pinned: true })
+  })
+
   it('never steer the terminal', async () => {
     const box = sandbox()
     const controls = '\x1b[2J\x9b\u202e'
@@ -99,6 +120,29 @@ describe('import', () => {
     expect(await memory(there, ['import', resaved])).toContain('Imported 3')
     expect(await memory(there, ['import', file])).toContain('Imported 0')
     expect(await memory(there, ['export'])).toBe(exported)
+  })
+
+  it('reads a kind in any case, and says when it does not know one', async () => {
+    const box = sandbox()
+    const lesson = { id: 'a', text: 'Build first', kind: 'Lesson', severity: 'HIGH' }
+    const said = await load(box, lesson, { id: 'b', text: 'It crashes', kind: 'bug' })
+    expect(said).toMatch(/"kind".* 1 id .*: b\n/)
+    const { stdout } = await box.belay(['lesson', 'list', '--json'])
+    expect(JSON.parse(stdout)).toMatchObject([{ id: 'a', kind: 'lesson', severity: 'high' }])
+  })
+
+  it('gives back numbers that JavaScript would round', async () => {
+    const box = sandbox()
+    const extra = '"a":12345678901234567890,"b":[{"c":-0.12345678901234567891},1e400,1.5,"9e999"]'
+    await memory(box, ['import', '-'], { input: `{"id":"n","text":"Big",${extra}}` })
+    await memory(box, ['edit', 'n', 'Still big'])
+    expect(await memory(box, ['export'])).toContain(extra)
+    for (const args of [
+      ['show', 'n'],
+      ['list', '--json'],
+    ]) {
+      expect((await box.belay(['memory', ...args])).stdout).toMatch(/ 12345678901234567890\b/)
+    }
   })
 
   it('names every bad line and imports none', async () => {

@@ -4,6 +4,9 @@ import type { Memory } from '../../core/memory.ts'
 import { eraseCapturedText } from '../../sessions/erase.ts'
 import type { Database } from '../../store/database.ts'
 import type { Store } from '../../store/store.ts'
+import { applyChanges, type Changes, checkNotStale } from './edit.ts'
+import type { Digests } from './fields.ts'
+import { caseless, caseSensitiveId, fingerprintOf, isSameText } from './fingerprint.ts'
 import { type Draft, fromRow, type Row, USER_WIDE } from './memory.ts'
 import { type Scrubbed, scrub } from './scrub.ts'
 import { addToIndex, removeFromIndex } from './search/index.ts'
@@ -21,7 +24,8 @@ export interface Listing {
   pinned?: boolean
 }
 
-export type Changes = Partial<Omit<Memory, 'id' | 'project'>>
+const SAME_ID = 'project = ?1 AND id = ?2'
+const SAME_TEXT = 'project = ?1 AND fingerprint IN (?2, ?3)'
 
 /** The memories that one project sees: its own, and the user-wide ones. */
 export class Memories {
@@ -39,14 +43,17 @@ export class Memories {
   /** Saves what a person or an agent chose to keep, even if it was once forgotten. */
   async save(draft: Omit<Draft, 'project'>, { userWide = false } = {}): Promise<Saved> {
     const memory = await scrub({ ...draft, project: userWide ? USER_WIDE : this.project })
-    const { project, fingerprint } = memory
     const { database } = this
     return database.transaction(() => {
-      const sameText = 'project = ? AND fingerprint = ?'
-      database.run(`DELETE FROM tombstones WHERE ${sameText}`, project, fingerprint)
-      const current = `SELECT * FROM memories WHERE ${sameText} AND kind = ? AND superseded_by IS NULL`
-      const known = database.get<Row>(current, project, fingerprint, memory.kind)
+      const known = this.#rowsWithText(memory).find(
+        (row) => row.kind === memory.kind && row.superseded_by === null,
+      )
       if (known) return { result: 'known', memory: fromRow(known) }
+      database.run(
+        `DELETE FROM tombstones WHERE ${SAME_TEXT} AND id = ?4`,
+        ...textKeys(memory),
+        memory.id,
+      )
       // The id that its text gives may be taken, by a memory since edited, replaced or forgotten.
       const saved = this.insert({ ...memory, hasOwnId: true })
       if (saved.result === 'added' || memory.hasOwnId) return saved
@@ -56,17 +63,21 @@ export class Memories {
 
   /** Adds it unless it is known or forgotten. For many, call it inside one short transaction. */
   insert(scrubbed: Scrubbed): Saved {
-    const { fingerprint, hasOwnId, ...memory } = scrubbed
-    // Two given ids make two memories even of one text, as in a chat where "Yes." comes twice.
-    const keys = [memory.project, memory.id, memory.project, hasOwnId ? null : fingerprint]
-    const either = (table: string): string =>
-      `SELECT * FROM ${table} WHERE project = ? AND id = ?
-       UNION ALL SELECT * FROM ${table} WHERE project = ? AND fingerprint = ? LIMIT 1`
-    return this.database.transaction(() => {
-      const known = this.database.get<Row>(either('memories'), ...keys)
+    const { database } = this
+    return database.transaction(() => {
+      // Two given ids make two memories even of one text, as in a chat where "Yes." comes twice.
+      const byText = !scrubbed.hasOwnId
+      const placed = byText ? { ...scrubbed, id: this.#idFromText(scrubbed) } : scrubbed
+      const { fingerprint: _, hasOwnId: __, ...memory } = placed
+      const known =
+        database.get<Row>(`SELECT * FROM memories WHERE ${SAME_ID}`, memory.project, memory.id) ??
+        (byText ? this.#rowsWithText(placed)[0] : undefined)
       if (known) return { result: 'known', memory: fromRow(known) }
-      if (this.database.get(either('tombstones'), ...keys)) return { result: 'forgotten', memory }
-      this.#write(null, scrubbed)
+      const isForgotten =
+        database.get(`SELECT 1 FROM tombstones WHERE ${SAME_ID}`, memory.project, memory.id) ||
+        (byText && database.get(`SELECT 1 FROM tombstones WHERE ${SAME_TEXT}`, ...textKeys(placed)))
+      if (isForgotten) return { result: 'forgotten', memory }
+      this.#write(null, placed)
       return { result: 'added', memory }
     })
   }
@@ -97,11 +108,12 @@ export class Memories {
     return newestFirst.slice(0, limit).map(fromRow)
   }
 
-  async update(id: string, changes: Changes): Promise<Memory> {
-    const given = Object.entries(changes).filter(([, value]) => value !== undefined)
+  /** `base` is the version that the editor saw. A field that has changed since is not overwritten. */
+  async update(id: string, changes: Changes, base?: Digests): Promise<Memory> {
     for (;;) {
       const before = this.#requiredRow(id)
-      const scrubbed = await scrub({ ...fromRow(before), ...Object.fromEntries(given) })
+      if (base) checkNotStale(fromRow(before), changes, base)
+      const scrubbed = await scrub(applyChanges(fromRow(before), changes))
       const isDone = this.database.transaction(() => {
         // Scrubbing takes time, in which another writer may have changed it.
         if (JSON.stringify(this.#rowOf(id)) !== JSON.stringify(before)) return false
@@ -119,7 +131,7 @@ export class Memories {
       const rows = [...new Set(ids)].map((id) => this.#requiredRow(id))
       for (const row of rows) {
         this.#delete(row)
-        this.#leaveTombstone(row)
+        this.#leaveTombstone({ ...row, fingerprint: fingerprintOf(row) })
       }
       return rows.map(fromRow)
     })
@@ -190,6 +202,25 @@ export class Memories {
     this.database.run('DELETE FROM memories WHERE seq = ?', row.seq)
   }
 
+  #rowsWithText(memory: Scrubbed): Row[] {
+    const query = `SELECT * FROM memories WHERE ${SAME_TEXT}`
+    const rows = this.database.all<Row>(query, ...textKeys(memory))
+    // A row of version 1 has a fingerprint that ignores case, so its text decides.
+    return rows.filter((row) => isSameText(fingerprintOf(row), memory.fingerprint))
+  }
+
+  /** Its default id, unless the same words in another case have that. */
+  #idFromText({ project, id, fingerprint }: Scrubbed): string {
+    const row = this.database.get<Row>(`SELECT * FROM memories WHERE ${SAME_ID}`, project, id)
+    const query = `SELECT fingerprint FROM tombstones WHERE ${SAME_ID}`
+    const holder = row
+      ? fingerprintOf(row)
+      : this.database.get<{ fingerprint: string }>(query, project, id)?.fingerprint
+    const isOtherCase =
+      holder && caseless(holder) === caseless(fingerprint) && !isSameText(holder, fingerprint)
+    return isOtherCase ? caseSensitiveId(fingerprint) : id
+  }
+
   #rowOf(id: string): Row | undefined {
     const query = 'SELECT * FROM memories WHERE project IN (?, ?) AND id = ? ORDER BY project DESC'
     return this.database.get<Row>(query, this.project, USER_WIDE, id)
@@ -200,4 +231,8 @@ export class Memories {
     if (row) return row
     throw new UserError(`This project has no memory with the id ${JSON.stringify(id)}.`)
   }
+}
+
+function textKeys({ project, fingerprint }: Scrubbed): string[] {
+  return [project, fingerprint, caseless(fingerprint)]
 }

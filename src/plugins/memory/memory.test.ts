@@ -5,6 +5,7 @@ import { withoutPrivate } from '../../store/scrub-text.ts'
 import { isChatter } from './chatter.ts'
 import { memory } from './index.ts'
 import { Memories } from './memories.ts'
+import { scrub } from './scrub.ts'
 
 const QUESTION = 'Why does invoice_export drop the last row?'
 const ANSWER = 'The CSV writer was never flushed. invoice_export now closes it in a finally block.'
@@ -80,8 +81,44 @@ test('a text can be saved again after its first memory was edited or superseded'
   const second = await memories.save({ text: 'alpha' })
   await memories.update(second.memory.id, { supersededBy: first.memory.id })
   expect((await memories.save({ text: 'alpha' })).result).toBe('added')
-  expect((await memories.save({ text: 'Alpha' })).result).toBe('known')
+  expect((await memories.save({ text: ' alpha\n' })).result).toBe('known')
   expect(stored().map(({ text }) => text)).toEqual(['alpha', 'beta'])
+})
+
+describe('notes that differ only in case', () => {
+  const [safe, forced] = ['Use git branch -d', 'Use git branch -D']
+  const load = async (memories, text) =>
+    memories.insert(await scrub({ project: '/project', text })).result
+  const asInVersion1 = ({ database }, table) =>
+    database.run(`UPDATE ${table} SET fingerprint = substr(fingerprint, 1, 24)`)
+
+  test.each([false, true])('are two notes (the first is of version 1: %j)', async (isOld) => {
+    const { memories, stored } = agent()
+    await memories.save({ text: safe })
+    if (isOld) asInVersion1(memories, 'memories')
+    expect((await memories.save({ text: forced })).result).toBe('added')
+    expect(await load(memories, safe.toUpperCase())).toBe('added')
+    for (const text of [safe, forced, safe.toUpperCase()]) {
+      expect((await memories.save({ text })).memory.text).toBe(text)
+      expect(await load(memories, text)).toBe('known')
+    }
+    expect(stored()).toHaveLength(3)
+  })
+
+  test('are forgotten one by one', async () => {
+    const { memories } = agent()
+    memories.forget([(await memories.save({ text: safe })).memory.id])
+    expect(await load(memories, forced)).toBe('added')
+    expect(await load(memories, safe)).toBe('forgotten')
+  })
+
+  test('stay forgotten under a tombstone of version 1, until they are saved', async () => {
+    const { memories } = agent()
+    memories.forget([(await memories.save({ text: forced, id: 'mine' })).memory.id])
+    asInVersion1(memories, 'tombstones')
+    expect(await load(memories, forced)).toBe('forgotten')
+    expect((await memories.save({ text: forced })).result).toBe('added')
+  })
 })
 
 test.each([

@@ -1,6 +1,7 @@
 import type { HookEvent } from '../../core/events.ts'
 import type { Memory } from '../../core/memory.ts'
 import type { BuiltinContext } from '../builtin.ts'
+import { noteRead } from './last-read.ts'
 import { Memories } from './memories.ts'
 import { fromRow, type Row } from './memory.ts'
 import { EVIDENCE, presentAll } from './present.ts'
@@ -114,6 +115,7 @@ function markShown(context: BuiltinContext, memories: Memory[], reason: string):
   const ids = memories.map(({ id }) => id)
   context.onCommit(() => {
     context.record({ type: 'LOOKED', reason, memories: ids })
+    noteRead(context.state.session, memories)
     context.state.session.update<string[]>('shown', (known = []) =>
       [...known, ...ids].slice(-MOST_REMEMBERED_IDS),
     )

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto'
 import { UserError } from '../../core/errors.ts'
 import { isFields } from '../../core/json.ts'
 import type { Memory } from '../../core/memory.ts'
 import { scrubText } from '../../store/scrub-text.ts'
 import { redactPatterns } from '../../store/secret-patterns.ts'
+import { defaultId, fingerprintOf } from './fingerprint.ts'
 import { type Draft, LONGEST_TEXT } from './memory.ts'
 
 declare const isScrubbed: unique symbol
@@ -17,7 +17,7 @@ export async function scrub({ project, text: raw, id, ...details }: Draft): Prom
   }
   const text = await scrubText(raw)
   if (text.trim() === '') throw new UserError('There is no text to remember.')
-  const fingerprint = fingerprintOf(text)
+  const fingerprint = fingerprintOf({ kind: details.kind, text })
   const safeDetails: Partial<Memory> = JSON.parse(JSON.stringify(details, redactValue))
   return {
     kind: 'note',
@@ -26,8 +26,7 @@ export async function scrub({ project, text: raw, id, ...details }: Draft): Prom
     project,
     text,
     fingerprint,
-    // From the text, so that a retry, a backfill and another machine all arrive at the same id.
-    id: id === undefined ? fingerprint.slice(0, 12) : redactPatterns(id),
+    id: id === undefined ? defaultId(fingerprint) : redactPatterns(id),
     hasOwnId: id !== undefined,
   } as Scrubbed
 }
@@ -42,10 +41,4 @@ function redactValue(key: string, value: unknown): unknown {
   const alone = redactPatterns(value)
   const pair = JSON.stringify({ [key]: alone })
   return alone !== value || redactPatterns(pair) === pair ? alone : '[redacted]'
-}
-
-/** The same for texts that differ only in case and spacing. */
-function fingerprintOf(text: string): string {
-  const essence = text.toLowerCase().replace(/\s+/g, ' ').trim()
-  return createHash('sha256').update(essence).digest('hex').slice(0, 24)
 }

@@ -4,6 +4,8 @@ import { UserError } from '../../core/errors.ts'
 import { KINDS, SEVERITIES } from '../../core/memory.ts'
 import type { McpTool } from '../../core/plugin.ts'
 import type { BuiltinToolContext } from '../builtin.ts'
+import { StaleEditError } from './edit.ts'
+import { lastRead, noteRead, noteWritten } from './last-read.ts'
 import { Memories } from './memories.ts'
 import { LONGEST_TEXT } from './memory.ts'
 import { assertReplaceable, keepNote } from './notes.ts'
@@ -61,11 +63,12 @@ const searchMemories = defineTool({
     ),
     kind: optional(v.picklist(KINDS), 'Only captured turns, saved notes or lessons.'),
   },
-  run({ query, limit = 8, kind }, { store, projectId, record }) {
+  run({ query, limit = 8, kind }, { store, projectId, state, record }) {
     const found = search(new Memories(store, projectId), query, { limit, kind }).map(
       ({ memory }) => memory,
     )
     record({ type: 'LOOKED', memories: found.map(({ id }) => id) })
+    noteRead(state.session, found)
     if (found.length === 0) return 'No memory matches.'
     return framed(
       `Best matches first. ${EVIDENCE}`,
@@ -85,13 +88,14 @@ const fetchMemories = defineTool({
       'Where to go on in a text that was cut.',
     ),
   },
-  run({ ids, offset = 0 }, { store, projectId, record }) {
+  run({ ids, offset = 0 }, { store, projectId, state, record }) {
     const memories = new Memories(store, projectId)
     const found = [...new Set(ids)].flatMap((id) => memories.find(id) ?? [])
     const unknown = ids.filter((id) => !memories.find(id))
     const missing = `This project has no memory with these ids: ${JSON.stringify(unknown)}.`
     if (found.length === 0) throw new UserError(missing)
     record({ type: 'LOOKED', memories: found.map(({ id }) => id) })
+    noteRead(state.session, found)
     return framed(EVIDENCE, ...quoteAll(found, offset), ...(unknown.length > 0 ? [missing] : []))
   },
 })
@@ -114,7 +118,7 @@ const saveMemory = defineTool({
   },
   async run(
     { supersedes, user_wide: userWide, ...note },
-    { store, projectId, caller, git, record },
+    { store, projectId, caller, git, state, record },
   ) {
     const isAboutMistake = note.severity !== undefined || note.when !== undefined
     if (isAboutMistake && note.kind === 'note') {
@@ -137,6 +141,7 @@ const saveMemory = defineTool({
       lines.push('Secrets or private parts were left out.')
     const options = { limit: MOST_SIMILAR, exceptIds: [memory.id] }
     const similar = search(memories, memory.text, options).map((found) => found.memory)
+    noteRead(state.session, [memory, ...similar])
     if (similar.length === 0) return framed(...lines)
     return framed(
       ...lines,
@@ -158,7 +163,7 @@ const updateMemory = defineTool({
     superseded_by: optional(ID, 'The memory that replaces it. It is then no longer found.'),
     ...LESSON,
   },
-  async run({ id, superseded_by: supersededBy, ...rest }, { store, projectId, record }) {
+  async run({ id, superseded_by: supersededBy, ...rest }, { store, projectId, state, record }) {
     const memories = new Memories(store, projectId)
     const changes = { ...rest, supersededBy }
     if (Object.values(changes).every((value) => value === undefined)) {
@@ -173,7 +178,12 @@ const updateMemory = defineTool({
       }
       assertReplaceable(memories.get(id), successor.project)
     }
-    const updated = await memories.update(id, changes)
+    const base = lastRead(state.session, id)
+    const updated = await memories.update(id, changes, base).catch((error) => {
+      if (!(error instanceof StaleEditError)) throw error
+      throw new UserError(`${error.message} Read it again with fetch_memories, then update it.`)
+    })
+    noteWritten(state.session, updated, changes)
     record({ type: 'ACTION', memories: [id] })
     return framed(`Updated ${citation(updated)}.`)
   },

@@ -3,6 +3,9 @@ import type { Answers } from '../shapes.ts'
 /** Storage is kept apart by port, and the key is worth nothing once the server has stopped. */
 const KEY = 'belay-key'
 
+/** What was to be changed has been changed by somebody else. */
+export class ConflictError extends Error {}
+
 export function call<Name extends keyof Answers>(
   name: Name,
   input: object = {},
@@ -33,6 +36,7 @@ async function post<Answer>(name: string, credential: string, input: object): Pr
     throw new Error('Belay is not answering. Start the page again with `belay ui`.')
   })
   const answer = await response.json()
+  if (response.status === 409) throw new ConflictError(answer.error)
   if (!response.ok) throw new Error(answer.error)
   return answer
 }

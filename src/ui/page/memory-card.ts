@@ -1,7 +1,7 @@
 import { type Memory, SEVERITIES } from '../../core/memory.ts'
 import { USER_WIDE } from '../../plugins/memory/memory.ts'
 import type { Listed } from '../shapes.ts'
-import { call } from './api.ts'
+import { ConflictError, call } from './api.ts'
 import { type Child, fill, h } from './dom.ts'
 import { ago, fullTime } from './format.ts'
 import { withKey } from './keys.ts'
@@ -48,13 +48,28 @@ export function memoryCard(route: Route, listed: Listed): HTMLElement {
 
   async function edit(): Promise<void> {
     // The list holds the text on one line, and perhaps only a part of it.
-    const { fields, changes } = editorOf(await call('memory', target))
+    let base = await call('memory', target)
+    const { fields, changes } = editorOf(base)
+    const newer = h('div', '')
     const save = attempt(async () => {
-      memory = await call('edit', { ...target, ...changes() })
-      rest()
+      try {
+        memory = await call('edit', { ...target, ...changes(), base: base.digests })
+        rest()
+      } catch (error) {
+        if (!(error instanceof ConflictError)) throw error
+        base = await call('memory', target)
+        memory = base
+        fill(
+          newer,
+          h('p', 'quiet', 'It now reads:'),
+          h('p', 'said', base.text),
+          factsOf(route, base),
+        )
+        throw new Error(`${error.message} Save again to replace that with your draft.`)
+      }
     })
     const actions = h('div', 'actions', button('Save', save, 'primary'), button('Cancel', rest))
-    fill(card, h('div', 'editor', ...fields, actions))
+    fill(card, h('div', 'editor', ...fields, actions), newer)
     card.querySelector('textarea')?.focus()
   }
 
@@ -93,12 +108,20 @@ function factsOf(route: Route, memory: Memory): HTMLElement {
 
 function editorOf(memory: Memory): { fields: Child[]; changes(): object } {
   const text = h('textarea', { value: memory.text, ariaLabel: 'Text', rows: 6 })
-  if (memory.kind !== 'lesson') return { fields: [text], changes: () => ({ text: text.value }) }
+  if (memory.kind !== 'lesson') return { fields: [text], changes: trackChanges({ text }) }
   const when = h('input', { value: memory.when ?? '', placeholder: 'git push' })
   const severity = h('select', {}, ...SEVERITIES.map((level) => h('option', {}, level)))
   severity.value = memory.severity ?? 'medium'
   return {
     fields: [text, h('label', '', 'Before', when), h('label', '', 'Severity', severity)],
-    changes: () => ({ text: text.value, when: when.value, severity: severity.value }),
+    changes: trackChanges({ text, when, severity }),
   }
+}
+
+/** Only what the user changed is sent, so that another's change of a different field stays. */
+function trackChanges(inputs: Record<string, { value: string }>): () => object {
+  const values = (): [string, string][] =>
+    Object.entries(inputs).map(([name, { value }]) => [name, value])
+  const initial = new Map(values())
+  return () => Object.fromEntries(values().filter(([name, value]) => value !== initial.get(name)))
 }

@@ -3,10 +3,10 @@ import { type Memory, SEVERITIES } from '../../../core/memory.ts'
 import { oneLine } from '../../../core/text.ts'
 import { command } from '../../../terminal/command.ts'
 import { type ListOptions, limitOption } from '../../../terminal/limit.ts'
-import { paint, print, printJson } from '../../../terminal/output.ts'
+import { paint, print } from '../../../terminal/output.ts'
 import { USER_WIDE } from '../memory.ts'
 import { keepNote } from '../notes.ts'
-import { toLine } from '../transfer/line.ts'
+import { printAsJson } from './print.ts'
 import { withMemories } from './with-memories.ts'
 
 interface AddOptions extends Pick<Memory, 'when' | 'severity'> {
@@ -37,7 +37,7 @@ const add = command(
         severity,
       } as const
       const { memory } = await keepNote(memories, lesson, { userWide: user })
-      if (json) printJson(toLine(memory))
+      if (json) printAsJson(memory)
       else print(`Saved as ${oneLine(memory.id)}. It applies ${occasionOf(memory)}.`)
     }),
   )
@@ -48,7 +48,7 @@ const list = command('list', "List this project's lessons", 'lesson list')
   .action(({ json, limit }: ListOptions) =>
     withMemories((memories) => {
       const lessons = memories.list({ kind: 'lesson', limit })
-      if (json) return printJson(lessons.map(toLine))
+      if (json) return printAsJson(lessons)
       if (lessons.length === 0) print('There are no lessons here. Add one with `belay lesson add`.')
       for (const each of lessons) {
         const scope = each.project === USER_WIDE ? ', user-wide' : ''

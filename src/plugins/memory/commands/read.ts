@@ -1,12 +1,13 @@
 import type { Memory } from '../../../core/memory.ts'
 import { clip, oneLine, plain } from '../../../core/text.ts'
 import type { ListOptions } from '../../../terminal/limit.ts'
-import { ago, columns, paint, print, printJson } from '../../../terminal/output.ts'
+import { ago, columns, paint, print } from '../../../terminal/output.ts'
 import { prettyCurrentProject } from '../../../terminal/project.ts'
 import type { Memories } from '../memories.ts'
 import { USER_WIDE } from '../memory.ts'
 import { excerpt, search } from '../search/index.ts'
-import { toLine } from '../transfer/line.ts'
+import { formatJson, toLine } from '../transfer/line.ts'
+import { printAsJson } from './print.ts'
 import { withMemories } from './with-memories.ts'
 
 const EXCERPT_LENGTH = 200
@@ -14,7 +15,7 @@ const EXCERPT_LENGTH = 200
 export function find(query: string, { json, limit }: ListOptions): Promise<void> {
   return withMemories((memories) => {
     const found = search(memories, query, { limit }).map(({ memory }) => memory)
-    if (json) printJson(found.map(toLine))
+    if (json) printAsJson(found)
     else if (found.length > 0) printAll(found, query)
     else printNone(memories, 'No memory matches. Try other words, or `belay memory list`.')
   })
@@ -24,7 +25,7 @@ export function list({ json, limit, pinned }: ListOptions & { pinned?: boolean }
   return withMemories((memories) => {
     const found = memories.list({ limit: limit + 1, pinned })
     const shown = found.slice(0, limit)
-    if (json) printJson(shown.map(toLine))
+    if (json) printAsJson(shown)
     else if (shown.length > 0) printAll(shown, '')
     else printNone(memories, 'Nothing is pinned. Pin a memory with `belay memory edit ID --pin`.')
     if (!json && found.length > limit) print(paint('dim', 'There are more. Raise --limit.'))
@@ -33,12 +34,12 @@ export function list({ json, limit, pinned }: ListOptions & { pinned?: boolean }
 
 export function show(id: string, { json }: { json?: boolean }): Promise<void> {
   return withMemories((memories) => {
-    const line = toLine(memories.get(id))
-    if (json) return printJson(line)
-    const { text, ...details } = line
+    const memory = memories.get(id)
+    if (json) return printAsJson(memory)
+    const { text, ...details } = toLine(memory)
     const rows = Object.entries(details).map(([key, value]) => [
       paint('dim', oneLine(key)),
-      oneLine(typeof value === 'string' ? value : JSON.stringify(value)),
+      oneLine(typeof value === 'string' ? value : formatJson(value)),
     ])
     print(...columns(rows), '', plain(String(text)))
   })

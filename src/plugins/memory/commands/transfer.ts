@@ -21,7 +21,7 @@ const CAUSES = new Map<unknown, string>([
 
 export function importFrom(file: string): Promise<void> {
   return withMemories(async (memories) => {
-    const { added, known, differing, forgotten } = await withProgress((show) => {
+    const { added, known, differing, forgotten, unrecognised } = await withProgress((show) => {
       show('Checking')
       const source = file === '-' ? process.stdin : createReadStream(file)
       return importLines(memories, source, (share) => show('Importing', share))
@@ -29,8 +29,14 @@ export function importFrom(file: string): Promise<void> {
 
     print(`Imported ${count(added, 'memory', 'memories')} into ${prettyCurrentProject()}.`)
     if (known > 0) print(`${count(known, 'was', 'were')} there already.`)
-    warnOf(differing, 'already stored with other text, which stays')
-    warnOf(forgotten, 'forgotten earlier')
+    warnOf(differing, (ids) => `Skipped ${ids} already stored with other text, which stays`)
+    warnOf(forgotten, (ids) => `Skipped ${ids} forgotten earlier`)
+    warnOf(
+      unrecognised,
+      (ids) =>
+        `The "kind" or "severity" of ${ids} is not one of Belay's. It is kept for export, and ` +
+        'the default (note, medium) applies',
+    )
   })
 }
 
@@ -71,8 +77,8 @@ function blame(error: unknown, what: string): never {
   throw new UserError(`${what}: ${CAUSES.get(errorCodeOf(error)) ?? messageOf(error)}.`)
 }
 
-function warnOf({ total, names }: Named, why: string): void {
+function warnOf({ total, names }: Named, describe: (ids: string) => string): void {
   if (total === 0) return
   const ids = [...names.map(oneLine), ...(total > names.length ? ['…'] : [])]
-  warn(`Skipped ${count(total, 'id')} ${why}: ${ids.join(', ')}`)
+  warn(`${describe(count(total, 'id'))}: ${ids.join(', ')}`)
 }

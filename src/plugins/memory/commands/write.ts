@@ -1,12 +1,18 @@
 import { UserError } from '../../../core/errors.ts'
 import { count, oneLine } from '../../../core/text.ts'
-import { print, printJson } from '../../../terminal/output.ts'
+import { print } from '../../../terminal/output.ts'
 import { prettyCurrentProject } from '../../../terminal/project.ts'
+import { StaleEditError } from '../edit.ts'
 import { eraseTraces } from '../erase.ts'
+import { type Digests, digestFields } from '../fields.ts'
 import { LONGEST_TEXT } from '../memory.ts'
-import { toLine } from '../transfer/line.ts'
 import { inEditor } from './editor.ts'
+import { printAsJson } from './print.ts'
 import { withMemories } from './with-memories.ts'
+
+const MERGE_BY_HAND =
+  'Read it with `belay memory show ID`, work that into your draft, and save the result with ' +
+  '`belay memory edit ID - < DRAFT`.'
 
 interface AddOptions {
   user?: boolean
@@ -28,7 +34,7 @@ export async function add(words: string[], { user, pin, json }: AddOptions): Pro
     const { result, memory } = await memories.save({ text, pinned: pin }, { userWide: user })
     const needsPin = pin && !memory.pinned
     const saved = needsPin ? await memories.update(memory.id, { pinned: true }) : memory
-    if (json) return printJson(toLine(saved))
+    if (json) return printAsJson(saved)
     const scope = user ? 'every project' : prettyCurrentProject()
     const verb = result === 'known' ? 'Already saved' : 'Saved'
     print(`${verb} as ${oneLine(saved.id)} for ${scope}${saved.pinned ? ', pinned' : ''}.`)
@@ -40,14 +46,22 @@ export function edit(id: string, words: string[], { pin, unpin }: EditOptions): 
   return withMemories(async (memories) => {
     const before = memories.get(id)
     const pinned = unpin ? false : pin
-    const save = async (text?: string): Promise<void> => {
-      const after = await memories.update(id, { text, pinned })
+    const save = async (text?: string, base?: Digests): Promise<void> => {
+      const after = await memories.update(id, { text, pinned }, base)
       const isSame = after.text === before.text && after.pinned === before.pinned
       print(isSame ? 'Nothing changed.' : `Changed ${oneLine(id)}.`)
     }
+    const saveDraft = async (draft: string): Promise<void> => {
+      if (draft === before.text) return print('Nothing changed.')
+      await save(draft, digestFields(before)).catch((error) => {
+        throw error instanceof StaleEditError
+          ? new UserError(`${error.message} ${MERGE_BY_HAND}`)
+          : error
+      })
+    }
     if (words.length > 0) await save(await textOf(words))
     else if (pinned !== undefined) await save()
-    else await inEditor(before.text, save)
+    else await inEditor(before.text, saveDraft)
   })
 }
 

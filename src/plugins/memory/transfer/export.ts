@@ -1,7 +1,6 @@
-import { plainJson } from '../../../core/text.ts'
 import type { Memories } from '../memories.ts'
 import { fromRow, type Row, USER_WIDE } from '../memory.ts'
-import { toLine } from './line.ts'
+import { formatJson, toLine } from './line.ts'
 
 const PAGE = 200
 
@@ -15,7 +14,7 @@ export function* exportLines({ database, project }: Memories): Generator<string>
     if (rows.length === 0) return
     for (const row of rows) {
       after = row.seq
-      yield `${plainJson(toLine(fromRow(row)))}\n`
+      yield `${formatJson(toLine(fromRow(row)))}\n`
     }
   }
 }

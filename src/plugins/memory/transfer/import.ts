@@ -1,15 +1,20 @@
 import { isUtf8 } from 'node:buffer'
 import { UserError } from '../../../core/errors.ts'
+import { isFields, text } from '../../../core/json.ts'
+import { KINDS, SEVERITIES } from '../../../core/memory.ts'
 import { count } from '../../../core/text.ts'
 import { linesOf } from '../../../system/lines.ts'
 import type { Memories } from '../memories.ts'
+import type { Draft } from '../memory.ts'
 import { type Scrubbed, scrub } from '../scrub.ts'
 import { Batches } from './batches.ts'
 import { fromLine } from './line.ts'
+import { wrapInexactNumbers } from './numbers.ts'
 import { Staging } from './staging.ts'
 
 const LONGEST_LINE_MB = 2
 const MOST_NAMED = 20
+const CHOICES: Record<string, readonly string[]> = { kind: KINDS, severity: SEVERITIES }
 
 /** The usual reasons for a line not being JSON, each with its remedy. */
 const SLIPS: [RegExp, string][] = [
@@ -32,6 +37,8 @@ export interface Imported {
   /** Ids that are stored with other text, which stays. */
   differing: Named
   forgotten: Named
+  /** Ids that were added with a kind or a severity that Belay does not know. */
+  unrecognised: Named
 }
 
 /** Imports JSON Lines, or nothing at all if one of them is bad. */
@@ -72,7 +79,25 @@ async function readLine(bytes: Buffer | undefined, project: string): Promise<Scr
   if (!bytes) throw new UserError(`It is over ${LONGEST_LINE_MB} MB long. Split it.`)
   if (!isUtf8(bytes)) throw new UserError('It is not UTF-8. Save the file in that encoding.')
   const line = bytes.toString().trim()
-  return line === '' ? undefined : await scrub(fromLine(parse(line), project))
+  return line === '' ? undefined : await scrub(parseDraft(line, project))
+}
+
+function parseDraft(line: string, project: string): Draft {
+  const draft = fromLine(withLowerCaseChoices(parse(line)), project)
+  if (!draft.extra) return draft
+  const exact = JSON.parse(wrapInexactNumbers(line))
+  const extra = Object.keys(draft.extra).map((key) => [key, exact[key]])
+  return { ...draft, extra: Object.fromEntries(extra) }
+}
+
+/** "Lesson" can only mean a lesson. */
+function withLowerCaseChoices(line: unknown): unknown {
+  if (!isFields(line)) return line
+  const corrected = Object.entries(CHOICES).flatMap(([key, choices]) => {
+    const choice = choices.find((each) => each === text(line[key])?.trim().toLowerCase())
+    return choice ? [[key, choice]] : []
+  })
+  return { ...line, ...Object.fromEntries(corrected) }
 }
 
 function parse(line: string): unknown {
@@ -95,12 +120,15 @@ async function write(
     known: 0,
     differing: { total: 0, names: [] },
     forgotten: { total: 0, names: [] },
+    unrecognised: { total: 0, names: [] },
   }
   let done = 0
   const batches = new Batches(memories, ({ result, memory }, { id, text, hasOwnId }) => {
     if (result === 'forgotten') note(imported.forgotten, id)
     else if (hasOwnId && memory.text !== text) note(imported.differing, id)
     else imported[result]++
+    const hasUnknownChoice = Object.keys(CHOICES).some((key) => memory.extra?.[key])
+    if (result === 'added' && hasUnknownChoice) note(imported.unrecognised, memory.id)
     onProgress(++done / staging.size)
   })
   for (const memory of staging) await batches.add(memory)

@@ -2,7 +2,9 @@ import * as v from 'valibot'
 import { UserError } from '../../../core/errors.ts'
 import { type Fields, isFields } from '../../../core/json.ts'
 import { KINDS, type Memory, SEVERITIES } from '../../../core/memory.ts'
+import { plainJson } from '../../../core/text.ts'
 import { type Draft, USER_WIDE } from '../memory.ts'
+import { unwrapNumbers } from './numbers.ts'
 import { readTime } from './time.ts'
 
 const LONGEST_NAME = 500
@@ -53,6 +55,11 @@ const DETAILS = new Map<string, v.GenericSchema>(
 /** A memory as it is exported and printed. It names no project, so it can move between machines. */
 export function toLine({ id, text, project, extra, ...details }: Memory): Fields {
   return { id, text, ...details, ...(project === USER_WIDE && { userWide: true }), ...extra }
+}
+
+/** A value that holds lines, as JSON that is safe to print. */
+export function formatJson(value: unknown, indent?: number): string {
+  return unwrapNumbers(plainJson(value, indent))
 }
 
 export function fromLine(line: unknown, project: string): Draft {
