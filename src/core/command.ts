@@ -36,4 +36,8 @@ export interface Command {
   output: 'terminal' | 'file' | 'pipe' | 'captured'
   /** The position, in the list of commands, of the one that takes its piped or captured output. */
   into?: number
+  /** The position of the latest command that must succeed for this one to run, as in `a && b`. */
+  after?: number
+  /** The line was too long or too deeply nested to work out this command's words or folder. */
+  isApproximate?: boolean
 }

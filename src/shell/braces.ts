@@ -6,34 +6,46 @@ const PARSE_COST = 32
 const SEQUENCE = /^(?:(-?\d+)\.\.(-?\d+)|([A-Za-z])\.\.([A-Za-z]))(?:\.\.-?(\d+))?$/
 const TOKEN = /\\.|'[^']*'|"(?:\\.|[^"\\])*"|[{}(),]/gs
 
-/** The words that a word's braces stand for. Over a limit, the rest keep their braces. */
+/** A pattern that every whole number fits. */
+export const ANY_NUMBER = '[-0-9]*'
+
+/**
+ * The words that a word's braces stand for. Over a limit, a range of numbers becomes a pattern that
+ * fits them all, and other braces stay.
+ */
 export function expandBraces(word: Word, frame: Frame): Word[] {
   const words: Word[] = []
   const pending = [word]
   for (let next = pending.pop(); next; next = pending.pop()) {
-    const expanded = words.length + pending.length < MAX_WORDS && expandFirst(next, frame)
+    const expanded = expandFirst(next, frame, MAX_WORDS - words.length - pending.length)
     if (expanded) pending.push(...expanded.reverse())
     else words.push(next)
   }
   return words
 }
 
-function expandFirst({ parts = [], text }: Word, frame: Frame): Word[] | undefined {
+/** Whether a word still has braces that the shell would expand. */
+export function hasBraces({ parts = [] }: Word): boolean {
+  return parts.some(({ type }) => type === 'BraceExpansion')
+}
+
+function expandFirst({ parts = [], text }: Word, frame: Frame, room: number): Word[] | undefined {
   const index = parts.findIndex(({ type }) => type === 'BraceExpansion')
   if (index < 0) return undefined
   const texts = parts.map((part) => part.text)
   const body = texts[index]?.slice(1, -1) ?? ''
-  const choices = sequence(body) ?? alternatives(body)
-  if (choices.length < 2 || choices.length > MAX_WORDS) return undefined
-  if (
-    !spendBudget(frame, choices.length * (text.length - body.length + PARSE_COST) + body.length)
-  ) {
-    return undefined
-  }
+  const choices = sequence(body, room) ?? alternatives(body)
+  const cost = choices.length * (text.length - body.length + PARSE_COST) + body.length
+  if (choices.length > room || !spendBudget(frame, cost)) return undefined
 
   const [before, after] = [texts.slice(0, index).join(''), texts.slice(index + 1).join('')]
-  const line = choices.map((choice) => `${before}${choice}${after}`.replace(/^#/, '\\#')).join(' ')
-  const command = parse(`: ${line}`).commands[0]?.command
+  return parseWords(
+    choices.map((choice) => `${before}${choice}${after}`.replace(/^#/, '\\#')).join(' '),
+  )
+}
+
+export function parseWords(text: string): Word[] | undefined {
+  const command = parse(`: ${text}`).commands[0]?.command
   if (command?.type !== 'Command') return undefined
   return command.args.filter((argument) => argument.type === 'Word')
 }
@@ -50,10 +62,11 @@ function alternatives(body: string): string[] {
       start = index + 1
     }
   }
-  return [...choices, body.slice(start)]
+  // Braces without a comma are plain text.
+  return choices.length > 0 ? [...choices, body.slice(start)] : [`\\{${body}\\}`]
 }
 
-function sequence(body: string): string[] | undefined {
+function sequence(body: string, room: number): string[] | undefined {
   const match = SEQUENCE.exec(body)
   if (!match) return undefined
   const [, first, last, firstLetter = '', lastLetter = '', increment] = match
@@ -61,7 +74,7 @@ function sequence(body: string): string[] | undefined {
   const to = last ? Number(last) : lastLetter.charCodeAt(0)
   const step = (Number(increment) || 1) * (from <= to ? 1 : -1)
   const length = Math.floor((to - from) / step) + 1
-  if (length > MAX_WORDS) return undefined
+  if (first && length > room) return [ANY_NUMBER]
 
   const width = first?.startsWith('0') && first.length < PARSE_COST ? first.length : 0
   const items = Array.from({ length }, (_, index) => from + index * step)

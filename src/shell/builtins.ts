@@ -37,15 +37,15 @@ function cd(args: Value[], scope: Scope): void {
 }
 
 function pushd(args: Value[], scope: Scope): void {
-  scope.pushed = [...scope.pushed.slice(-63), scope.cwd]
+  scope.pushed = { top: scope.cwd, rest: scope.pushed }
   const [folder] = args
   if (!folder || /^[+-]\d/.test(folder.text)) scope.moveTo(undefined)
   else cd(args, scope)
 }
 
 function popd(_args: Value[], scope: Scope): void {
-  scope.moveTo(scope.pushed.at(-1))
-  scope.pushed = scope.pushed.slice(0, -1)
+  scope.moveTo(scope.pushed?.top)
+  scope.pushed = scope.pushed?.rest
 }
 
 function declare(args: Value[], scope: Scope, exports = false): void {
@@ -68,6 +68,11 @@ function read(args: Value[], scope: Scope): void {
 
 function set(args: Value[], scope: Scope): void {
   if (args[0]?.text === '--') scope.positional = [unknown('$0'), ...args.slice(1)]
+  for (const [index, { text }] of args.entries()) {
+    if (text === '--') break
+    const isErrexit = /^[-+][a-zA-Z]*e/.test(text) || args[index + 1]?.text === 'errexit'
+    if (isErrexit) scope.exitsOnError = text.startsWith('-')
+  }
 }
 
 function shift([count]: Value[], scope: Scope): void {

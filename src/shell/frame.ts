@@ -1,6 +1,6 @@
 import type { Function as Definition, ParsedScript } from 'unbash'
 import type { Command } from '../core/command.ts'
-import type { Scope } from './scope.ts'
+import { Scope } from './scope.ts'
 import type { Value } from './value.ts'
 import type { Wrappers } from './wrappers.ts'
 
@@ -18,8 +18,8 @@ export interface Analysis {
   commands: Command[]
   wrappers: Wrappers
   functions: Map<string, Definition>
-  /** Code that went over a limit and has been read roughly, which is done only once. */
-  approximated: Set<Definition | string>
+  /** Code that went over a limit and has been read roughly, with the scope that it left. */
+  approximated: Map<Definition | string, Scope>
   /** How many more characters loops, function calls and expansions may process. */
   budget: number
   /** From `walk.ts`. Expanding a word can run code, and importing these would be circular. */
@@ -55,6 +55,23 @@ export function spendBudget({ analysis }: Frame, cost: number): boolean {
   if (cost > analysis.budget) return false
   analysis.budget -= cost
   return true
+}
+
+/** Reads code that is over a limit, once and with nothing known. What it changes becomes unknown. */
+export function readRoughly(
+  code: Definition | string,
+  outer: Frame,
+  read: (frame: Frame) => void,
+): void {
+  const { approximated } = outer.analysis
+  let scope = approximated.get(code)
+  if (!scope) {
+    scope = new Scope(outer.scope.machine)
+    scope.isApproximate = true
+    approximated.set(code, scope)
+    read({ ...outer, scope })
+  }
+  outer.scope.forgetChangesOf(scope)
 }
 
 /** Names the command at `position` as the reader of what has been written so far. */

@@ -1,6 +1,6 @@
 import { type Frame, subshell } from './frame.ts'
 import { parseOptions } from './options.ts'
-import { inputOf, record } from './record.ts'
+import { inputOf, record, recordHiddenCode } from './record.ts'
 import { leadingOptions } from './unwrap.ts'
 import { join, textsOf, type Value } from './value.ts'
 
@@ -68,6 +68,7 @@ function runShell(program: string, args: Value[], frame: Frame, inner: Frame): v
 }
 
 function runCode(code: Value, frame: Frame): void {
+  if (code.isApproximate) recordHiddenCode(frame)
   // An unknown part is still written with its `$`, and stays unknown inside the code's quotes.
   const placeholders = code.isUnknown ? [...frame.placeholders, '$'] : frame.placeholders
   frame.analysis.runCode(code.text, { ...frame, placeholders })

@@ -1,7 +1,8 @@
+import { LINUX } from '../system/path-rules.ts'
 import { runBuiltin } from './builtins.ts'
 import { type Frame, MAX_DEPTH, subshell } from './frame.ts'
 import { interpret, runInput, runInShell } from './interpreters.ts'
-import { record } from './record.ts'
+import { record, recordHiddenCode } from './record.ts'
 import { Scope } from './scope.ts'
 import { type Layer, leadingOptions, readLayer } from './unwrap.ts'
 import { asAssignment, join, programName, unknown, type Value } from './value.ts'
@@ -26,6 +27,7 @@ export function invoke(line: Value[], outer: Frame): void {
       runInShell(join(code ? [code, ...rest] : rest), [], enter(layer, frame))
       return
     }
+    if (next && wrapper.joins && /\s/.test(next.text)) recordHiddenCode(frame)
     if (!next || next.text.startsWith('-')) {
       run(words.slice(start), frame)
       if (wrapper.opensShell && frame.stdin) runInput([], enter(layer, frame))
@@ -47,11 +49,14 @@ function enter(layer: Layer, outer: Frame): Frame {
   if (wrapper.isRemote) {
     // The files that its output is redirected to are still this machine's.
     if (!outer.isRemote && outer.writes.length > 0) record('', [], { ...outer, stdin: undefined })
-    Object.assign(frame, { isRemote: true, scope: new Scope(), writes: [], truncates: [] })
+    const scope = new Scope({ paths: LINUX })
+    scope.isApproximate = outer.scope.isApproximate
+    Object.assign(frame, { isRemote: true, scope, writes: [], truncates: [] })
   }
   if (name === 'xargs') {
     frame.stdin &&= { ...frame.stdin, chunks: [] }
-    if (placeholder) frame.placeholders = [...frame.placeholders.slice(-MAX_DEPTH), placeholder]
+    if (frame.placeholders.length > MAX_DEPTH) frame.scope.isApproximate = true
+    else if (placeholder) frame.placeholders = [...frame.placeholders, placeholder]
   }
   for (const folder of folders) frame.scope.changeFolder(folder)
   for (const word of assignments) {
@@ -63,6 +68,7 @@ function enter(layer: Layer, outer: Frame): Frame {
 
 function run([name = { text: '' }, ...args]: Value[], frame: Frame): void {
   const program = programName(name)
+  if (name.isApproximate) recordHiddenCode(frame)
   if (program === 'git') {
     runGit(args, frame)
   } else if (!interpret(program, args, frame)) {
@@ -82,6 +88,9 @@ function runGit(args: Value[], outer: Frame): void {
     const text = options.value(option)
     if (text !== undefined) frame.scope.set(variable, [{ text }])
   }
+  // Git hands these settings on in the same variable.
+  const settings = options.values('-c').map(({ value }) => `'${value}'`)
+  if (settings.length > 0) frame.scope.set('GIT_CONFIG_PARAMETERS', [{ text: settings.join(' ') }])
   record('git', end < args.length ? args.slice(end) : args, frame)
 }
 
@@ -96,6 +105,7 @@ function runFindActions(args: Value[], outer: Frame): void {
     frame.placeholders = [...outer.placeholders, '{}']
     if (action.endsWith('dir')) frame.scope.moveTo(undefined)
     // Over the depth limit, only the innermost of nested finds is followed.
+    frame.scope.isApproximate ||= frame.depth >= MAX_DEPTH
     const words = args.slice(start, index)
     const last = words.findLastIndex(({ text }) => FIND_ACTIONS.includes(text))
     invoke(frame.depth < MAX_DEPTH ? words : words.slice(last + 1), frame)

@@ -1,6 +1,6 @@
 import type { ParameterDefaultOperation, ParameterExpansionPart, Word } from 'unbash'
 import { type Frame, spendBudget } from './frame.ts'
-import { join, type Value } from './value.ts'
+import { approximate, join, type Value } from './value.ts'
 
 /** Values up to this size cost nothing, so `$HOME` is known however much work went before. */
 const FREE_SIZE = 256
@@ -11,14 +11,16 @@ type Items = readonly Value[] | undefined
 export function lookUp(name: string, frame: Frame): Items {
   const items = frame.scope.get(name)
   const size = items?.reduce((sum, { text }) => sum + text.length + 8, 0) ?? 0
-  return size <= FREE_SIZE || spendBudget(frame, size) ? items : undefined
+  return size <= FREE_SIZE || spendBudget(frame, size) ? items : [approximate(`$${name}`)]
 }
 
 /** The value of `${…}`. `operand` is its default or pattern, already expanded. */
 export function expandParameter(part: ParameterExpansionPart, operand: Value, frame: Frame): Items {
   const { parameter, prefix, index, operation } = part
   if (prefix) return undefined
-  const items = select(lookUp(parameter, frame), index)
+  const all = lookUp(parameter, frame)
+  if (all?.some(({ isApproximate }) => isApproximate)) return [approximate(part.text)]
+  const items = select(all, index)
   if (!operation) return items
 
   if (operation.type === 'Default') {

@@ -2,7 +2,7 @@ import { posix } from 'node:path'
 import { canonical, checkoutOf } from '../system/project.ts'
 import { parseOptions } from './options.ts'
 import type { Scope } from './scope.ts'
-import { join, textsOf, type Value } from './value.ts'
+import { approximate, join, textsOf, type Value } from './value.ts'
 
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', '0': '\0', '\\': '\\' }
 const MAX_FORMATTED_LENGTH = 65_536
@@ -26,9 +26,9 @@ export function printed(
     case 'pwd':
       return scope.cwd === undefined ? undefined : { text: scope.cwd }
     case 'dirname':
-      return onlyPath(args, posix.dirname)
+      return onlyPath(args, (path) => posix.dirname(scope.machine.paths.toPosix(path)))
     case 'realpath':
-      return onlyPath(args, (path) => scope.cwd && posix.resolve(scope.cwd, path))
+      return onlyPath(args, (path) => scope.resolve(path))
     case 'git':
       return textsOf(args).join(' ') === 'rev-parse --show-toplevel' && scope.cwd
         ? { text: checkoutOf(scope.cwd) ?? canonical(scope.cwd) }
@@ -58,10 +58,10 @@ function printf(args: Value[]): Value | undefined {
     )
   let text = fill()
   while (next > 0 && next < values.length) {
-    if (text.length > MAX_FORMATTED_LENGTH) return join(args, '\n')
+    if (text.length > MAX_FORMATTED_LENGTH) return approximate(join(args, '\n').text)
     text += fill()
   }
-  return { text, isUnknown: args.some(({ isUnknown }) => isUnknown) }
+  return { ...join(args), text, isGlob: false }
 }
 
 function onlyPath(args: Value[], change: (path: string) => string | undefined): Value | undefined {

@@ -2,7 +2,7 @@ import type { Command } from '../core/command.ts'
 import { isBuiltin } from './builtins.ts'
 import { connect, type Frame, spendBudget } from './frame.ts'
 import { printed } from './printed.ts'
-import { join, textsOf, type Value } from './value.ts'
+import { approximate, join, textsOf, type Value } from './value.ts'
 
 /** Adds a command to the result, and joins it to the streams around it. */
 export function record(program: string, words: Value[], frame: Frame): void {
@@ -22,16 +22,24 @@ export function record(program: string, words: Value[], frame: Frame): void {
     output: stdout.kind,
   }
   if (scope.cwd !== undefined) command.cwd = scope.cwd
+  if (scope.succeeded !== undefined) command.after = scope.succeeded
 
   const usesStreams = !isBuiltin(program) || program === 'read'
   const input = usesStreams ? inputOf(frame) : undefined
   if (input) command.input = input.text
+  if (scope.isApproximate || input?.isApproximate || args.some((arg) => arg.isApproximate))
+    command.isApproximate = true
   if (stdin && usesStreams) connect(stdin, analysis.commands.length)
   if (stdout.kind === 'pipe' || stdout.kind === 'captured') {
     stdout.writers.push(command)
     if (usesStreams) stdout.chunks.push(printed(program, args, input, scope))
   }
   analysis.commands.push(command)
+}
+
+/** Records that code runs which a limit of the analysis hides. */
+export function recordHiddenCode(frame: Frame): void {
+  record('$SHELL', [approximate('-')], frame)
 }
 
 /** As much of the standard input as is known from the line itself. */
@@ -43,7 +51,8 @@ export function inputOf(frame: Frame): Value | undefined {
     const size = known.reduce((sum, { text }) => sum + text.length, 0)
     const isWhole = known.length === stdin.chunks.length
     // Joined once, as every command of a group reads the same stream.
-    const whole = known.length > 0 && spendBudget(frame, size) ? join(known, '') : known[0]
+    const [first] = known
+    const whole = first && (spendBudget(frame, size) ? join(known, '') : approximate(first.text))
     stdin.chunks = [whole && { ...whole, isUnknown: whole.isUnknown || !isWhole }]
   }
   return stdin.chunks[0]

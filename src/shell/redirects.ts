@@ -19,7 +19,7 @@ export function redirect(all: readonly Redirection[], frame: Frame, capturing: F
       const value = expandText(node.target, capturing)
       result.stdin = stream('pipe', { ...value, text: `${value.text}\n` })
     } else if (node.target && node.type === 'Redirect') {
-      for (const target of expandWord(node.target, capturing)) open(node, target.text, result)
+      for (const target of expandWord(node.target, capturing)) open(node, target, result)
     }
   }
   return result
@@ -30,7 +30,11 @@ function heredoc({ body, operator, delimiter }: HereDoc, frame: Frame): Value {
   return operator === '<<-' ? { ...value, text: value.text.replace(/^\t+/gm, '') } : value
 }
 
-function open({ operator, descriptor }: Redirect, target: string, frame: Frame): void {
+function open(
+  { operator, descriptor }: Redirect,
+  { text: target, isApproximate }: Value,
+  frame: Frame,
+): void {
   const isInput = operator.startsWith('<')
   const isStdout =
     !isInput && (!descriptor || (descriptor.type === 'FileDescriptor' && descriptor.value === 1))
@@ -44,7 +48,8 @@ function open({ operator, descriptor }: Redirect, target: string, frame: Frame):
   if (target.startsWith('<(')) return
 
   // A folder that is known only at run time stays as written, like any other unknown part.
-  const path = posix.resolve(frame.scope.cwd ?? '/$PWD', target)
+  const path = frame.scope.resolve(target) ?? posix.resolve('/$PWD', target)
+  if (isApproximate) frame.scope = Object.assign(frame.scope.fork(), { isApproximate })
   if (isInput) frame.reads.push(path)
   if (isInput && !descriptor) frame.stdin = undefined
   if (operator !== '<' && operator !== '<&') frame.writes.push(path)

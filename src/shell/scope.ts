@@ -1,9 +1,21 @@
-import { posix } from 'node:path'
-import { join, unknown, type Value } from './value.ts'
+import { type PathRules, resolvePath } from '../system/path-rules.ts'
+import { approximate, join, unknown, type Value } from './value.ts'
 
-/** Past this many, the variable set longest ago becomes unknown. */
-const MAX_VARIABLES = 64
+/** Past this many, the variable set longest ago becomes approximate. */
+const MAX_VARIABLES = 256
 const MAX_PATH_LENGTH = 4096
+
+/** What is known of the machine that a shell runs on. */
+export interface Machine {
+  paths: PathRules
+  home?: string
+  tmpdir?: string
+}
+
+interface FolderStack {
+  top: string | undefined
+  rest?: FolderStack
+}
 
 interface Variable {
   /** One value, or the elements of an array. */
@@ -14,29 +26,41 @@ interface Variable {
 
 /** What one shell process knows. Its collections are replaced, never changed, so forks share them. */
 export class Scope {
+  readonly machine: Machine
   cwd: string | undefined
-  home: string | undefined
+  /** A limit of the analysis hides where this shell is. */
+  isApproximate = false
   /** `$0`, `$1` and so on, where they are known. */
   positional: readonly Value[] | undefined
   /** The folders that `popd` goes back to. */
-  pushed: readonly (string | undefined)[] = []
+  pushed: FolderStack | undefined
   previousCwd: string | undefined
+  /** The position of the latest command that has succeeded if the shell gets this far. */
+  succeeded: number | undefined
+  /** As after `set -e`. */
+  exitsOnError = false
+  private hasMoved = false
+  /** The names of the variables that were dropped. Forks add to the same set. */
+  private dropped = new Set<string>()
   private variables: ReadonlyMap<string, Variable> = new Map()
   private snapshot: Record<string, string> | undefined
 
-  constructor(cwd?: string, home?: string) {
+  constructor(machine: Machine, cwd?: string) {
+    this.machine = machine
     this.cwd = cwd
-    this.home = home
   }
 
   /** A subshell. */
   fork(): Scope {
-    return Object.assign(new Scope(), this)
+    return Object.assign(new Scope(this.machine), this)
   }
 
   /** A new shell, which sees only what is exported. */
   spawn(): Scope {
-    const child = new Scope(this.cwd, this.home)
+    const child = new Scope(this.machine, this.cwd)
+    child.isApproximate = this.isApproximate
+    child.succeeded = this.succeeded
+    child.dropped = this.dropped
     child.variables = new Map([...this.variables].filter(([, { isExported }]) => isExported))
     return child
   }
@@ -55,6 +79,7 @@ export class Scope {
     if (/^\d+$/.test(name)) return this.positional?.slice(Number(name), Number(name) + 1)
     const items = this.variables.get(name)?.items
     if (items) return items
+    if (this.dropped.has(name)) return [approximate(`$${name}`)]
     const text = this.preset(name)
     return text === undefined ? undefined : [{ text }]
   }
@@ -65,7 +90,10 @@ export class Scope {
     variables.delete(name)
     variables.set(name, { items, text: join(items).text, isExported: isExported || wasExported })
     const [oldest = name] = variables.keys()
-    if (variables.size > MAX_VARIABLES) variables.delete(oldest)
+    if (variables.size > MAX_VARIABLES) {
+      variables.delete(oldest)
+      this.dropped.add(oldest)
+    }
     this.variables = variables
     this.snapshot = undefined
   }
@@ -74,14 +102,31 @@ export class Scope {
     this.set(name, [unknown(`$${name}`)])
   }
 
-  changeFolder(folder: Value): void {
-    const { text, isUnknown, isGlob } = folder
-    const base = text.startsWith('/') ? '/' : this.cwd
-    const isKnown = base !== undefined && base.length < MAX_PATH_LENGTH && !isUnknown && !isGlob
-    this.moveTo(isKnown ? posix.resolve(base, text) : undefined)
+  /** After code that was only read roughly, in `inner`. */
+  forgetChangesOf(inner: Scope): void {
+    for (const name of inner.variables.keys()) {
+      if (!this.get(name)?.[0]?.isApproximate) this.set(name, [approximate(`$${name}`)])
+    }
+    for (const name of inner.dropped) this.dropped.add(name)
+    if (inner.hasMoved) this.changeFolder(approximate('$PWD'))
+  }
+
+  /** Nothing for a relative path while the folder is unknown. */
+  resolve(path: string): string | undefined {
+    const { paths } = this.machine
+    const base = paths.toPosix(path).startsWith('/') ? '/' : this.cwd
+    return base && resolvePath(paths, base, path)
+  }
+
+  changeFolder({ text, isUnknown, isGlob, isApproximate }: Value): void {
+    const folder = isUnknown || isGlob ? undefined : this.resolve(text)
+    const isTooLong = folder !== undefined && folder.length > MAX_PATH_LENGTH
+    if (isApproximate || isTooLong) this.isApproximate = true
+    this.moveTo(isTooLong ? undefined : folder)
   }
 
   moveTo(cwd: string | undefined): void {
+    this.hasMoved = true
     this.previousCwd = this.cwd
     this.cwd = cwd
   }
@@ -89,20 +134,23 @@ export class Scope {
   /** Keeps only what also holds after another branch, since either may have run. */
   merge(other: Scope): void {
     if (this.cwd !== other.cwd) this.cwd = undefined
+    this.hasMoved ||= other.hasMoved
+    this.isApproximate ||= other.isApproximate
     if (this.variables === other.variables) return
     for (const name of new Set([...this.variables.keys(), ...other.variables.keys()])) {
       const [ours, theirs] = [this.get(name), other.get(name)]
       if (ours === theirs) continue
       // A value that only one branch gives is the best evidence of what the variable holds.
-      if (!ours && theirs) this.set(name, theirs)
+      if (theirs && (!ours || join(theirs).isApproximate)) this.set(name, theirs)
+      else if (ours && join(ours).isApproximate) continue
       else if (ours && theirs && join(ours).text !== join(theirs).text) this.forget(name)
     }
   }
 
   private preset(name: string): string | undefined {
-    if (name === 'HOME') return this.home
+    if (name === 'HOME') return this.machine.home
     if (name === 'PWD') return this.cwd
     if (name === 'OLDPWD') return this.previousCwd
-    return name === 'TMPDIR' ? '/tmp' : undefined
+    return name === 'TMPDIR' ? this.machine.tmpdir || '/tmp' : undefined
   }
 }

@@ -11,13 +11,22 @@ import {
   type Select,
   type SyntaxNode,
 } from 'unbash'
+import { ANY_NUMBER } from './braces.ts'
 import { fallbackScan } from './fallback-scan.ts'
-import { connect, type Frame, MAX_DEPTH, spendBudget, stream, subshell } from './frame.ts'
+import {
+  connect,
+  type Frame,
+  MAX_DEPTH,
+  readRoughly,
+  spendBudget,
+  stream,
+  subshell,
+} from './frame.ts'
 import { record } from './record.ts'
 import { redirect } from './redirects.ts'
-import { Scope } from './scope.ts'
+import type { Scope } from './scope.ts'
 import { runSimple } from './simple.ts'
-import { unknown, type Value } from './value.ts'
+import { approximate, unknown, type Value } from './value.ts'
 import { expandWord, runSubstitutions } from './words.ts'
 
 /** Added to the cost of each iteration or call, so that short ones use up the budget too. */
@@ -42,16 +51,15 @@ export function runCode(code: string, frame: Frame, parsed?: ParsedScript): void
 
 /** Over a limit, a function's body is read one last time, with all variables unknown. */
 export function callFunction(definition: Definition, words: Value[], frame: Frame): void {
-  const { scope, analysis } = frame
+  const { scope } = frame
   const inner = { ...frame, depth: frame.depth + 1 }
   if (inner.depth < MAX_DEPTH / 2 && spendOnRepeat(definition, frame)) {
     const { positional } = scope
     scope.positional = words
     walk(definition.body, inner)
     scope.positional = positional
-  } else if (!analysis.approximated.has(definition)) {
-    analysis.approximated.add(definition)
-    walk(definition.body, { ...inner, scope: new Scope(undefined, scope.home) })
+  } else {
+    readRoughly(definition, inner, (rough) => walk(definition.body, rough))
   }
 }
 
@@ -60,7 +68,9 @@ function walk(node: SyntaxNode, frame: Frame): void {
     case 'Script':
     case 'CompoundList':
       for (const { command, background } of node.commands) {
-        walk(command, background ? subshell(frame) : frame)
+        const own = background ? subshell(frame) : frame
+        if (own.scope.exitsOnError && command.type !== 'AndOr') walkToSuccess(command, own)
+        else walk(command, own)
       }
       break
     case 'Command':
@@ -113,22 +123,56 @@ function walk(node: SyntaxNode, frame: Frame): void {
   }
 }
 
-/** Commands are taken to succeed. What follows `||` runs as if the one before had not. */
+/** Walks a node, and goes on as the shell would if it succeeded. */
+function walkToSuccess(node: SyntaxNode, frame: Frame): void {
+  const { commands } = frame.analysis
+  const start = commands.length
+  walk(node, frame)
+  if (commands.length > start && endsWithItsStatus(node))
+    frame.scope.succeeded = commands.length - 1
+}
+
+/** Whether the node succeeds only if the last command in it does. */
+function endsWithItsStatus(node: SyntaxNode | undefined): boolean {
+  switch (node?.type) {
+    case 'Command':
+      return true
+    case 'AndOr':
+      return !node.operators.includes('||') && endsWithItsStatus(node.commands.at(-1))
+    case 'Pipeline':
+      return node.prefixes.every(({ type }) => type !== 'Negation')
+    case 'CompoundList':
+      return endsWithItsStatus(node.commands.at(-1)?.command)
+    case 'Redirected':
+      return endsWithItsStatus(node.command)
+    case 'Subshell':
+    case 'BraceGroup':
+      return endsWithItsStatus(node.body)
+    default:
+      return false
+  }
+}
+
+/** A `cd` is taken to succeed. What follows `||` runs as if the command before it had not. */
 function walkChain({ commands, operators }: AndOr, frame: Frame): void {
-  const { scope } = frame
-  let cwdBefore = scope.cwd
+  const { scope, analysis } = frame
+  let { cwd: cwdBefore, succeeded } = scope
   for (const [index, command] of commands.entries()) {
     if (operators[index - 1] === '||') {
       const fallback = subshell(frame)
-      fallback.scope.cwd = cwdBefore
+      Object.assign(fallback.scope, { cwd: cwdBefore, succeeded })
       walk(command, fallback)
       if (scope.cwd !== cwdBefore) fallback.scope.cwd = scope.cwd
       scope.merge(fallback.scope)
+      // After `a || exit`, the rest runs only if `a` succeeded.
+      if (analysis.commands.at(-1)?.program === 'exit') succeeded = scope.succeeded
+      scope.succeeded = succeeded
     } else {
       cwdBefore = scope.cwd
-      walk(command, frame)
+      walkToSuccess(command, frame)
     }
   }
+  scope.succeeded = succeeded
 }
 
 function walkPipeline({ commands }: Pipeline, frame: Frame): void {
@@ -152,23 +196,27 @@ function walkRedirected({ command, redirects }: Redirected, outer: Frame): void 
 
 function walkIf(node: If, frame: Frame): void {
   const outcomes = [node, ...node.elif].map(({ clause, then }) => {
-    walk(clause, frame)
-    return branch(then, frame)
+    const { succeeded } = frame.scope
+    walkToSuccess(clause, frame)
+    const outcome = branch(then, frame)
+    frame.scope.succeeded = succeeded
+    return outcome
   })
   if (node.else) walk(node.else, frame)
   for (const outcome of outcomes) frame.scope.merge(outcome)
 }
 
-/** Past the budget, one last pass with the variable unknown stands for the remaining words. */
+/** Past the budget, one last pass stands for the remaining words. */
 function walkFor({ name, wordlist, body }: For | Select, frame: Frame): void {
   const listing = capturing(frame)
   const listed = wordlist?.flatMap((word) => expandWord(word, listing))
   const { commands } = frame.analysis
   const anything = unknown(`$${name.value}`)
-  for (const item of listed ?? frame.scope.get('@') ?? [anything]) {
+  const items = listed ?? frame.scope.get('@') ?? [anything]
+  for (const item of items) {
     const isWithinBudget = spendOnRepeat(body, frame)
-    const isKnown = isWithinBudget && !item.isUnknown
-    frame.scope.set(name.value, [isKnown ? item : anything])
+    const value = item.isUnknown ? { ...anything, isApproximate: item.isApproximate } : item
+    frame.scope.set(name.value, [isWithinBudget ? value : summarize(items, anything)])
     const start = commands.length
     walk(body, frame)
     // What a substitution lists goes to the last command that is given the variable.
@@ -176,6 +224,12 @@ function walkFor({ name, wordlist, body }: For | Select, frame: Frame): void {
     if (taker >= 0) connect(listing.stdout, start + taker)
     if (!isWithinBudget) return
   }
+}
+
+/** One value that stands for all of these. */
+function summarize(items: readonly Value[], variable: Value): Value {
+  const areNumbers = items.every(({ text }) => text === ANY_NUMBER || /^-?\d+$/.test(text))
+  return areNumbers ? { text: ANY_NUMBER, isGlob: true } : approximate(variable.text)
 }
 
 function branch(body: CompoundList, frame: Frame): Scope {

@@ -1,5 +1,5 @@
-const TOKEN = /\[[!^]?\]?(?:\[:[a-z]+:\]|[^\]]){0,128}\]|./gs
-const CLASSES: Record<string, string> = {
+const TOKEN = /\[[!^]?\]?(?:\[:[a-z]+:\]|[^\]])*\]|./gs
+export const CLASSES: Record<string, string> = {
   '[:alnum:]': 'a-zA-Z0-9',
   '[:alpha:]': 'a-zA-Z',
   '[:digit:]': '0-9',
@@ -10,7 +10,9 @@ const CLASSES: Record<string, string> = {
 
 /** Matches a whole text by `*`, `?` and `[…]`. As in `find -path` and git, `*` matches `/` too. */
 export function wildcard(pattern: string): (text: string) => boolean {
-  const tokens = pattern.match(TOKEN) ?? []
+  // No bracket is closed past this point, and looking for its end each time would be quadratic.
+  const end = pattern.lastIndexOf(']') + 1
+  const tokens = [...(pattern.slice(0, end).match(TOKEN) ?? []), ...pattern.slice(end).split('')]
   return (text) => fits(text, tokens)
 }
 

@@ -8,10 +8,11 @@ import {
   type Word,
   type WordPart,
 } from 'unbash'
-import { expandBraces } from './braces.ts'
+import { expandBraces, hasBraces } from './braces.ts'
 import { type Frame, stream, subshell } from './frame.ts'
 import { expandParameter, lookUp } from './parameters.ts'
-import { join, unknown, type Value } from './value.ts'
+import { approximate, join, unknown, type Value } from './value.ts'
+import { respellWindowsPath } from './windows-words.ts'
 
 type Substitution = CommandExpansionPart | ProcessSubstitutionPart | ArithmeticCommandExpansion
 
@@ -22,11 +23,12 @@ type Piece = Value | 'gap'
  * The arguments that a word becomes. The commands in it are recorded, and join the writers of
  * `frame.stdout`, so callers pass a frame whose output is captured.
  */
-export function expandWord(word: Word, frame: Frame): Value[] {
-  if (!word.parts) return [expandText(word, frame)]
+export function expandWord(written: Word, frame: Frame): Value[] {
+  const word = respell(written, frame)
+  if (!word.parts) return [withTilde(word, frame)]
   const fields: Value[][] = []
   for (const each of expandBraces(word, frame)) {
-    fields.push([])
+    fields.push(hasBraces(each) ? [approximate('')] : [])
     for (const piece of wordPieces(each, frame, false)) {
       if (piece === 'gap') fields.push([])
       else fields.at(-1)?.push(piece)
@@ -36,7 +38,8 @@ export function expandWord(word: Word, frame: Frame): Value[] {
 }
 
 /** A word where the shell does not split it, as in an assignment. */
-export function expandText(word: Word, frame: Frame): Value {
+export function expandText(written: Word, frame: Frame): Value {
+  const word = respell(written, frame)
   return word.parts ? glue(wordPieces(word, frame, true)) : withTilde(word, frame)
 }
 
@@ -58,6 +61,10 @@ export function runSubstitutions(node: SyntaxNode, frame: Frame): void {
       for (const child of children.reverse()) pending.push(child)
     }
   }
+}
+
+function respell(word: Word, { scope }: Frame): Word {
+  return scope.machine.paths.separator === '\\' ? respellWindowsPath(word) : word
 }
 
 function glue(all: Piece[]): Value {
@@ -137,6 +144,8 @@ function substitute(part: Substitution, frame: Frame): Value[] | undefined {
   frame.analysis.runCode(code, inner, part.script)
 
   const [printed, ...others] = stdout.chunks
+  if (stdout.chunks.some((chunk) => chunk?.isApproximate) || stdout.writers.at(-1)?.isApproximate)
+    return [approximate(part.text)]
   if (!printed || others.length > 0) return undefined
   let end = printed.text.length
   while (printed.text[end - 1] === '\n') end--

@@ -1,12 +1,16 @@
-import { execFile } from 'node:child_process'
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { devNull } from 'node:os'
 import { join } from 'node:path'
+import { addAbortSignal } from 'node:stream'
+import { text } from 'node:stream/consumers'
+import { messageOf } from '../core/errors.ts'
 import { clip, oneLine } from '../core/text.ts'
 import { readText } from './files.ts'
 import { gitDirectoriesOf } from './project.ts'
 
 const DEFAULT_TIMEOUT_MS = 3000
-const MAX_OUTPUT_BYTES = 32 * 1024 * 1024
+const MAX_OUTPUT_LENGTH = 32 * 1024 * 1024
 
 /** A repository's own configuration could otherwise make git run a program. */
 const SAFE_SETTINGS = ['core.fsmonitor=', `core.hooksPath=${devNull}`, 'log.showSignature=false']
@@ -45,29 +49,58 @@ export class GitError extends Error {
  * Runs git in a folder and returns what it printed. The repository's hooks and file monitor are
  * off. Its filters and diff drivers are not: a command that reads the work tree must turn them off.
  */
-export function runGit(
+export async function runGit(
+  folder: string,
+  args: readonly string[],
+  options: GitOptions,
+): Promise<string> {
+  let output = ''
+  await streamGit(folder, args, options, (piece) => {
+    output += piece
+    if (output.length > MAX_OUTPUT_LENGTH) throw new GitError('its answer is too long')
+  })
+  return output
+}
+
+/** As `runGit`, for long output, which `consume` is given piece by piece. Returns git's warnings. */
+export async function streamGit(
   folder: string,
   args: readonly string[],
   { env, timeoutMs = DEFAULT_TIMEOUT_MS, network = false }: GitOptions,
+  consume: (piece: string) => void | Promise<void>,
 ): Promise<string> {
   const settings = SAFE_SETTINGS.flatMap((setting) => ['-c', setting])
-  const argv = ['-C', folder, '--no-pager', ...settings, ...args]
-  const options = {
+  const child = spawn('git', ['-C', folder, '--no-pager', ...settings, ...args], {
     env: { ...env, ...SAFE_ENVIRONMENT, ...(network ? {} : OFFLINE) },
     // Started elsewhere, so that a relative PATH entry finds no `git` in the repository.
     cwd: '/',
-    timeout: timeoutMs,
-    killSignal: 'SIGKILL',
-    maxBuffer: MAX_OUTPUT_BYTES,
-  } as const
-  return new Promise((resolve, reject) => {
-    const child = execFile('git', argv, options, (error, stdout, stderr) => {
-      if (!error) return resolve(stdout)
-      const cause = error.killed ? `no answer in ${timeoutMs} ms` : stderr || error.message
-      reject(new GitError(cause, typeof error.code === 'number' ? error.code : undefined))
-    })
-    child.stdin?.end()
+    stdio: ['ignore', 'pipe', 'pipe'],
+    windowsHide: true,
   })
+  const timeout = new AbortController()
+  const timer = timeoutMs > 0 ? setTimeout(() => timeout.abort(), timeoutMs) : undefined
+  const { signal } = timeout
+  const readOutput = async (): Promise<void> => {
+    for await (const piece of addAbortSignal(signal, child.stdout).setEncoding('utf8'))
+      await consume(piece)
+  }
+  try {
+    const [[exitCode], warnings] = await Promise.all([
+      once(child, 'close', { signal }).catch((error) =>
+        Promise.reject(new GitError(messageOf(error))),
+      ),
+      text(addAbortSignal(signal, child.stderr)),
+      readOutput(),
+    ])
+    if (exitCode !== 0)
+      throw new GitError(warnings || `git ${args[0]} failed`, exitCode ?? undefined)
+    return warnings
+  } catch (error) {
+    child.kill('SIGKILL')
+    throw signal.aborted ? new GitError(`no answer in ${timeoutMs} ms`) : error
+  } finally {
+    clearTimeout(timer)
+  }
 }
 
 /** The branch that is checked out, if any. Git is started only in a reftable repository. */

@@ -9,7 +9,11 @@ const parsed = new WeakMap<HookEvent, Command[]>()
  * A plugin's own copy of an event, so that none can change what the next one sees. The command line
  * is parsed only if `commands` is read, and then once for all the copies.
  */
-export function copyEvent(event: HookEvent, wrappers: readonly string[]): HookEvent {
+export function copyEvent(
+  event: HookEvent,
+  wrappers: readonly string[],
+  env: NodeJS.ProcessEnv = {},
+): HookEvent {
   const copy = klona(event)
   if (!('tool' in copy) || copy.tool.command === undefined) return copy
   const { cwd } = copy
@@ -18,7 +22,7 @@ export function copyEvent(event: HookEvent, wrappers: readonly string[]): HookEv
   copy.tool = {
     ...copy.tool,
     get commands(): Command[] {
-      const shared = parsed.get(event) ?? parseCommands(line, cwd, wrappers)
+      const shared = parsed.get(event) ?? parseCommands(line, cwd, wrappers, env)
       parsed.set(event, shared)
       own ??= klona(shared)
       return own

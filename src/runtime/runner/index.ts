@@ -75,7 +75,7 @@ export class PluginRunner {
     collected.commits.length = 0
     const context = this.#context(plugin, task, state, collected)
     if (task.type === 'tool') return await callTool(plugin, task, context)
-    const event = copyEvent(task.event, task.config.shell.wrappers)
+    const event = copyEvent(task.event, task.config.shell.wrappers, task.env)
     if (task.type !== 'observe') return await findHook(plugin, event.name)?.run(event, context)
     await plugin.observe?.(event, klona(task.outcome), context)
     return undefined

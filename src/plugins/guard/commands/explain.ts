@@ -46,7 +46,7 @@ async function explainLine(line: string, { json }: Options): Promise<void> {
   const config = loadConfig(home, place.worktree).value
   const off = switchedOff(home, place, process.env.BELAY_OFF)
   const event = sampleEvent('pre-tool', { ...place, command: line }) as HookEvent<'pre-tool'>
-  const commands = parseCommands(line, place.cwd, config.shell.wrappers)
+  const commands = parseCommands(line, place.cwd, config.shell.wrappers, process.env)
   event.tool.commands = commands
   const settings = readTable(GUARD_TABLE, config).value
   const { finding, reason } = (await examine(event, { home, settings, off })) ?? {}
