@@ -1,7 +1,7 @@
 import type { BuildOptions, Plugin } from 'esbuild'
 
 /** Large packages, or scopes of them, that few runs use. */
-const LARGE = /^@?(atcute|clack|modelcontextprotocol|secretlint|pg|yaml)(?:\/|$)/
+const LARGE = /^@?(atcute|clack|modelcontextprotocol|pg|yaml)(?:\/|$)/
 
 /**
  * Keeps each large library in a bundle of its own, which is read only when a module that imports

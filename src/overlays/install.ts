@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
 import { messageOf, UserError } from '../core/errors.ts'
 import { didYouMean } from '../core/suggest.ts'
-import { redactPatterns } from '../store/secret-patterns.ts'
+import { redact } from '../store/redact.ts'
 import { readText, writeAtomically } from '../system/files.ts'
 import { runGit } from '../system/git.ts'
 import type { Home } from '../system/home.ts'
@@ -154,9 +154,7 @@ async function cloneTree(source: string): Promise<Tree> {
   } catch (error) {
     if (error instanceof UserError) throw error
     throw new UserError(
-      redactPatterns(
-        `git could not fetch ${url} (${messageOf(error)}). Check the URL and your access.`,
-      ),
+      redact(`git could not fetch ${url} (${messageOf(error)}). Check the URL and your access.`),
     )
   } finally {
     rmSync(folder, { recursive: true, force: true })

@@ -13,7 +13,7 @@ import {
 } from '../core/outcome.ts'
 import { clip, plain } from '../core/text.ts'
 import { type LogEntry, tidyReport } from '../store/log.ts'
-import { redactPatterns } from '../store/secret-patterns.ts'
+import { redact } from '../store/redact.ts'
 import { type Queue, undeliveredContext, undeliveredMessages } from '../store/undelivered.ts'
 import { takeUnseen } from './session-state.ts'
 
@@ -92,6 +92,6 @@ function verdictOf({ verdict, reports }: Outcome): HostAnswer['verdict'] {
   if (!verdict || verdict.decision === 'refuse') return undefined
   const words = explainVerdict(verdict, reports)
   // A hook chose its reason, but not what its error happens to quote.
-  const reason = verdict.reason ? words : redactPatterns(words)
+  const reason = verdict.reason ? words : redact(words)
   return { decision: verdict.decision, reason: clip(plain(reason), LONGEST_REASON) }
 }

@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Answer } from '../core/answers.ts'
 import type { FailureCause } from '../core/failure.ts'
+import { redact } from '../store/redact.ts'
 import { retryWhileLocked } from '../store/retry.ts'
-import { redactPatterns } from '../store/secret-patterns.ts'
 import type { Schema, Store } from '../store/store.ts'
 import { isAlive } from '../system/presence.ts'
 
@@ -75,7 +75,7 @@ export function dedupeInStore(store: Store): Dedupe {
     join: (key) => retryWhileLocked(LOCK_WAIT_MS, () => join(key)).catch(() => undefined),
     async settle(key, answers) {
       const json = JSON.stringify(answers, (_, value: unknown) =>
-        typeof value === 'string' ? redactPatterns(value) : value,
+        typeof value === 'string' ? redact(value) : value,
       )
       try {
         const update = 'UPDATE copies SET answers = ?, until = ? WHERE key = ?'

@@ -20,11 +20,11 @@ export interface AnsweredEvent {
   keepsText: boolean
 }
 
-export async function describeEvent(
+export function describeEvent(
   answered: AnsweredEvent,
-): Promise<Pick<Batch, 'entries' | 'callKey' | 'missedPrompt'>> {
+): Pick<Batch, 'entries' | 'callKey' | 'missedPrompt'> {
   const { event } = answered
-  const own = await describeOwn(answered)
+  const own = describeOwn(answered)
   const others = [
     ...addedByPlugins(answered),
     ...describeFailures(answered),
@@ -34,12 +34,12 @@ export async function describeEvent(
     // A result closes its call, so it follows whatever else there is to say about that call.
     entries: event.name === 'post-tool' ? [...others, ...own] : [...own, ...others],
     callKey: 'tool' in event ? identifyCall(event.tool, event.agent?.id) : undefined,
-    missedPrompt: await describeMissedPrompt(answered),
+    missedPrompt: describeMissedPrompt(answered),
   }
 }
 
 /** The entry that stands for the event itself. */
-async function describeOwn(answered: AnsweredEvent): Promise<NewEntry[]> {
+function describeOwn(answered: AnsweredEvent): NewEntry[] {
   const { event, outcome } = answered
   const status = isBlocked(outcome) ? 'blocked' : undefined
   switch (event.name) {
@@ -48,7 +48,7 @@ async function describeOwn(answered: AnsweredEvent): Promise<NewEntry[]> {
     case 'session-start':
       return [{ type: 'STARTED', details: { status, reason: event.reason } }]
     case 'prompt': {
-      const text = mayKeepText(answered) && !status ? await scrubPrompt(event.prompt) : undefined
+      const text = mayKeepText(answered) && !status ? scrubPrompt(event.prompt) : undefined
       return [{ type: 'PROMPT', details: { status }, text }]
     }
     case 'pre-tool':
@@ -64,7 +64,7 @@ async function describeOwn(answered: AnsweredEvent): Promise<NewEntry[]> {
     case 'subagent-stop':
       return [{ type: 'SUBAGENT_STOPPED', details: {} }]
     case 'turn-end': {
-      const text = mayKeepText(answered) ? await scrubReply(event.reply ?? '') : undefined
+      const text = mayKeepText(answered) ? scrubReply(event.reply ?? '') : undefined
       return [{ type: 'REPLY', details: {}, text }]
     }
     case 'session-end':
@@ -72,11 +72,11 @@ async function describeOwn(answered: AnsweredEvent): Promise<NewEntry[]> {
   }
 }
 
-async function describeMissedPrompt(answered: AnsweredEvent): Promise<NewEntry | undefined> {
+function describeMissedPrompt(answered: AnsweredEvent): NewEntry | undefined {
   const { event } = answered
   // A stop after a hook's feedback answers that hook, in the same turn.
   if (event.name !== 'turn-end' || event.continued || event.prompt === undefined) return undefined
-  const text = mayKeepText(answered) ? await scrubPrompt(event.prompt) : undefined
+  const text = mayKeepText(answered) ? scrubPrompt(event.prompt) : undefined
   return { type: 'PROMPT', details: {}, text }
 }
 

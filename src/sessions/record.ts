@@ -32,7 +32,7 @@ export async function recordEvent(home: Home, store: Store, record: EventRecord)
   const { id, name, host, session, project, projectId, agent } = event
   const source = { id, name, host, session, project, projectId, agent }
   const at = Date.now()
-  const described = await describeEvent(record)
+  const described = describeEvent(record)
   const entries = described.entries.filter(({ type }) => keepsTrail || TURN_TYPES.includes(type))
   // Before a launch there is no session yet.
   const cost = name === 'pre-env' ? undefined : { ms, contextLength }

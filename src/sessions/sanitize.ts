@@ -1,7 +1,7 @@
 import { type EntryDetails, TRAIL_TYPES } from '../core/entry.ts'
 import { fields, list } from '../core/json.ts'
 import { clip } from '../core/text.ts'
-import { redactPatterns } from '../store/secret-patterns.ts'
+import { redact } from '../store/redact.ts'
 import type { NewEntry } from './batch.ts'
 
 const LONGEST_TEXT = 500
@@ -41,7 +41,7 @@ export function sanitizeDetails(details: NewEntry['details']): NewEntry['details
 
 function sanitizeText(text: unknown): string | undefined {
   if (typeof text !== 'string') return undefined
-  return clip(redactPatterns(text.slice(0, LONGEST_TEXT + MARGIN)), LONGEST_TEXT)
+  return clip(redact(text.slice(0, LONGEST_TEXT + MARGIN)), LONGEST_TEXT)
 }
 
 function sanitizeList(texts: unknown, most: number): string[] | undefined {

@@ -3,7 +3,7 @@ import { clip, oneLine } from '../core/text.ts'
 import { PRIVATE_FILE } from '../system/files.ts'
 import type { Home } from '../system/home.ts'
 import { linesFromEnd } from '../system/tail.ts'
-import { redactPatterns } from './secret-patterns.ts'
+import { redact } from './redact.ts'
 
 const LARGEST_LOG = 1024 * 1024
 const LONGEST_TEXT = 4000
@@ -18,12 +18,12 @@ export interface LogEntry {
 
 /** An error or a warning as one short line, which is safe to show and to store. */
 export function tidyReport(text: string): string {
-  return clip(oneLine(redactPatterns(text)), LONGEST_REPORT)
+  return clip(oneLine(redact(text)), LONGEST_REPORT)
 }
 
 /** Appends one JSON line to the log, which keeps the last one or two megabytes. Never throws. */
 export function log(home: Home, entry: LogEntry): void {
-  const text = clip(redactPatterns(entry.text), LONGEST_TEXT)
+  const text = clip(redact(entry.text), LONGEST_TEXT)
   const line = JSON.stringify({ at: new Date().toISOString(), ...entry, text })
   try {
     const size = statSync(home.log, { throwIfNoEntry: false })?.size ?? 0

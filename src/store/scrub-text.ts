@@ -22,22 +22,22 @@ export function withoutPrivate(text: string): string {
 }
 
 /** Without private spans, Belay's own injections and secrets. */
-export function scrubText(text: string): Promise<string> {
+export function scrubText(text: string): string {
   // SQLite drivers disagree on text with a NUL in it.
   return redact(withoutLabelled(withoutPrivate(text)).replaceAll('\0', ''))
 }
 
 /** What may be stored of a prompt. */
-export function scrubPrompt(prompt: string): Promise<string> {
+export function scrubPrompt(prompt: string): string {
   return scrubAndClip(prompt, LONGEST_PROMPT)
 }
 
 /** What may be stored of a reply. */
-export function scrubReply(reply: string): Promise<string> {
+export function scrubReply(reply: string): string {
   return scrubAndClip(reply, LONGEST_REPLY)
 }
 
-async function scrubAndClip(text: string, length: number): Promise<string> {
+function scrubAndClip(text: string, length: number): string {
   const visible = withoutLabelled(withoutPrivate(text)).trim()
-  return clip(await scrubText(visible.slice(0, length + MARGIN)), length)
+  return clip(scrubText(visible.slice(0, length + MARGIN)), length)
 }

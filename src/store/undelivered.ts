@@ -2,7 +2,7 @@
 import type { State } from '../core/hook-context.ts'
 import type { Part } from '../core/outcome.ts'
 import { clip } from '../core/text.ts'
-import { redactPatterns } from './secret-patterns.ts'
+import { redact } from './redact.ts'
 import { deleteSessionKeys } from './state.ts'
 import type { Store } from './store.ts'
 
@@ -42,7 +42,7 @@ function queueAt(state: State, key: string): Queue {
       if (parts.length === 0) return
       const added = parts.map(({ source, text }) => ({
         source,
-        text: clip(redactPatterns(text), LONGEST_TEXT),
+        text: clip(redact(text), LONGEST_TEXT),
       }))
       state.update<Stored>(key, (stored) => ({
         queued: [...(stored?.queued ?? []), ...added].slice(-MOST_PARTS),

@@ -54,7 +54,7 @@ test('a verdict and the help need none of the large libraries', async () => {
   const dist = copyOfBuild()
   const box = await withUncommittedWork({ dist })
   const libraries = readdirSync(dist).filter((name) => name.startsWith('lib-'))
-  expect(libraries).toContain('lib-secretlint.cjs')
+  expect(libraries).toContain('lib-pg.cjs')
   for (const name of libraries) rmSync(join(dist, name))
 
   const verdict = await new Session(box, 'codex').shell('git reset --hard')

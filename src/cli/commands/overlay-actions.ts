@@ -12,7 +12,7 @@ import {
 import { installedNames } from '../../overlays/installed.ts'
 import { inOrder, unmetNeeds } from '../../overlays/spec/order.ts'
 import { refreshRefusals } from '../../runtime/runtime.ts'
-import { redactPatterns } from '../../store/secret-patterns.ts'
+import { redact } from '../../store/redact.ts'
 import { currentHome, type Home } from '../../system/home.ts'
 import type { ListOptions } from '../../terminal/limit.ts'
 import { columns, paint, pretty, print, printJson, warn } from '../../terminal/output.ts'
@@ -31,7 +31,7 @@ export async function addOverlay(source: string, { name }: { name?: string }): P
 }
 
 function whereaboutsOf(home: Home, name: string): { name: string; path: string; source: string } {
-  return { name, path: installedAt(home, name), source: redactPatterns(sourceOf(home, name) ?? '') }
+  return { name, path: installedAt(home, name), source: redact(sourceOf(home, name) ?? '') }
 }
 
 export function listOverlays({ json, limit }: ListOptions): void {

@@ -2,7 +2,7 @@ import { homedir } from 'node:os'
 import { messageOf } from '../../core/errors.ts'
 import type { HookEvent } from '../../core/events.ts'
 import { clip, oneLine } from '../../core/text.ts'
-import { redactPatterns } from '../../store/secret-patterns.ts'
+import { redact } from '../../store/redact.ts'
 import type { BuiltinContext } from '../builtin.ts'
 import { type Finding, judge } from './judge.ts'
 import type { GuardSettings } from './settings.ts'
@@ -36,5 +36,5 @@ function describeFinding({ rule, loss }: Finding): string {
 
 /** A loss quotes file names and commit subjects, which are anybody's text. */
 function sentence(text: string): string {
-  return clip(oneLine(redactPatterns(text)), LONGEST_LOSS).replace(/(?<![.…])$/, '.')
+  return clip(oneLine(redact(text)), LONGEST_LOSS).replace(/(?<![.…])$/, '.')
 }

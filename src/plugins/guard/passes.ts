@@ -3,7 +3,7 @@ import type { HookEvent } from '../../core/events.ts'
 import type { State } from '../../core/hook-context.ts'
 import { clip } from '../../core/text.ts'
 import { MINUTE_MS } from '../../core/time.ts'
-import { redactPatterns } from '../../store/secret-patterns.ts'
+import { redact } from '../../store/redact.ts'
 
 const MOST_STOPS = 20
 export const PASS_MINUTES = 30
@@ -40,7 +40,7 @@ export function noteStop(state: State, event: HookEvent<'pre-tool'>): void {
   const { tool, cwd } = event
   const code = passCodeOf(event)
   const text = tool.command ?? `${tool.kind} ${tool.paths.join(' ')}`
-  const stop = { code, cwd, call: clip(redactPatterns(text.slice(0, 2000)), 200) }
+  const stop = { code, cwd, call: clip(redact(text.slice(0, 2000)), 200) }
   state.update<Stop[]>('stops', (known = []) =>
     [...known.filter((each) => each.code !== code), stop].slice(-MOST_STOPS),
   )

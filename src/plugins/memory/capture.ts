@@ -19,7 +19,7 @@ function isCapturing({ memory, dryRun }: BuiltinContext): boolean {
 export async function openTurn(event: HookEvent<'prompt'>, context: BuiltinContext): Promise<void> {
   if (!isCapturing(context) || event.agent) return
   if (context.state.session.get('files')) context.state.session.delete('files')
-  const prompt = event.origin === 'automated' ? '' : await scrubPrompt(event.prompt)
+  const prompt = event.origin === 'automated' ? '' : scrubPrompt(event.prompt)
   memoryDatabase(context.store).run(
     'INSERT OR REPLACE INTO open_turns VALUES (?, ?, ?, ?)',
     ...[sessionOf(event), event.turn ?? null, prompt, Date.now()],

@@ -1,6 +1,6 @@
 import type { Memory } from '../../core/memory.ts'
 import { clip, oneLine } from '../../core/text.ts'
-import { redactPatterns } from '../../store/secret-patterns.ts'
+import { redact } from '../../store/redact.ts'
 import { USER_WIDE } from './memory.ts'
 import { excerpt } from './search/index.ts'
 
@@ -32,6 +32,6 @@ function present(memory: Memory, query: string, length: number): string {
   const files = memory.files?.slice(0, FILES_SHOWN).join(', ')
   const tail = files ? ` (changed ${clip(oneLine(files), length / 5)})` : ''
   // Redacted again, since the patterns may have grown since it was stored.
-  const text = excerpt(memory, query, length - head.length - tail.length, redactPatterns)
+  const text = excerpt(memory, query, length - head.length - tail.length, redact)
   return head + text + tail
 }

@@ -1,6 +1,6 @@
 import type { Memory } from '../../core/memory.ts'
 import { clip, oneLine, plain } from '../../core/text.ts'
-import { redactPatterns } from '../../store/secret-patterns.ts'
+import { redact } from '../../store/redact.ts'
 import { citation } from './present.ts'
 
 const ROOM = 12_000
@@ -12,7 +12,7 @@ export function quoteAll(memories: readonly Memory[], offset: number): string[] 
   const share = Math.floor(ROOM / memories.length)
   return memories.flatMap((memory) => {
     // Redacted again, since the patterns may have grown since it was stored.
-    const rest = redactPatterns(memory.text).slice(offset)
+    const rest = redact(memory.text).slice(offset)
     const shown = clip(rest, share)
     const next = offset + shown.length - '…'.length
     const cut = shown === rest ? [] : [`Cut here. For the rest, fetch it with offset ${next}.`]
@@ -44,5 +44,5 @@ function detailsOf({
     branch,
     files,
   }
-  return clip(oneLine(redactPatterns(JSON.stringify(details))), LONGEST_DETAILS)
+  return clip(oneLine(redact(JSON.stringify(details))), LONGEST_DETAILS)
 }

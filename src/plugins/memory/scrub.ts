@@ -1,8 +1,8 @@
 import { UserError } from '../../core/errors.ts'
 import { isFields } from '../../core/json.ts'
 import type { Memory } from '../../core/memory.ts'
+import { redact } from '../../store/redact.ts'
 import { scrubText } from '../../store/scrub-text.ts'
-import { redactPatterns } from '../../store/secret-patterns.ts'
 import { defaultId, fingerprintOf } from './fingerprint.ts'
 import { type Draft, LONGEST_TEXT } from './memory.ts'
 
@@ -15,7 +15,7 @@ export async function scrub({ project, text: raw, id, ...details }: Draft): Prom
   if (raw.length > LONGEST_TEXT) {
     throw new UserError(`A memory may be ${LONGEST_TEXT} characters long at most. Split this one.`)
   }
-  const text = await scrubText(raw)
+  const text = scrubText(raw)
   if (text.trim() === '') throw new UserError('There is no text to remember.')
   const fingerprint = fingerprintOf({ kind: details.kind, text })
   const safeDetails: Partial<Memory> = JSON.parse(JSON.stringify(details, redactValue))
@@ -26,7 +26,7 @@ export async function scrub({ project, text: raw, id, ...details }: Draft): Prom
     project,
     text,
     fingerprint,
-    id: id === undefined ? defaultId(fingerprint) : redactPatterns(id),
+    id: id === undefined ? defaultId(fingerprint) : redact(id),
     hasOwnId: id !== undefined,
   } as Scrubbed
 }
@@ -34,11 +34,11 @@ export async function scrub({ project, text: raw, id, ...details }: Draft): Prom
 /** A value may be known for a secret only by its key, so the two are looked at together. */
 function redactValue(key: string, value: unknown): unknown {
   if (isFields(value)) {
-    const entries = Object.entries(value).map(([name, each]) => [redactPatterns(name), each])
+    const entries = Object.entries(value).map(([name, each]) => [redact(name), each])
     return Object.fromEntries(entries)
   }
   if (typeof value !== 'string') return value
-  const alone = redactPatterns(value)
+  const alone = redact(value)
   const pair = JSON.stringify({ [key]: alone })
-  return alone !== value || redactPatterns(pair) === pair ? alone : '[redacted]'
+  return alone !== value || redact(pair) === pair ? alone : '[redacted]'
 }

@@ -10,8 +10,8 @@ export type Turn = Omit<Draft, 'text' | 'kind'> & { prompt: string; reply: strin
 /** The memory that a finished human turn makes, live or from a transcript. Nothing for chatter. */
 export async function memoryOfTurn({ files = [], ...turn }: Turn): Promise<Scrubbed | undefined> {
   const { prompt: rawPrompt, reply: rawReply, ...details } = turn
-  const prompt = await scrubPrompt(rawPrompt)
-  const reply = await scrubReply(rawReply)
+  const prompt = scrubPrompt(rawPrompt)
+  const reply = scrubReply(rawReply)
   // A prompt that was private from end to end takes its answer with it.
   if (prompt === '' || reply === '' || isChatter(prompt, reply)) return undefined
   return await scrub({

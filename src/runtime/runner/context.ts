@@ -25,7 +25,7 @@ export function servicesFor(home: Home, store: Store, task: Task): Services {
     memory: memoryService(store, { ...task, projectId: event.projectId, author }),
     sessions: sessionsService(home, store, event),
     git: gitService(home, event.worktree),
-    redact: scrubText,
+    redact: async (text) => scrubText(text),
   }
 }
 

@@ -8,7 +8,7 @@ import type { Team } from './team.ts'
 
 const MOST_KEPT = 100_000
 
-const text = v.pipeAsync(v.string(), v.maxLength(100_000), v.transformAsync(redact))
+const text = v.pipe(v.string(), v.maxLength(100_000), v.transform(redact))
 const texts = v.optionalAsync(v.arrayAsync(text))
 
 const ENTRY = v.objectAsync({
