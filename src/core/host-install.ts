@@ -11,7 +11,7 @@ export interface HostInstall {
   /** What `belay init` adds to the host's settings. */
   wires: (machine: Machine, hook: HookCommand) => Wire[]
   /** What makes the host ignore a JSON settings file, silently or with only a warning. */
-  rejectsJsonWith: readonly ('comments' | 'byte order mark')[]
+  rejectsJsonWith: readonly JsonExtension[]
   /** The host's own settings that keep Belay's hooks from running, each with its remedy. */
   obstacles?: (machine: Machine, folder: string) => string[]
   /** For a host that runs only hooks that the user has approved in it. */
@@ -21,6 +21,8 @@ export interface HostInstall {
   /** The host has never been run with Belay: its support follows its documentation. */
   isFromDocs?: boolean
 }
+
+export type JsonExtension = 'comments' | 'trailing commas' | 'byte order mark'
 
 /** The user's machine, as far as it decides where and how hooks are registered. */
 export interface Machine {

@@ -25,13 +25,20 @@ function removeIfEmpty(folder: string): void {
   })
 }
 
-/** Checks every file and saves every backup before it changes the first file. */
-export function applyChanges(changes: FileChange[]): void {
-  const edits = changes.filter(({ action }) => action !== 'keep')
-  for (const change of edits) {
+const isEdit = ({ action }: FileChange): boolean => action !== 'keep'
+
+/** Throws if a file cannot be written, or has changed since the plan was made. */
+export function assertApplicable(changes: FileChange[]): void {
+  for (const change of changes.filter(isEdit)) {
     assertUnchanged(change)
     assertWritable(change.file, change.target)
   }
+}
+
+/** Checks every file and saves every backup before it changes the first file. */
+export function applyChanges(changes: FileChange[]): void {
+  assertApplicable(changes)
+  const edits = changes.filter(isEdit)
   for (const { backup, backupFile } of edits) {
     if (!backup) continue
     explainFileErrors('write', backupFile, () =>

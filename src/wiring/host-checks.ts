@@ -1,6 +1,7 @@
 import { visit } from 'jsonc-parser'
-import type { Host, HostInstall, Machine } from '../core/host.ts'
+import type { Host, HostInstall, JsonExtension, Machine } from '../core/host.ts'
 import type { Wire } from '../core/wiring.ts'
+import { nextTokenOffset } from './json-syntax.ts'
 import { readSettingsFile } from './settings-file.ts'
 
 /** A message, with its remedy, for each wired file that Belay can read but the host rejects. */
@@ -19,21 +20,25 @@ export function checkTrust(host: Host, wires: readonly Wire[], machine: Machine)
 }
 
 function explainRejection({ rejectsJsonWith }: HostInstall, json: string): string[] {
-  const reasons: string[] = []
-  const line = rejectsJsonWith.includes('comments') && firstCommentLine(json)
-  if (line) reasons.push(`the comment on line ${line}. Remove its comments.`)
-  if (rejectsJsonWith.includes('byte order mark') && json.startsWith('\ufeff')) {
-    reasons.push('its byte order mark. Save it as plain UTF-8.')
-  }
-  return reasons
+  const found = findExtensions(json)
+  return rejectsJsonWith.flatMap((extension) => found[extension] ?? [])
 }
 
-function firstCommentLine(text: string): number | undefined {
-  let first: number | undefined
-  visit(text, {
+/** The first use of each thing that strict JSON forbids, with its remedy. */
+function findExtensions(json: string): Partial<Record<JsonExtension, string>> {
+  const found: Partial<Record<JsonExtension, string>> = {}
+  if (json.startsWith('\ufeff')) {
+    found['byte order mark'] = 'its byte order mark. Save it as plain UTF-8.'
+  }
+  visit(json, {
     onComment(_offset, _length, line) {
-      first ??= line + 1
+      found.comments ??= `the comment on line ${line + 1}. Remove its comments.`
+    },
+    onSeparator(separator, offset, length, line) {
+      const next = json.charAt(nextTokenOffset(json, offset + length))
+      if (separator !== ',' || (next !== '}' && next !== ']')) return
+      found['trailing commas'] ??= `the trailing comma on line ${line + 1}. Remove it.`
     },
   })
-  return first
+  return found
 }

@@ -15,27 +15,13 @@ export function nextTokenOffset(text: string, offset: number): number {
   return scanner.getTokenOffset()
 }
 
-function previousTokenOffset(text: string, offset: number): number {
-  const scanner = createScanner(text, true)
-  let previous = 0
-  for (scanner.scan(); scanner.getTokenOffset() < offset; scanner.scan()) {
-    previous = scanner.getTokenOffset()
-  }
-  return previous
-}
-
 /** The tree of a settings file, or undefined when it holds only white space and comments. */
 export function parseJsonTree(file: string, text: string): Node | undefined {
   const errors: ParseError[] = []
-  const options = { allowEmptyContent: true, allowTrailingComma: file.endsWith('.jsonc') }
-  const root = parseTree(text, errors, options)
+  const root = parseTree(text, errors, { allowEmptyContent: true, allowTrailingComma: true })
   const [first] = errors
   if (!first) return root
 
-  const previous = previousTokenOffset(text, first.offset)
-  if (text[previous] === ',' && /[\]}]/.test(text.charAt(first.offset))) {
-    throw settingsError(file, lineAt(text, previous), 'JSON allows no trailing comma', 'Remove it')
-  }
   const problem = printParseErrorCode(first.error)
     .replace(/\B[A-Z]/g, ' $&')
     .toLowerCase()

@@ -72,7 +72,7 @@ describe('JSON settings', () => {
   })
 
   test.each([
-    ['{\n  "a": 1,\n}', /line 2: JSON allows no trailing comma/],
+    ['{\n  "a": 1,,\n}', /line 2: not valid JSON/],
     ['{\n  "a" 1}', /line 2: not valid JSON \(colon expected\)/],
     ['{\n\n"hooks": "x"}', /line 3: "hooks" must be an object/],
     ['{"hooks": {"Stop": {}}}', /"hooks.Stop" must be an array/],

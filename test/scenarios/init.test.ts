@@ -130,14 +130,46 @@ test('foreign hooks keep their place on every event', async () => {
 
 test('settings that do not parse are named with their line, and nothing changes', async () => {
   const box = sandbox()
-  box.write(SETTINGS, '{\n  "model": "x",\n}\n')
+  box.write(SETTINGS, '{\n  "model" "x"\n}\n')
   const before = snapshot(box.home)
-  const result = await box.belay(['init', '--yes', '--host', 'codex', '--host', 'claude-code'])
+  const result = await box.belay(['init', '--yes', '--host', 'claude-code'])
   expect(result).toMatchObject({
     exitCode: 1,
-    stderr: expect.stringMatching(/settings.json.*line [23]/),
+    stderr: expect.stringMatching(/settings.json, line 2/),
   })
   expect(snapshot(box.home)).toEqual(before)
+})
+
+test.each([
+  ['does not parse', '{ "model" "x" }', 0o600],
+  ['is read-only', '{}', 0o400],
+])('a host whose file %s is left out, and the others are wired', async (_, content, mode) => {
+  const box = sandbox()
+  chmodSync(box.write(SETTINGS, content), mode)
+  const result = await box.belay(['init', '--yes', '--host', 'claude-code', '--host', 'codex'])
+  expect(result).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/Claude Code cannot be wired.*settings.json/),
+  })
+  expect(box.read(SETTINGS)).toBe(content)
+  expect(existsSync(join(box.home, '.claude.json'))).toBe(false)
+  expect(box.read('.codex/hooks.json')).toContain('codex PreToolUse')
+  expect(Object.keys(JSON.parse(box.read('.belay/installation.json')).wires)).toEqual(['codex'])
+})
+
+test('trailing commas are kept, and named only where the host rejects them', async () => {
+  const box = sandbox()
+  const files = [SETTINGS, '.config/opencode/opencode.json']
+  const content = '{\n  "note": ",}",\n  "list": [1, ],\n}\n'
+  for (const file of files) box.write(file, content)
+  const { stdout, exitCode } = await box.belay(['init', '--yes'])
+  expect(exitCode).toBe(0)
+  for (const file of files) expect(box.read(file)).toContain('belay-launch')
+  expect(stdout.match(/.* ignores all of .*/g)).toEqual([
+    expect.stringMatching(/Claude Code .* the trailing comma on line 3/),
+  ])
+  await box.belay(['uninstall'])
+  expect(files.map((file) => box.read(file))).toEqual([content, content])
 })
 
 test('no entry has a matcher, so a tool that a host gains later fires events too', async () => {

@@ -13,9 +13,10 @@ import { makePrivateDirectory } from '../../system/files.ts'
 import { currentHome, type Home } from '../../system/home.ts'
 import { currentMachine, isInstalled, trustedPath } from '../../system/machine.ts'
 import { collect, command } from '../../terminal/command.ts'
-import { columns, paint, pretty, print } from '../../terminal/output.ts'
+import { columns, paint, pretty, print, warn } from '../../terminal/output.ts'
 import {
   applyChanges,
+  assertApplicable,
   checkTrust,
   type FileChange,
   findRejectedFiles,
@@ -61,9 +62,12 @@ async function run(options: Options): Promise<void> {
   const home = currentHome()
   const machine = currentMachine()
   const hosts = options.host?.map(hostById) ?? HOSTS.filter((host) => isInstalled(host, machine))
-  const plans = [...new Set(hosts)].map((host) => planHost(host, home, machine))
+  const { plans, failures } = planHosts(hosts, home, machine)
+  if (plans.length === 0 && failures.length > 0) throw new UserError(failures.join('\n'))
   const savedCapture = readFlag(home, CAPTURE)
   showPlan(home, plans)
+  for (const failure of failures) warn(failure)
+  if (failures.length > 0) process.exitCode = 1
   if (options.dryRun) return print('', 'Nothing was changed.')
 
   const asksAboutCapture = savedCapture === undefined && options.capture
@@ -73,11 +77,29 @@ async function run(options: Options): Promise<void> {
   await install(home, machine, plans)
   writeFlag(home, CAPTURE, capture)
   showNextSteps(home, machine, plans, capture)
+  if (failures.length > 0) warn('Not every agent was wired. The reason is under the plan above.')
 }
 
-function planHost(host: Host, home: Home, machine: Machine): HostPlan {
-  const wires = host.install.wires(machine, entryFor(home, host.id))
-  return { host, wires, changes: planWiring(wires, home.backups) }
+/** A host whose settings cannot be edited is left out, so that the others are still wired. */
+function planHosts(
+  hosts: Host[],
+  home: Home,
+  machine: Machine,
+): { plans: HostPlan[]; failures: string[] } {
+  const plans: HostPlan[] = []
+  const failures: string[] = []
+  for (const host of new Set(hosts)) {
+    try {
+      const wires = host.install.wires(machine, entryFor(home, host.id))
+      const changes = planWiring(wires, home.backups)
+      assertApplicable(changes)
+      plans.push({ host, wires, changes })
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error
+      failures.push(`${host.title} cannot be wired. ${error.message}`)
+    }
+  }
+  return { plans, failures }
 }
 
 function showPlan(home: Home, plans: HostPlan[]): void {

@@ -10,7 +10,7 @@ export const install: HostInstall = {
   shellVariables: ['CLAUDECODE', 'CLAUDE_CODE_SESSION_ID'],
   configDirectory,
   wires,
-  rejectsJsonWith: ['comments'],
+  rejectsJsonWith: ['comments', 'trailing commas'],
   obstacles: (machine, folder) =>
     findDisabledHooks([configDirectory(machine), join(folder, '.claude')]),
 }

@@ -16,7 +16,7 @@ export const install: HostInstall = {
   shellVariables: ['CODEX_SESSION_ID', 'CODEX_THREAD_ID', 'CODEX_SANDBOX'],
   configDirectory,
   wires,
-  rejectsJsonWith: ['comments', 'byte order mark'],
+  rejectsJsonWith: ['comments', 'trailing commas', 'byte order mark'],
   obstacles,
   isTrusted,
   nextStep:

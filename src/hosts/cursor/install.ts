@@ -9,7 +9,7 @@ export const install: HostInstall = {
   shellVariables: ['CURSOR_AGENT'],
   configDirectory,
   wires,
-  rejectsJsonWith: [],
+  rejectsJsonWith: ['trailing commas'],
   isFromDocs: true,
 }
 

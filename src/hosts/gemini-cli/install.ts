@@ -15,7 +15,7 @@ export const install: HostInstall = {
   shellVariables: ['GEMINI_CLI'],
   configDirectory,
   wires,
-  rejectsJsonWith: ['byte order mark'],
+  rejectsJsonWith: ['trailing commas', 'byte order mark'],
   obstacles,
 }
 
