@@ -20,13 +20,21 @@ export function connect(path: string): DatabaseSync {
 /** Node's own SQLite where it is stable and has FTS5; before that, the same API from a package. */
 function loadDriver(): Driver {
   const require = createRequire(__filename)
-  if (Number.parseInt(process.versions.node, 10) >= 24) return require('node:sqlite')
+  if (hasStableSqlite(process.versions.node)) return require('node:sqlite')
   // The package's JavaScript adds nothing that is used here. Loading it, or even finding it with
   // `require.resolve`, would put a one-shot event over its time limit.
   const folders = require.resolve.paths(PACKAGE)?.map((modules) => join(modules, PACKAGE))
   const folder = folders?.find((each) => existsSync(each))
   if (!folder) throw new Error(`${PACKAGE} is not installed; install belay-hooks again`)
   return loadAddon(folder) as Driver
+}
+
+/** Before 24.15 and 25.7, loading `node:sqlite` prints an ExperimentalWarning. */
+export function hasStableSqlite(nodeVersion: string): boolean {
+  const [major = 0, minor = 0] = nodeVersion.split('.').map(Number)
+  if (major === 24) return minor >= 15
+  if (major === 25) return minor >= 7
+  return major > 25
 }
 
 /** Whether another connection holds the lock, so that trying again may succeed. */

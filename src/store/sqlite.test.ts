@@ -1,0 +1,8 @@
+import { expect, it } from 'vitest'
+import { hasStableSqlite } from './sqlite.ts'
+
+it("uses Node's own SQLite only in versions that load it without a warning", () => {
+  const warning = ['20.12.0', '22.22.0', '24.0.0', '24.14.1', '25.6.1']
+  const quiet = ['24.15.0', '25.7.0', '26.0.0']
+  expect([...warning, ...quiet].filter(hasStableSqlite)).toEqual(quiet)
+})
