@@ -11,6 +11,12 @@ import { isHeldElsewhere } from './lock.ts'
 
 const LONGEST_START_MS = 10_000
 
+/**
+ * Node sizes its heap for the whole machine, and the server would keep 80 MB of garbage all day.
+ * An event that needs more than this ends the server, and is answered one-shot.
+ */
+const SMALL_HEAP = ['--max-semi-space-size=1', '--max-old-space-size=512', '--v8-pool-size=1']
+
 /** Starts the server in the background, with none of the host's streams or variables. */
 export function startServer(home: Home): void {
   const isWanted = process.platform !== 'win32' && loadConfig(home).value.server.enabled
@@ -18,7 +24,8 @@ export function startServer(home: Home): void {
   try {
     if (isHeldElsewhere(home)) return
     announceStart(home)
-    spawn(process.execPath, [...heapFlags(), builtFile('server.cjs'), home.root], {
+    const flags = SMALL_HEAP.filter((flag) => process.allowedNodeEnvironmentFlags.has(flag))
+    spawn(process.execPath, [...flags, builtFile('server.cjs'), home.root], {
       cwd: home.run,
       env: baseEnvironment(home),
       stdio: 'ignore',
@@ -32,11 +39,6 @@ export function startServer(home: Home): void {
 export function seemsToRun(home: Home): boolean {
   const pid = existsSync(serverFiles(home).socket) && serverPid(home)
   return Boolean(pid && isAlive(pid))
-}
-
-/** Each thread's young generation would grow to 48 MB. A Node that lacks the flag does without. */
-function heapFlags(): string[] {
-  return ['--max-semi-space-size=1'].filter((flag) => process.allowedNodeEnvironmentFlags.has(flag))
 }
 
 /** Throws if a start is under way, so that fifty first events do not start fifty servers. */
