@@ -40,9 +40,9 @@ function handlersFor(link: Link): Record<string, Handler> {
 
     async 'tool.execute.before'(input: ToolCall, output: { args: object }) {
       const session = await link.open(input.sessionID)
-      const directive = await link.ask(session, 'tool.execute.before', { input, output })
-      const { verdict } = directive
-      if (directive.input) Object.assign(output.args, directive.input)
+      const answer = await link.ask(session, 'tool.execute.before', { input, output })
+      const { verdict } = answer
+      if (answer.input) Object.assign(output.args, answer.input)
       if (session.turn) session.turn.reply = undefined
       if (!verdict) session.running.add(input.callID)
       return verdict
@@ -51,6 +51,9 @@ function handlersFor(link: Link): Record<string, Handler> {
     async 'tool.execute.after'(input: ToolCall, output: ToolResult) {
       const session = await link.open(input.sessionID)
       session.running.delete(input.callID)
+      // A subagent's stop comes before the result of the call that started it.
+      const subagents = [...link.sessions.values()].filter(({ root }) => root === session)
+      await Promise.all(subagents.map(({ settled }) => settled))
       const { context } = await link.ask(session, 'tool.execute.after', { input, output })
       if (!context) return
       if (output.content) output.content.push({ type: 'text', text: context })

@@ -94,12 +94,12 @@ export class Link {
     }
   }
 
-  #announce(directive: HostAnswer): HostAnswer {
-    const { message, verdict } = directive
+  #announce(answer: HostAnswer): HostAnswer {
+    const { message, verdict } = answer
     if (message) this.#show(message)
     // OpenCode hides the reason for a blocked prompt.
     if (verdict?.decision === 'block') this.#show(verdict.reason)
-    return directive
+    return answer
   }
 
   #show(message: string): void {
