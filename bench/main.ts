@@ -3,6 +3,7 @@ import { cpus } from 'node:os'
 import { audit } from './audit.ts'
 import { backfill, bulkImport } from './bulk.ts'
 import { guard } from './guard.ts'
+import { guardScale } from './guard-scale.ts'
 import { large, oneShot, transcript, warm } from './hooks.ts'
 import { identity } from './identity.ts'
 import { overlay } from './overlay.ts'
@@ -20,6 +21,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   transcript,
   resident,
   guard,
+  'guard-scale': guardScale,
   audit,
   'empty-store': empty,
   'large-store': full,

@@ -1,22 +1,32 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, expect, test } from 'vitest'
 import { expandGlob } from './glob.ts'
 
 const root = mkdtempSync(join(tmpdir(), 'glob-'))
-mkdirSync(join(root, 'src'))
-for (const file of ['.env', 'a.ts', 'b.ts', 'src/c.ts']) writeFileSync(join(root, file), '')
+mkdirSync(join(root, 'src/lib'), { recursive: true })
+for (const file of ['.env', 'a.ts', 'b.ts', 'src/c.ts', 'src/lib/d.ts'])
+  writeFileSync(join(root, file), '')
 afterAll(() => rmSync(root, { recursive: true }))
 
+async function* list(folder) {
+  if (existsSync(folder)) yield* readdirSync(folder, { withFileTypes: true })
+}
+
 test.each([
-  ['*', 9, ['a.ts', 'b.ts', 'src']],
-  ['*', 1, ['a.ts']],
-  ['.*', 9, ['.env']],
-  ['*/', 9, ['src']],
-  ['*/?.ts', 9, ['src/c.ts']],
-  ['[!a].ts', 9, ['b.ts']],
-  ['none/*', 9, []],
-])('%s, up to %i', (pattern, limit, names) => {
-  expect(expandGlob(pattern, root, limit)).toEqual(names.map((name) => join(root, name)))
+  ['*', ['a.ts', 'b.ts', 'src']],
+  ['.*', ['.env']],
+  ['*/', ['src']],
+  ['*/?.ts', ['src/c.ts']],
+  ['[!a].ts', ['b.ts']],
+  ['none/*', []],
+  [`${root}/a*`, ['a.ts']],
+  ['src/**/*.ts', ['src/c.ts', 'src/lib/d.ts']],
+  ['src/**', ['src/c.ts', 'src/lib', 'src/lib/d.ts']],
+  ['**/', ['src', 'src/lib']],
+])('%s matches %j', async (pattern, names) => {
+  const matches = []
+  for await (const path of expandGlob(pattern, root, { list })) matches.push(path)
+  expect(matches).toEqual(names.map((name) => join(root, name)))
 })

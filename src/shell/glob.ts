@@ -1,41 +1,72 @@
-import { existsSync } from 'node:fs'
-import { resolve } from 'node:path'
-import { entriesIn } from '../system/files.ts'
+import { type Dirent, existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { tryStat } from '../system/files.ts'
+import { THIS_PLATFORM } from '../system/path-rules.ts'
+import { pathFrom, toPosix } from '../system/paths.ts'
 import { wildcard } from './wildcard.ts'
 
-/** How many folders one pattern may list, however few of their entries match. */
-const MAX_FOLDERS = 2000
 const WILDCARD = /[*?[]/
 
-/**
- * The absolute paths that bash would match, at most `limit` of them, in order. As in bash,
- * only a literal dot matches a leading dot, `**` is `*`, and a final slash keeps only folders.
- */
-export function expandGlob(pattern: string, cwd: string, limit: number): string[] {
-  const segments = pattern.split('/')
-  const matches: string[] = []
-  let foldersLeft = MAX_FOLDERS
+export interface GlobOptions {
+  /** Reads a folder. The caller decides how long that may go on, and what a failure means. */
+  list(folder: string): AsyncIterable<Dirent>
+  /** A wildcard matches a leading dot too, as under bash's `dotglob`. */
+  matchesDots?: boolean
+}
 
-  function descend(path: string, depth: number): void {
-    if (matches.length >= limit) return
+/**
+ * The absolute paths that a shell could match. A final slash keeps only folders. `**` reaches any
+ * depth, as it does in zsh and under bash's `globstar`.
+ */
+export function expandGlob(
+  pattern: string,
+  cwd: string,
+  { list, matchesDots = false }: GlobOptions,
+): AsyncIterable<string> {
+  const segments = toPosix(pattern).split('/')
+
+  async function* descend(path: string, depth: number): AsyncGenerator<string> {
     const segment = segments[depth]
     if (segment === undefined) {
-      matches.push(resolve(path))
+      yield path
+    } else if (segment === '') {
+      if (tryStat(path)?.isDirectory()) yield* descend(path, depth + 1)
     } else if (!WILDCARD.test(segment)) {
-      if (existsSync(`${path}/${segment}`)) descend(`${path}/${segment}`, depth + 1)
-    } else if (foldersLeft-- > 0) {
-      const names = entriesIn(path)
-        .map(({ name }) => name)
-        .filter(nameMatcher(segment))
-      for (const name of names.sort()) descend(`${path}/${name}`, depth + 1)
+      if (existsSync(join(path, segment))) yield* descend(join(path, segment), depth + 1)
+    } else {
+      yield* matchIn(path, segment, depth)
     }
   }
 
-  descend(pattern.startsWith('/') ? '/' : cwd, 0)
-  return matches
+  async function* matchIn(folder: string, segment: string, depth: number): AsyncGenerator<string> {
+    const isLast = depth === segments.length - 1
+    const isDeep = segment === '**'
+    const fits = nameMatcher(segment, matchesDots)
+    if (isDeep && segments[depth + 1]) yield* descend(folder, depth + 1)
+    for await (const entry of list(folder)) {
+      if (!fits(entry.name)) continue
+      const path = join(folder, entry.name)
+      const goesDeeper = isDeep && entry.isDirectory()
+      if (isLast) yield path
+      else if (!entry.isFile() && !(goesDeeper && segments[depth + 1]))
+        yield* descend(path, depth + 1)
+      if (goesDeeper) yield* matchIn(path, segment, depth)
+    }
+  }
+
+  const found = segments.findIndex((segment) => WILDCARD.test(segment))
+  const fixed = found < 0 ? segments.length : found
+  const start = fixed === 0 ? cwd : pathFrom(cwd, `${segments.slice(0, fixed).join('/')}/`)
+  return descend(start, fixed)
 }
 
-function nameMatcher(segment: string): (name: string) => boolean {
+/** Where names ignore case, some shells' patterns do too, so either kind of match counts. */
+function nameMatcher(segment: string, matchesDots: boolean): (name: string) => boolean {
+  const { fold, ignoresCase } = THIS_PLATFORM
   const fits = wildcard(segment)
-  return (name) => (segment.startsWith('.') || !name.startsWith('.')) && fits(name)
+  const fitsFolded = wildcard(fold(segment))
+  return (name) => {
+    if (name.startsWith('.') && !matchesDots && !segment.startsWith('.')) return false
+    return fits(name) || (ignoresCase && fitsFolded(fold(name)))
+  }
 }

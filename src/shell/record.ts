@@ -37,9 +37,12 @@ export function record(program: string, words: Value[], frame: Frame): void {
   analysis.commands.push(command)
 }
 
+/** The program of a command that stands for code which could not be read. */
+export const HIDDEN_CODE = '$code'
+
 /** Records that code runs which a limit of the analysis hides. */
 export function recordHiddenCode(frame: Frame): void {
-  record('$SHELL', [approximate('-')], frame)
+  record(HIDDEN_CODE, [approximate('-')], frame)
 }
 
 /** As much of the standard input as is known from the line itself. */

@@ -1,5 +1,5 @@
 const TOKEN = /\[[!^]?\]?(?:\[:[a-z]+:\]|[^\]])*\]|./gs
-export const CLASSES: Record<string, string> = {
+const CLASSES: Record<string, string> = {
   '[:alnum:]': 'a-zA-Z0-9',
   '[:alpha:]': 'a-zA-Z',
   '[:digit:]': '0-9',

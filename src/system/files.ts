@@ -29,7 +29,7 @@ export function readText(path: string): string | undefined {
   }
 }
 
-/** None if the folder cannot be listed: a command that is being judged could not list it either. */
+/** None if the folder cannot be listed. */
 export function entriesIn(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true })

@@ -6,6 +6,7 @@ import { posix } from 'node:path'
  */
 export interface PathRules {
   separator: '/' | '\\'
+  ignoresCase: boolean
   /** Takes any spelling that the platform knows, absolute or relative. */
   toPosix(path: string): string
   /** The spelling that Node and git take. */
@@ -22,16 +23,18 @@ export function foldCase(name: string): string {
 
 export const LINUX: PathRules = {
   separator: '/',
+  ignoresCase: false,
   toPosix: unchanged,
   toNative: unchanged,
   fold: unchanged,
 }
 
 /** Its default file system ignores both case and Unicode form. */
-export const MACOS: PathRules = { ...LINUX, fold: foldCase }
+export const MACOS: PathRules = { ...LINUX, ignoresCase: true, fold: foldCase }
 
 export const WINDOWS: PathRules = {
   separator: '\\',
+  ignoresCase: true,
   toPosix: (path) =>
     path
       .replaceAll('\\', '/')

@@ -1,6 +1,8 @@
 import { join } from 'node:path'
 import type { Tool } from '../../src/core/events.ts'
+import { type Finding, findingsIn } from '../../src/plugins/guard/judge.ts'
 import type { GuardContext, Rule } from '../../src/plugins/guard/rule.ts'
+import { RULES } from '../../src/plugins/guard/rules/index.ts'
 import { analyse } from '../../src/shell/index.ts'
 import { homeAt } from '../../src/system/home.ts'
 
@@ -32,20 +34,27 @@ export function contextOf(call: string | Partial<Tool>, userHome = '/nowhere/use
     userHome,
     belay: homeAt(join(userHome, '.belay')),
     settings: { off: [], protected_branches: [], secret_files: [] },
+    env: {},
   }
 }
 
-/** The first loss that one of these rules finds. */
+/** The words of the first finding by these rules. */
 export async function lossBy(
   rules: readonly Rule[],
   context: GuardContext,
 ): Promise<string | undefined> {
-  const losses = rules.flatMap((rule) => {
-    if (context.tool.command === undefined) return [rule.tool?.(context)]
-    const shown = context.commands.filter(
-      ({ program }) => rule.programs === 'all' || rule.programs?.includes(program),
-    )
-    return shown.map((command) => rule.command?.(command, context))
-  })
-  return (await Promise.all(losses)).find(Boolean)
+  const first = await findingsIn(context, rules).next()
+  return first.value?.words
+}
+
+/** Every finding in a line, which is only analysed, never run. */
+export async function findingsOf(
+  line: string,
+  userHome: string,
+  env: GuardContext['env'] = {},
+): Promise<Finding[]> {
+  const findings: Finding[] = []
+  for await (const finding of findingsIn({ ...contextOf(line, userHome), env }, RULES))
+    findings.push(finding)
+  return findings
 }

@@ -23,7 +23,7 @@ async function verdictOn(command) {
   const tool = { kind: 'execute', name: 'shell', input: {}, command, commands, paths: [] }
   const place = { cwd: box.project, worktree: box.project, userHome: box.home }
   const settings = readTable(GUARD_TABLE, loadConfig(belay).value).value
-  return (await judge({ tool, commands, belay, settings, ...place })) ? 'stop' : 'pass'
+  return (await judge({ tool, commands, belay, settings, env: {}, ...place })) ? 'stop' : 'pass'
 }
 
 async function misjudged(cases, wrap = (line) => line) {

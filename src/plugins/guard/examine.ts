@@ -9,29 +9,38 @@ import type { GuardSettings } from './settings.ts'
 
 const LONGEST_LOSS = 1200
 
-/** Why a call must be stopped. It has no finding if the call could not be checked. */
+/** Why a call must be stopped. It has no finding if its command line could not be read at all. */
 export interface Objection {
   reason: string
   finding?: Finding
 }
 
+type Services = Pick<BuiltinContext<GuardSettings>, 'home' | 'settings' | 'off' | 'env'>
+
 export async function examine(
   { tool, cwd, worktree }: HookEvent<'pre-tool'>,
-  { home, settings, off }: Pick<BuiltinContext<GuardSettings>, 'home' | 'settings' | 'off'>,
+  { home, settings, off, env }: Services,
 ): Promise<Objection | undefined> {
   const rulesOff = settings.off.map((id) => (id.startsWith('guard.') ? id : `guard.${id}`))
   try {
     const { commands } = tool
-    const context = { tool, commands, cwd, worktree, userHome: homedir(), belay: home, settings }
+    const place = { cwd, worktree, userHome: homedir() }
+    const context = { tool, commands, ...place, belay: home, settings, env }
     const finding = await judge(context, [...off, ...rulesOff])
     return finding && { finding, reason: describeFinding(finding) }
   } catch (error) {
-    return { reason: `This call could not be checked: ${sentence(messageOf(error))}` }
+    return { reason: describeUnchecked(messageOf(error)) }
   }
 }
 
-function describeFinding({ rule, loss }: Finding): string {
-  return `${sentence(loss)} ${sentence(rule.instead)} (Rule ${rule.id}.)`
+function describeFinding({ rule, words, isUnchecked }: Finding): string {
+  if (isUnchecked) return describeUnchecked(words)
+  return `${sentence(words)} ${sentence(rule.instead)} (Rule ${rule.id}.)`
+}
+
+function describeUnchecked(cause: string): string {
+  const advice = 'Remove the cause, or do it in smaller steps that name their paths.'
+  return `This call could not be checked: ${sentence(cause)} ${advice}`
 }
 
 /** A loss quotes file names and commit subjects, which are anybody's text. */

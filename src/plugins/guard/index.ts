@@ -3,10 +3,12 @@ import { examine } from './examine.ts'
 import { hasPass, noteStop, passCodeOf, spendPass } from './passes.ts'
 import { RULES, switchesOf } from './rules/index.ts'
 import { GUARD_TABLE } from './settings.ts'
+import { GIT_VARIABLES } from './state/ask-git.ts'
 
 export const guard = defineBuiltin({
   ...GUARD_TABLE,
   needs: [{ event: 'pre-tool', effect: 'ask', to: 'ask you, so it denies' }],
+  variables: [...GIT_VARIABLES, 'TMPDIR'],
   switches: RULES.flatMap(switchesOf),
   commands: async () => (await import('./commands/index.ts')).COMMANDS,
   hooks: {

@@ -1,44 +1,71 @@
 import type { Command } from '../../core/command.ts'
 import { messageOf } from '../../core/errors.ts'
+import { HIDDEN_CODE } from '../../shell/record.ts'
+import { GitError } from '../../system/git.ts'
+import { THIS_PLATFORM } from '../../system/path-rules.ts'
+import { type ListedLoss, type Loss, listedLoss, Unchecked } from './loss.ts'
 import type { GuardContext, Rule } from './rule.ts'
 import { RULES, switchesOf } from './rules/index.ts'
+import { pause } from './state/time-limit.ts'
 
-export interface Finding {
+export interface Finding extends ListedLoss {
   rule: Rule
-  loss: string
   /** Absent when the call is not a shell's. */
   command?: Command
+  /** The rule could not tell what would be lost, and `words` says why. */
+  isUnchecked: boolean
 }
 
-const MOST_PROGRAMS = 1000
-const FOR_TOOLS = RULES.filter(({ tool }) => tool)
-const byProgram = new Map<string, Rule[]>()
-
-/** The first loss that a rule finds in this call. Throws if a rule fails. */
+/** The first finding in this call, by the rules that are not switched off. */
 export async function judge(
   context: GuardContext,
   off: readonly string[] = [],
 ): Promise<Finding | undefined> {
+  const isOn = (rule: Rule): boolean => !switchesOf(rule).some((name) => off.includes(name))
+  const first = await findingsIn(context, off.length > 0 ? RULES.filter(isOn) : RULES).next()
+  return first.value
+}
+
+/** Every finding in this call, in the order of its commands. Each is looked for when asked for. */
+export async function* findingsIn(
+  context: GuardContext,
+  rules: readonly Rule[],
+): AsyncGenerator<Finding, undefined> {
   const isShell = context.tool.command !== undefined
+  // Where names ignore case, `RM` starts `rm`. The commands are the guard's own copy.
+  for (const command of context.commands) command.program = THIS_PLATFORM.fold(command.program)
   for (const command of isShell ? context.commands : [undefined]) {
-    for (const rule of command ? rulesFor(command.program) : FOR_TOOLS) {
-      if (off.length > 0 && switchesOf(rule).some((name) => off.includes(name))) continue
+    for (const rule of rules) {
+      if (command && rule.programs !== 'all' && !rule.programs?.includes(command.program)) continue
       try {
         const found = command ? rule.command?.(command, context) : rule.tool?.(context)
         const loss = found && (await found)
-        if (loss) return { rule, loss, command }
+        if (loss) yield { ...toListed(loss, command), rule, command, isUnchecked: false }
+        else if (command?.isApproximate) requireExact(command, rule)
+        const paused = pause(context)
+        if (paused) await paused
       } catch (error) {
-        throw new Error(`the rule ${rule.id} failed (${messageOf(error)})`, { cause: error })
+        yield { ...toListed(describeFailure(error, rule)), rule, command, isUnchecked: true }
       }
     }
   }
-  return undefined
 }
 
-function rulesFor(program: string): Rule[] {
-  const known = byProgram.get(program)
-  if (known) return known
-  const rules = RULES.filter(({ programs }) => programs === 'all' || programs?.includes(program))
-  if (byProgram.size < MOST_PROGRAMS) byProgram.set(program, rules)
-  return rules
+function toListed(loss: NonNullable<Loss>, command?: Command): ListedLoss {
+  if (typeof loss === 'string') return listedLoss(loss, { isComplete: false })
+  const isExact = !command || (command.unknown.length === 0 && !command.isApproximate)
+  return isExact ? loss : listedLoss(loss.words, { ...loss.lost, isComplete: false })
+}
+
+function requireExact(command: Command, rule: Rule): void {
+  const tooMuch = 'the line is too long or too deeply nested to work out'
+  if (command.program === HIDDEN_CODE) throw new Unchecked(`${tooMuch} all that it runs`)
+  if (rule.watches?.(command))
+    throw new Unchecked(`${tooMuch} what \`${command.program || '>'}\` would act on`)
+}
+
+function describeFailure(error: unknown, rule: Rule): string {
+  if (error instanceof Unchecked) return error.message
+  if (error instanceof GitError) return `git could not say what would be lost (${error.message})`
+  return `the rule ${rule.id} failed (${messageOf(error)})`
 }

@@ -1,6 +1,8 @@
 import type { Command } from '../../core/command.ts'
 import type { Tool } from '../../core/events.ts'
+import type { Environment } from '../../core/host.ts'
 import type { Home } from '../../system/home.ts'
+import type { Loss } from './loss.ts'
 import type { GuardSettings } from './settings.ts'
 
 /** What a rule knows about one tool call. */
@@ -14,10 +16,9 @@ export interface GuardContext {
   userHome: string
   belay: Home
   settings: GuardSettings
+  /** The agent's values for the guard's `variables`. */
+  env: Environment
 }
-
-/** What would be lost or exposed, in words, or nothing if this call is harmless after all. */
-export type Loss = string | undefined
 
 export interface Rule {
   /** `family.name`. Users switch a rule, or a family, off by it. */
@@ -28,6 +29,8 @@ export interface Rule {
   programs?: readonly string[] | 'all'
   /** Runs for every shell command, so it checks the arguments before it reads the disk or git. */
   command?: (command: Command, context: GuardContext) => Loss | Promise<Loss>
+  /** Whether it could stop this command if a limit of the analysis had not hidden part of it. */
+  watches?: (command: Command) => boolean
   /** For a call that is not a shell's, such as a read or an edit. */
   tool?: (context: GuardContext) => Loss | Promise<Loss>
 }

@@ -49,7 +49,8 @@ async function explainLine(line: string, { json }: Options): Promise<void> {
   const commands = parseCommands(line, place.cwd, config.shell.wrappers, process.env)
   event.tool.commands = commands
   const settings = readTable(GUARD_TABLE, config).value
-  const { finding, reason } = (await examine(event, { home, settings, off })) ?? {}
+  const { finding, reason } =
+    (await examine(event, { home, settings, off, env: process.env })) ?? {}
   const verdict = reason && !isOff(off, 'guard') ? 'stop' : 'pass'
   if (json) return printJson({ verdict, rule: finding?.rule.id, reason, commands })
 

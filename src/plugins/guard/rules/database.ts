@@ -1,5 +1,6 @@
 import type { Command } from '../../../core/command.ts'
-import type { Loss, Rule } from '../rule.ts'
+import type { Loss } from '../loss.ts'
+import type { Rule } from '../rule.ts'
 import { describeCommand, isListed, isOption, type Phrases, phraseRule } from './phrases.ts'
 import { lossByScript, lossBySql } from './statements.ts'
 
@@ -176,12 +177,14 @@ export const DATABASE: readonly Rule[] = [
     instead: `Narrow it with a condition. ${BACK_UP}`,
     programs: 'all',
     command: lossByStatement,
+    watches: (command) => isListed(SQL_CLIENTS, command) || isListed(SCRIPT_CLIENTS, command),
   },
   {
     id: 'database.flush',
     instead: 'Delete only the keys that you mean, by name.',
     programs: KEY_STORE_CLIENTS,
     command: lossByFlush,
+    watches: () => true,
   },
   phraseRule({ id: 'database.drop', effect: 'drop stored data', instead: BACK_UP, table: DROPS }),
   {

@@ -1,6 +1,5 @@
 import type { Command } from '../../../core/command.ts'
 import type { GuardContext, Rule } from '../rule.ts'
-import { stopIfGitFails } from '../state/ask-git.ts'
 import {
   deletedByScript,
   foundAndDeleted,
@@ -9,6 +8,8 @@ import {
   removed,
   type TargetFinder,
 } from '../state/deletions.ts'
+import { resolveParentLinks } from '../state/disk.ts'
+import { findDeletes } from '../state/find.ts'
 import {
   outsideProject,
   repositoryHistory,
@@ -17,8 +18,10 @@ import {
   type ZonedTarget,
 } from '../state/losses.ts'
 import { redirectedOver, replaced, teedOver, truncated } from '../state/overwrites.ts'
+import { perCall } from '../state/per-call.ts'
 import { zoneOf } from '../state/places.ts'
-import { resolveParentLinks, type Target } from '../state/targets.ts'
+import type { Target } from '../state/targets.ts'
+import { collect } from '../state/time-limit.ts'
 
 /** How to tell what each program would destroy. A redirection can follow any program. */
 const TARGET_FINDERS = new Map<string, TargetFinder>([
@@ -60,9 +63,6 @@ export const FILES: Rule[] = [
   }),
 ]
 
-/** The three rules share the targets found for a command. */
-const targetCache = new WeakMap<Command, { context: GuardContext; targets: ZonedTarget[] }>()
-
 function fileRule({
   id,
   instead,
@@ -74,29 +74,30 @@ function fileRule({
     programs: 'all',
     command(command, context) {
       const isCandidate = TARGET_FINDERS.has(command.program) || command.truncates.length > 0
-      const targets = isCandidate ? destroyedBy(command, context) : []
-      return targets.length > 0 ? stopIfGitFails(() => check(targets, context, command)) : undefined
+      if (!isCandidate) return undefined
+      return destroyedBy(context, command).then((targets) => check(targets, context, command))
     },
-    tool(context) {
-      if (context.tool.kind !== 'delete') return undefined
-      const targets = context.tool.paths.map((path) => ({ path: resolveParentLinks(path) }))
-      return stopIfGitFails(() => check(withZones(targets, context), context))
+    watches({ program, args, isRemote, truncates }) {
+      if (truncates.some((path) => !path.startsWith('/dev/'))) return true
+      const finder = isRemote ? undefined : TARGET_FINDERS.get(program)
+      return program === 'find' ? findDeletes(args) : !!finder && finder !== deletedByScript
+    },
+    async tool(context) {
+      const { kind, paths } = context.tool
+      if (kind !== 'delete') return undefined
+      const targets = paths.map((path) => ({ path: resolveParentLinks(path, context) }))
+      return check(await withZones(targets, context), context)
     },
   }
 }
 
-function destroyedBy(command: Command, context: GuardContext): ZonedTarget[] {
-  const known = targetCache.get(command)
-  if (known?.context === context) return known.targets
+/** The three rules share the targets found for a command. */
+const destroyedBy = perCall(async (context, command: Command) => {
   const findTargets = command.isRemote ? undefined : TARGET_FINDERS.get(command.program)
-  const targets = withZones(
-    [...(findTargets?.(command, context) ?? []), ...redirectedOver(command, context)],
-    context,
-  )
-  targetCache.set(command, { context, targets })
-  return targets
-}
+  const named = (await findTargets?.(command, context)) ?? []
+  return withZones([...named, ...(await redirectedOver(command, context))], context)
+})
 
-function withZones(targets: readonly Target[], context: GuardContext): ZonedTarget[] {
-  return targets.map((target) => ({ ...target, zone: zoneOf(target.path, context) }))
+function withZones(targets: readonly Target[], context: GuardContext): Promise<ZonedTarget[]> {
+  return collect(context, targets, (target) => [{ ...target, zone: zoneOf(target.path, context) }])
 }

@@ -1,4 +1,5 @@
-import type { Loss, Rule } from '../rule.ts'
+import type { Loss } from '../loss.ts'
+import type { Rule } from '../rule.ts'
 import {
   checkingOut,
   cleaning,
@@ -6,6 +7,7 @@ import {
   discardingIn,
   EDITS,
   submodulesNamed,
+  UNSTAGED,
   worktreesNamed,
 } from '../state/discards.ts'
 import { branchAfter } from '../state/earlier-commands.ts'
@@ -32,7 +34,7 @@ export const GIT: Rule[] = [
       restore(call) {
         const { options, words } = call
         if (options.has('-p', '--patch')) return undefined
-        if (!options.has('-S', '--staged')) return discarding(call, ['unstaged'], words)
+        if (!options.has('-S', '--staged')) return discarding(call, UNSTAGED, words)
         return options.has('-W', '--worktree') ? discarding(call, EDITS, words) : undefined
       },
       rm(call) {
@@ -43,7 +45,7 @@ export const GIT: Rule[] = [
       'checkout-index'(call) {
         const { options, words } = call
         if (!options.has(...FORCE) || options.has('--prefix')) return undefined
-        return discarding(call, ['unstaged'], options.has('-a', '--all') ? ['.'] : words)
+        return discarding(call, UNSTAGED, options.has('-a', '--all') ? ['.'] : words)
       },
       'read-tree': (call) =>
         call.options.has('--reset') && call.options.has('-u') ? discarding(call, EDITS) : undefined,

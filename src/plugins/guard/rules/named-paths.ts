@@ -1,18 +1,24 @@
-import { isAbsolute, resolve } from 'node:path'
+import { isAbsolute } from 'node:path'
 import type { Command } from '../../../core/command.ts'
-import { expandGlob } from '../../../shell/glob.ts'
 import type { Operand } from '../../../shell/options.ts'
-
-const MOST_MATCHES = 500
+import { pathFrom } from '../../../system/paths.ts'
+import type { GuardContext } from '../rule.ts'
+import { matchesOf } from '../state/targets.ts'
+import { collect } from '../state/time-limit.ts'
 
 /** The paths that these operands stand for. They stay as written where the folder is not known. */
-export function namedPaths(command: Command, operands: readonly Operand[]): string[] {
-  return operands.flatMap(({ value, position }) => {
+export function namedPaths(
+  command: Command,
+  operands: readonly Operand[],
+  context: GuardContext,
+): Promise<string[]> {
+  return collect(context, operands, ({ value, position }) => {
     const cwd = isAbsolute(value) ? '/' : command.cwd
-    if (cwd === undefined || command.isRemote || command.unknown.includes(position)) return value
+    if (cwd === undefined || command.isRemote || command.unknown.includes(position)) return [value]
+    // The shell matches a pattern with the user's own rights, even for `sudo`.
     return command.globs.includes(position)
-      ? expandGlob(value, cwd, MOST_MATCHES)
-      : resolve(cwd, value)
+      ? matchesOf(value, command, context, { skipsDenied: true })
+      : [pathFrom(cwd, value)]
   })
 }
 
@@ -23,7 +29,7 @@ export function inlineScript({ program, args, input }: Command): string | undefi
   return at < 0 ? input : args.slice(at + 1).join('\n')
 }
 
-/** The short quoted strings of a script, any of which may be a path. */
+/** The quoted strings of a script that could be paths. */
 export function literalsIn(script: string): string[] {
-  return [...script.matchAll(/(['"])([^'"`\s]{1,300})\1/g)].flatMap(([, , text]) => text ?? [])
+  return [...script.matchAll(/(['"])([^'"`\s]{1,4096})\1/g)].flatMap(([, , text]) => text ?? [])
 }

@@ -82,6 +82,10 @@ export function isListed(table: Phrases, call: Invocation): boolean {
   return tool !== undefined && isListed(table, tool)
 }
 
+export function hasProgram(table: Phrases, { program }: Invocation): boolean {
+  return Object.hasOwn(table, entryOf(ALIASES, program) ?? program)
+}
+
 /** A rule that stops what the table lists. `effect` completes "the command would…". */
 export function phraseRule(rule: {
   id: string
@@ -96,6 +100,7 @@ export function phraseRule(rule: {
     programs: 'all',
     command: (command) =>
       isListed(table, command) ? `${describeCommand(command)} would ${effect}` : undefined,
+    watches: (command) => command.unknown.length > 0 && hasProgram(table, command),
   }
 }
 

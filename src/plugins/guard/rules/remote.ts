@@ -1,6 +1,7 @@
 import { wildcard } from '../../../shell/wildcard.ts'
 import { checkoutOf } from '../../../system/project.ts'
-import type { Loss, Rule } from '../rule.ts'
+import type { Loss } from '../loss.ts'
+import type { Rule } from '../rule.ts'
 import { askGit, settingsOf } from '../state/ask-git.ts'
 import { branchAfter } from '../state/earlier-commands.ts'
 import { type GitCall, gitRule } from '../state/git-call.ts'

@@ -1,12 +1,14 @@
-import { type Dirent, existsSync, statSync } from 'node:fs'
-import { basename, isAbsolute, join } from 'node:path'
+import { existsSync } from 'node:fs'
+import { basename, isAbsolute } from 'node:path'
 import { starWildcard } from '../../../shell/wildcard.ts'
-import { entriesIn, readText } from '../../../system/files.ts'
+import { tryStat } from '../../../system/files.ts'
+import { THIS_PLATFORM } from '../../../system/path-rules.ts'
+import { toPosix } from '../../../system/paths.ts'
 import { canonical } from '../../../system/project.ts'
 import type { GuardContext } from '../rule.ts'
+import { type ReadOptions, walk } from '../state/disk.ts'
+import { textStart } from '../state/text.ts'
 
-const LARGEST_BYTES = 256 * 1024
-const MOST_ENTRIES = 5000
 const NOT_SEARCHED = ['.git', 'node_modules', '.venv', 'venv', 'vendor', 'target', '__pycache__']
 
 const EXAMPLE =
@@ -38,20 +40,26 @@ const SECRET_VALUE =
 export function isSecretFile(path: string, context: GuardContext): boolean {
   if (context.settings.secret_files.some((pattern) => isDeclared(path, pattern, context)))
     return true
-  const name = basename(path)
+  const spelling = spellingOf(path)
+  const name = basename(spelling)
   if (EXAMPLE.test(name) || SOURCE.test(name)) return false
   const isHere = isAbsolute(path)
   // Agents try `.env` in every project, so reading one that does not exist is not stopped.
   if (DOTENV.test(name)) return !isHere || (existsSync(path) && !isFolder(path))
-  if (CREDENTIALS.some((ending) => ending.test(isHere ? path : `/${path}`))) return true
-  if (KEY_FILE.test(name)) {
-    const text = isHere ? smallText(path) : undefined
-    if (text === undefined) return !isHere && /key/.test(name)
-    return (
-      text.includes('PRIVATE KEY') || !(PUBLIC_PART.test(text) || /cert|chain|pub|^ca\b/.test(name))
-    )
-  }
-  return SETTINGS_FILE.test(name) && isHere && SECRET_VALUE.test(smallText(path) ?? '')
+  if (CREDENTIALS.some((ending) => ending.test(isHere ? spelling : `/${spelling}`))) return true
+  const isKey = KEY_FILE.test(name)
+  if (!isKey && !SETTINGS_FILE.test(name)) return false
+  const start = isHere ? textStart(path) : undefined
+  // The command may have rights that the guard lacks, so the name decides.
+  if (!start) return isHere ? !!tryStat(path)?.isFile() : isKey && /key/.test(name)
+  const { text, isWhole } = start
+  if (!isKey) return !isWhole || SECRET_VALUE.test(text)
+  if (text.includes('PRIVATE KEY')) return true
+  return isWhole && !PUBLIC_PART.test(text) && !/cert|chain|pub|^ca\b/.test(name)
+}
+
+function spellingOf(path: string): string {
+  return THIS_PLATFORM.fold(toPosix(path))
 }
 
 /** As `isSecretFile`, for a file of this machine that may be a link to one. */
@@ -64,45 +72,30 @@ export function isNamedAsSecret(path: string, context: GuardContext): boolean {
   return isSecretFile(path.replace(/^\/+/, ''), context)
 }
 
-/** The secret files under a folder, nearest first, among a bounded number of entries. */
-export function secretFilesUnder(
+/** The secret files under a folder, nearest first. */
+export async function secretFilesUnder(
   top: string,
   context: GuardContext,
-  admits: (entry: Dirent) => boolean,
-): string[] {
+  { admits, skipsDenied }: ReadOptions & { admits(name: string, isFolder: boolean): boolean },
+): Promise<string[]> {
+  const enters = (folder: string): boolean =>
+    !NOT_SEARCHED.includes(basename(folder)) && admits(basename(folder), true)
   const found: string[] = []
-  const folders = [top]
-  let entriesLeft = MOST_ENTRIES
-  for (const folder of folders) {
-    for (const entry of entriesIn(folder)) {
-      if (entriesLeft-- === 0) return found
-      if (!admits(entry)) continue
-      const path = join(folder, entry.name)
-      if (entry.isDirectory() && !NOT_SEARCHED.includes(entry.name)) folders.push(path)
-      if (entry.isFile() && isSecretFile(path, context)) found.push(path)
-    }
-  }
+  for await (const { path, entry } of walk(top, context, { enters, skipsDenied }))
+    if (entry.isFile() && admits(entry.name, false) && isSecretFile(path, context)) found.push(path)
   return found
 }
 
-/** The text of an ordinary file that is small enough to look at. */
-export function smallText(path: string): string | undefined {
-  try {
-    const stats = statSync(path)
-    return stats.isFile() && stats.size <= LARGEST_BYTES ? readText(path) : undefined
-  } catch {
-    // What Belay cannot read, the command cannot print.
-    return undefined
-  }
-}
-
 export function isFolder(path: string): boolean {
-  return isAbsolute(path) && existsSync(`${path}/.`)
+  return isAbsolute(path) && tryStat(path)?.isDirectory() === true
 }
 
 /** A pattern matches the end of a path, or a folder above it, unless it starts at `/` or `~`. */
-function isDeclared(path: string, pattern: string, { userHome }: GuardContext): boolean {
-  const plain = pattern.replace(/^~(?=\/)/, () => userHome).replace(/^(?:\.|\*\*)\/|\/$/g, '')
+function isDeclared(file: string, pattern: string, { userHome }: GuardContext): boolean {
+  const path = spellingOf(file)
+  const plain = spellingOf(pattern)
+    .replace(/^~(?=\/)/, () => spellingOf(userHome))
+    .replace(/^(?:\.|\*\*)\/|\/$/g, '')
   if (!plain.includes('/')) return path.split('/').slice(-2).some(starWildcard(plain))
   const whole = (isAbsolute(plain) ? plain : `*/${plain}`).replaceAll('**/', '*')
   const rooted = isAbsolute(path) ? path : `/${path}`

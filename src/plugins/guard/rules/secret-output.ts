@@ -1,7 +1,7 @@
 import type { Command } from '../../../core/command.ts'
 import { parseOptions } from '../../../shell/options.ts'
 import type { GuardContext } from '../rule.ts'
-import { findReadCommand } from '../state/earlier-commands.ts'
+import { findReadCommand, runsOf } from '../state/earlier-commands.ts'
 import { entryOf } from './phrases.ts'
 import { SEARCHERS, type Search, searchOf } from './secret-search.ts'
 
@@ -66,8 +66,8 @@ export function filtersBeforeOutput(start: Command, context: GuardContext): Sear
 /** The command that prints what a `read` has taken. */
 function echoOf(read: Command, context: GuardContext): Command | undefined {
   if (read.program !== 'read') return undefined
-  return context.commands.find(
-    (each) => ECHOES.includes(each.program) && findReadCommand(each, context) === read,
+  return ECHOES.flatMap((program) => runsOf(program, context)).find(
+    (each) => findReadCommand(each, context) === read,
   )
 }
 

@@ -1,9 +1,14 @@
-import { basename, resolve } from 'node:path'
+import { existsSync } from 'node:fs'
+import { basename } from 'node:path'
 import type { Command } from '../../../core/command.ts'
 import { type Operand, parseOptions } from '../../../shell/options.ts'
+import { pathFrom } from '../../../system/paths.ts'
+import { Unchecked } from '../loss.ts'
 import type { GuardContext } from '../rule.ts'
-import { earlierThan, findReadCommand } from '../state/earlier-commands.ts'
+import { earlierRunsOf, findReadCommand, isEarlier } from '../state/earlier-commands.ts'
 import { parseFind } from '../state/find.ts'
+import { textPieces, textStart } from '../state/text.ts'
+import { collect, select } from '../state/time-limit.ts'
 import { inlineScript, literalsIn, namedPaths } from './named-paths.ts'
 import { entryOf, matchesPhrase } from './phrases.ts'
 import {
@@ -12,49 +17,77 @@ import {
   isSecretFile,
   leadsToSecret,
   secretFilesUnder,
-  smallText,
 } from './secret-files.ts'
 import { isHarmlessLine, seeksSecrets } from './secret-names.ts'
 import { filtersBeforeOutput, PRINTERS } from './secret-output.ts'
 import { linesFound, type Search, searchOf } from './secret-search.ts'
 
+const ELEVATORS = ['sudo', 'doas', 'su']
 const SCRIPT_FIRST = ['awk', 'gawk', 'sed', 'jq', 'yq']
 const READS_FILE = /\b(?:open|read\w*|file_get_contents|dotenv_values|file)\b/i
 const PRINTS = /\b(?:console\.\w+|print\w*|puts|pp?|echo|var_dump|stdout)\b/
 const WRITES_FILE = /\b(?:write_text|writeFile\w*|appendFile\w*|file_put_contents)\b|['"][wa]['"]/
 
 /** The secret files whose contents this command would put before the agent. */
-export function secretFilesShown(command: Command, context: GuardContext): string[] {
+export async function secretFilesShown(command: Command, context: GuardContext): Promise<string[]> {
   const search = searchOf(command)
   if (search?.isQuiet) return []
-  const named = secretFilesNamed(command, context, search)
-  const reached = [
-    ...secretFilesSearched(command, context, search),
-    ...secretFilesFed(command, context, search),
-  ]
-  if (named.length + reached.length === 0) return []
+  if (!search && !mayShowFiles(command, context)) return []
   const searches = filtersBeforeOutput(command, context)
   if (!searches) return []
+  const named = await secretFilesNamed(command, context, search)
   const isSought = searches.some(({ patterns, isWide }) => !isWide && patterns.some(seeksSecrets))
-  return [
-    ...named.filter((path) => isSought || showsSecretLine(path, searches)),
-    ...reached.filter((path) => showsSecretLine(path, searches)),
+  const others = [
+    ...(isSought ? [] : named),
+    ...(await secretFilesSearched(command, context, search)),
+    ...(await secretFilesFed(command, context, search)),
   ]
+  const shown = await collect(context, others, async (path) =>
+    (await showsSecretLine(path, searches, context)) ? [path] : [],
+  )
+  return isSought ? [...named, ...shown] : shown
 }
 
-function showsSecretLine(path: string, searches: readonly Search[]): boolean {
+function mayShowFiles(command: Command, context: GuardContext): boolean {
+  if (command.program === 'git' || inlineScript(command)) return true
+  return echoesInput(command, context) || filesPrinted(command) !== undefined
+}
+
+/** Whether it prints files or searches them, and so could print a secret one. */
+export function printsFiles(command: Command): boolean {
+  const search = searchOf(command)
+  return search ? !search.isQuiet : (filesPrinted(command) ?? []).length > 0
+}
+
+async function showsSecretLine(
+  path: string,
+  searches: readonly Search[],
+  context: GuardContext,
+): Promise<boolean> {
   if (searches.length === 0) return true
-  let text = smallText(path)
-  if (text === undefined) return searches.every(({ isWide }) => isWide)
-  for (const search of searches) text = linesFound(search, text).join('\n')
-  return !text.split('\n').every(isHarmlessLine)
+  if (!textStart(path)) {
+    // A file that is here but may not be read could hold any line.
+    const isDenied = existsSync(path) && !isFolder(path)
+    if (isDenied && context.commands.some(isElevated))
+      throw new Unchecked(`${path} could not be read`)
+    return searches.every(({ isWide }) => isWide)
+  }
+  for await (let text of textPieces(path, context)) {
+    for (const search of searches) text = linesFound(search, text).join('\n')
+    if (!text.split('\n').every(isHarmlessLine)) return true
+  }
+  return false
 }
 
-function secretFilesNamed(
+function isElevated({ via }: Command): boolean {
+  return via.some((wrapper) => ELEVATORS.includes(wrapper))
+}
+
+async function secretFilesNamed(
   command: Command,
   context: GuardContext,
   search: Search | undefined,
-): string[] {
+): Promise<string[]> {
   if (command.program === 'git')
     return shownByGit(command).filter((path) => isNamedAsSecret(path, context))
   const script = inlineScript(command)
@@ -62,7 +95,10 @@ function secretFilesNamed(
   const operands = search?.files ?? (echoesInput(command, context) ? [] : filesPrinted(command))
   if (!operands) return []
   const isSecret = command.isRemote ? isNamedAsSecret : leadsToSecret
-  return [...namedPaths(command, operands), ...command.reads].filter(
+  const paths = [...(await namedPaths(command, operands, context)), ...command.reads]
+  return select(
+    context,
+    paths,
     (path) => isSecret(path, context) || isFetchedEarlier(path, command, context),
   )
 }
@@ -78,7 +114,8 @@ function echoesInput(command: Command, context: GuardContext): boolean {
 /** A file that is not there yet, as in `cp ../app/.env .env && cat .env`. */
 function isFetchedEarlier(path: string, command: Command, context: GuardContext): boolean {
   if (!isNamedAsSecret(path, context)) return false
-  return earlierThan(command, context).some(
+  const earlier = context.commands.filter((each) => isEarlier(each, command, context))
+  return earlier.some(
     ({ args }) =>
       matchesPhrase(args, 'env pull') ||
       (args.at(-1) === basename(path) &&
@@ -123,40 +160,44 @@ function readByScript(script: string, { cwd, args }: Command): string[] {
   if (/\.keys\(|\blen\(|\.length\b|split\(['"]=['"][^)]*\)\[0\]/.test(script)) return []
   const reads =
     script.match(
-      /\b(?:open|read\w*|Path|file_get_contents|dotenv_values|file)\s*\([^)]{1,300}/gi,
+      /\b(?:open|read\w*|Path|file_get_contents|dotenv_values|file)\s*\([^)]{1,4096}/gi,
     ) ?? []
   return reads
     .flatMap(literalsIn)
-    .map((path) => (cwd && !path.startsWith('~') ? resolve(cwd, path) : path))
+    .map((path) => (cwd && !path.startsWith('~') ? pathFrom(cwd, path) : path))
 }
 
-function secretFilesSearched(
+async function secretFilesSearched(
   command: Command,
   context: GuardContext,
   search: Search | undefined,
-): string[] {
+): Promise<string[]> {
   if (!search?.isRecursive || command.isRemote) return []
-  const tops = search.files.length > 0 ? namedPaths(command, search.files) : [command.cwd ?? '']
-  return tops.filter(isFolder).flatMap((top) => secretFilesUnder(top, context, search.admits))
+  const tops =
+    search.files.length > 0 ? await namedPaths(command, search.files, context) : [command.cwd ?? '']
+  const options = { admits: search.admits, skipsDenied: !isElevated(command) }
+  return collect(context, tops, (top) =>
+    isFolder(top) ? secretFilesUnder(top, context, options) : [],
+  )
 }
 
 /** The secret files that `find` passes on, by `-exec` or through `xargs`. */
-function secretFilesFed(
+async function secretFilesFed(
   command: Command,
   context: GuardContext,
   search: Search | undefined,
-): string[] {
+): Promise<string[]> {
   const isFed = command.via.some((wrapper) => /^(?:find|xargs)\b/.test(wrapper))
   if (!isFed || command.isRemote || !(search || filesPrinted(command))) return []
-  const finder = earlierThan(command, context).findLast(({ program }) => program === 'find')
+  const finder = earlierRunsOf('find', command, context).at(-1)
   if (!finder) return []
   const { roots, reaches } = parseFind(finder.args.slice(0, endOfTests(finder.args)))
-  return roots.flatMap((root) =>
-    namedPaths(finder, [root])
-      .filter(isFolder)
-      .flatMap((top) =>
-        secretFilesUnder(top, context, () => true).filter((path) => reaches(path, top, root.value)),
-      ),
+  const options = { admits: () => true, skipsDenied: !isElevated(finder) }
+  return collect(context, roots, async (root) =>
+    collect(context, await namedPaths(finder, [root], context), async (top) => {
+      const files = isFolder(top) ? await secretFilesUnder(top, context, options) : []
+      return files.filter((path) => reaches(path, top, root.value))
+    }),
   )
 }
 

@@ -1,12 +1,12 @@
-import type { Dirent } from 'node:fs'
 import { runInNewContext } from 'node:vm'
 import type { Command } from '../../../core/command.ts'
 import { type Operand, type Options, parseOptions } from '../../../shell/options.ts'
 import { wildcard } from '../../../shell/wildcard.ts'
+import { Unchecked } from '../loss.ts'
 
 export const SEARCHERS = ['grep', 'egrep', 'fgrep', 'zgrep', 'rg', 'ag', 'ack']
 
-const LONGEST_MATCH_MS = 50
+const LONGEST_MATCH_MS = 200
 const VALUED = '-e --regexp -f --file -m --max-count -A -B -C --include --exclude --exclude-dir'
 const RG_VALUED =
   '-g --glob --iglob -t --type -T --type-not -r --replace -M -j -d --max-depth --color'
@@ -21,7 +21,7 @@ export interface Search {
   /** It prints lines besides those that match. */
   isWide: boolean
   isRecursive: boolean
-  admits(entry: Dirent): boolean
+  admits(name: string, isFolder: boolean): boolean
 }
 
 export function searchOf({ program, args }: Command): Search | undefined {
@@ -41,6 +41,8 @@ export function searchOf({ program, args }: Command): Search | undefined {
     ...given('--exclude', '--exclude-dir'),
     ...globs.flatMap((glob) => glob.match(/^!(.+)/)?.[1] ?? []),
   ]
+  const included = only.map(wildcard)
+  const excluded = except.map(wildcard)
   // The others leave out what git ignores, which is where secret files are.
   const seesIgnored =
     isGrep || only.length > 0 || options.has('-u', '--no-ignore', '--no-ignore-vcs')
@@ -58,10 +60,9 @@ export function searchOf({ program, args }: Command): Search | undefined {
     isRecursive: isGrep
       ? options.has('-r', '-R', '--recursive')
       : seesIgnored && !options.has('-t', '--type'),
-    admits(entry) {
-      const isNamed = (glob: string): boolean => wildcard(glob)(entry.name)
-      if (except.some(isNamed) || (!seesHidden && entry.name.startsWith('.'))) return false
-      return entry.isDirectory() || only.length === 0 || only.some(isNamed)
+    admits(name, isFolder) {
+      if (excluded.some((fits) => fits(name)) || (!seesHidden && name.startsWith('.'))) return false
+      return isFolder || included.length === 0 || included.some((fits) => fits(name))
     },
   }
 }
@@ -84,14 +85,14 @@ export function linesFound({ patterns, options, isWide }: Search, text: string):
     // The pattern comes from the agent and may backtrack forever, hence the time limit.
     const found: string[] = runInNewContext('find()', { find }, { timeout: LONGEST_MATCH_MS })
     return isWide && !isInverted && found.length > 0 ? lines : found
-  } catch {
-    return source.includes('(') ? linesWith(patterns, lines) : lines
+  } catch (error) {
+    if (!(error instanceof SyntaxError))
+      throw new Unchecked('its search pattern takes too long to try on the files')
+    if (isInverted || /\(\?/.test(source) || !source.includes('(')) return lines
+    // In grep's basic regular expressions, a parenthesis is plain text.
+    const choices = source.toLowerCase().split('|')
+    return lines.filter((line) => choices.some((choice) => line.toLowerCase().includes(choice)))
   }
-}
-
-/** In grep's basic regular expressions, a parenthesis is plain text. */
-function linesWith(patterns: readonly string[], lines: readonly string[]): string[] {
-  return lines.filter((line) => patterns.some((pattern) => line.includes(pattern)))
 }
 
 function matchesOnlyNames(pattern: string): boolean {

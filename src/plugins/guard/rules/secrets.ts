@@ -1,15 +1,15 @@
 import { isAbsolute, relative } from 'node:path'
 import type { Command } from '../../../core/command.ts'
-import type { GuardContext, Loss, Rule } from '../rule.ts'
+import type { Loss } from '../loss.ts'
+import type { GuardContext, Rule } from '../rule.ts'
 import { listing } from '../state/listing.ts'
+import { perCall } from '../state/per-call.ts'
 import { inlineScript } from './named-paths.ts'
 import { describeCommand, isListed, isOption, type Phrases } from './phrases.ts'
 import { isFolder, leadsToSecret } from './secret-files.ts'
 import { isSecretName, seeksSecrets } from './secret-names.ts'
 import { filtersBeforeOutput } from './secret-output.ts'
-import { secretFilesShown } from './secret-reads.ts'
-
-const LONGEST_LINE = 10_000
+import { printsFiles, secretFilesShown } from './secret-reads.ts'
 
 /** Calls that print every variable. */
 const LISTINGS: Phrases = {
@@ -80,7 +80,9 @@ export const SECRETS: readonly Rule[] = [
     id: 'secrets.file',
     instead: 'Let the program load the file itself, or list only the names, as `cut -d= -f1` does.',
     programs: 'all',
-    command: (command, context) => exposure(secretFilesShown(command, context), context),
+    command: async (command, context) =>
+      exposure(await secretFilesShown(command, context), context),
+    watches: (command) => command.output !== 'file' && printsFiles(command),
     tool(context) {
       const { kind, paths } = context.tool
       if (kind !== 'read' && kind !== 'search') return undefined
@@ -147,10 +149,14 @@ function variablesPrinted(command: Command): string[] {
   return [...printing.matchAll(PRINTED_VARIABLE)].map(([, name]) => name ?? '*')
 }
 
+const secretDefaultsIn = perCall(({ tool }) =>
+  [...(tool.command ?? '').matchAll(WITH_DEFAULT)].filter(([, name = '']) => isSecretName(name)),
+)
+
 /** In `args`, `${NAME:-unset}` has become its default, so only the line still has the name. */
-function variablesWithDefault({ program, args }: Command, { tool }: GuardContext): string[] {
+function variablesWithDefault({ program, args }: Command, context: GuardContext): string[] {
   if (program !== 'echo' && program !== 'printf') return []
-  return [...(tool.command ?? '').slice(0, LONGEST_LINE).matchAll(WITH_DEFAULT)]
+  return secretDefaultsIn(context)
     .filter(([written, , fallback = '']) =>
       args.some((arg) => arg.includes(fallback) && !arg.includes(written)),
     )

@@ -1,16 +1,21 @@
-import { basename, isAbsolute, join, resolve } from 'node:path'
+import { basename, isAbsolute, join } from 'node:path'
 import { loadInstallation } from '../../../config/installation.ts'
 import type { Command } from '../../../core/command.ts'
 import { fields, list } from '../../../core/json.ts'
 import type { Wire } from '../../../core/wiring.ts'
 import { patchedFiles } from '../../../hosts/patch.ts'
 import { parseOptions } from '../../../shell/options.ts'
-import { isWithin } from '../../../system/paths.ts'
+import { isSamePath, isWithin, pathFrom } from '../../../system/paths.ts'
 import { canonical } from '../../../system/project.ts'
-import type { GuardContext, Loss, Rule } from '../rule.ts'
+import type { Loss } from '../loss.ts'
+import type { GuardContext, Rule } from '../rule.ts'
+import { realPathOf } from '../state/disk.ts'
+import { perCall } from '../state/per-call.ts'
+import { textStart } from '../state/text.ts'
+import { collect } from '../state/time-limit.ts'
 import { inlineScript, literalsIn, namedPaths } from './named-paths.ts'
 import { matchesPhrase, type Phrases, phraseRule } from './phrases.ts'
-import { isFolder, smallText } from './secret-files.ts'
+import { isFolder } from './secret-files.ts'
 
 const CONTROLS: Phrases = {
   belay: ['uninstall|off|allow|revoke|init|pass', 'project link'],
@@ -48,14 +53,15 @@ export const SELF: readonly Rule[] = [
   },
 ]
 
-function lossByCommand(command: Command, context: GuardContext): Loss {
-  const changed = [...command.writes, ...(command.isRemote ? [] : pathsChanged(command, context))]
+async function lossByCommand(command: Command, context: GuardContext): Promise<Loss> {
+  const named = command.isRemote ? [] : await pathsChanged(command, context)
+  const changed = [...command.writes, ...named]
   const paths = changed.filter((path) => isAbsolute(path) && !path.startsWith('/dev/'))
-  const removed = REMOVERS.includes(command.program) ? pathsRemoved(command) : []
+  const removed = REMOVERS.includes(command.program) ? await pathsRemoved(command, context) : []
   return lossOf(paths, removed, context, () => true)
 }
 
-function lossByTool(context: GuardContext): Loss {
+function lossByTool(context: GuardContext): Promise<Loss> | undefined {
   const { kind, paths, input } = context.tool
   if (kind === 'edit')
     return lossOf(paths, [], context, (wire) => couldTouch(wire, stringsIn(input), paths))
@@ -64,27 +70,30 @@ function lossByTool(context: GuardContext): Loss {
     : undefined
 }
 
+const wiresOf = perCall(({ belay }) => Object.values(loadInstallation(belay)?.wires ?? {}).flat())
+
 /** A `removed` folder counts with everything under it. */
-function lossOf(
+async function lossOf(
   changed: readonly string[],
   removed: readonly string[],
-  { belay }: GuardContext,
+  context: GuardContext,
   isTouched: (wire: Wire) => boolean,
-): Loss {
+): Promise<Loss> {
   if (changed.length === 0) return undefined
-  const paths = changed.map(canonical)
-  const folders = removed.map(canonical)
-  const isRemoved = (path: string): boolean => folders.some((folder) => isWithin(path, folder))
-  const root = canonical(belay.root)
-  if (isRemoved(root) || paths.some((path) => isWithin(path, root))) {
-    return `Belay's own files in ${belay.root} would be changed`
-  }
-  const wires = Object.values(loadInstallation(belay)?.wires ?? {}).flat()
-  const wired = [...new Set(wires.map(({ file }) => file))].filter((file) => {
-    const real = canonical(file)
-    return paths.includes(real) || isRemoved(real)
+  const { belay } = context
+  const root = realPathOf(context, belay.root)
+  const files = [...new Set(wiresOf(context).map(({ file }) => realPathOf(context, file)))]
+  const folders = new Set(removed)
+  const reached = await collect(context, new Set([...changed, ...removed]), (written) => {
+    const path = canonical(written)
+    if (isWithin(path, root)) return [root]
+    const isReached = folders.has(written) ? isWithin : isSamePath
+    return [root, ...files].filter((own) => isReached(own, path))
   })
-  const touched = wires.find((wire) => wired.includes(wire.file) && isTouched(wire))
+  if (reached.includes(root)) return `Belay's own files in ${belay.root} would be changed`
+  const touched = wiresOf(context).find(
+    (wire) => reached.includes(realPathOf(context, wire.file)) && isTouched(wire),
+  )
   return touched && `Belay's entries in ${touched.file} could be changed or lost`
 }
 
@@ -94,7 +103,7 @@ function lossOf(
  */
 function couldTouch(wire: Wire, strings: readonly string[], paths: readonly string[]): boolean {
   if (wire.kind === 'file') return true
-  const current = smallText(wire.file) ?? ''
+  const current = textStart(wire.file)?.text ?? ''
   const pieces = strings.filter(
     (text) => !paths.some((path) => path.endsWith(text.replace(/^[.~]+\//, ''))),
   )
@@ -114,11 +123,13 @@ function withoutPatchHeaders(text: string): string {
   return lines.filter((line) => patchedFiles(line).length === 0).join('')
 }
 
-function pathsChanged(command: Command, { userHome }: GuardContext): string[] {
+async function pathsChanged(command: Command, context: GuardContext): Promise<string[]> {
+  const { userHome } = context
   const { program, args, cwd = '/', input = '' } = command
-  const operands = (): string[] => namedPaths(command, parseOptions(args).operands)
+  const operands = (): Promise<string[]> =>
+    namedPaths(command, parseOptions(args).operands, context)
   if (program === 'mv' || CHANGE_LAST_OPERAND.includes(program)) {
-    const sources = operands()
+    const sources = await operands()
     const target = sources.pop() ?? ''
     const made = isFolder(target) ? sources.map((path) => join(target, basename(path))) : [target]
     return program === 'mv' ? [...sources, ...made] : made
@@ -126,41 +137,38 @@ function pathsChanged(command: Command, { userHome }: GuardContext): string[] {
   if (CHANGE_EVERY_OPERAND.includes(program)) return operands()
   if (EDIT_IN_PLACE.includes(program) && parseOptions(args, ['-e']).has('-i', '--in-place'))
     return operands()
-  if (program === 'find' && args.includes('-delete')) return operands().slice(0, 1)
+  if (program === 'find' && args.includes('-delete')) return (await operands()).slice(0, 1)
   if (
     program === 'sqlite3' &&
     /\b(?:delete|drop|update|insert)\s/i.test(`${args.join(' ')} ${input}`)
   )
-    return operands().slice(0, 1)
+    return (await operands()).slice(0, 1)
   if (program === 'dd')
-    return args.filter((arg) => arg.startsWith('of=')).map((arg) => resolve(cwd, arg.slice(3)))
+    return args.filter((arg) => arg.startsWith('of=')).map((arg) => pathFrom(cwd, arg.slice(3)))
   if (program === 'curl' || program === 'wget') {
     const output = [program === 'curl' ? '-o' : '-O', '--output']
-    return namedPaths(command, parseOptions(args, output).values(...output))
+    return namedPaths(command, parseOptions(args, output).values(...output), context)
   }
-  if (program === 'apply_patch') return patchedFiles(input).map(({ path }) => resolve(cwd, path))
+  if (program === 'apply_patch') return patchedFiles(input).map(({ path }) => pathFrom(cwd, path))
   const script = inlineScript(command)
   if (!script || !SCRIPT_CHANGES.test(script.replace(/std(?:out|err)\.write/g, ''))) return []
   const base = /home(?:dir)?\(|HOME\b/.test(script) ? userHome : cwd
-  return [...new Set(literalsIn(script))]
-    .slice(0, 100)
-    .map((path) =>
-      path.startsWith('~/')
-        ? join(userHome, path.slice(2))
-        : resolve(base, base === userHome && !path.startsWith(userHome) ? `./${path}` : path),
-    )
+  return [...new Set(literalsIn(script))].map((path) =>
+    path.startsWith('~/')
+      ? join(userHome, path.slice(2))
+      : pathFrom(base, base === userHome && !path.startsWith(userHome) ? `./${path}` : path),
+  )
 }
 
-function pathsRemoved(command: Command): string[] {
+async function pathsRemoved(command: Command, context: GuardContext): Promise<string[]> {
   if (
     command.isRemote ||
     (command.program === 'rm' && !matchesPhrase(command.args, '-r|-R|--recursive'))
   )
     return []
   const { operands } = parseOptions(command.args)
-  return namedPaths(command, command.program === 'mv' ? operands.slice(0, -1) : operands).filter(
-    (path) => isAbsolute(path),
-  )
+  const sources = command.program === 'mv' ? operands.slice(0, -1) : operands
+  return (await namedPaths(command, sources, context)).filter((path) => isAbsolute(path))
 }
 
 function stringsIn(value: unknown): string[] {

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest'
+import { lossBy } from '../../../../test/support/guard-context.ts'
 import { furnish } from '../../../../test/support/guard-fixture.ts'
 import { Sandbox } from '../../../../test/support/sandbox.ts'
 import { analyse } from '../../../shell/index.ts'
@@ -12,21 +13,21 @@ import { REMOTE } from './remote.ts'
 function sceneIn(box, tool, place = {}) {
   const settings = { off: [], protected_branches: ['team/*'], secret_files: [] }
   const around = { cwd: box.project, worktree: box.project, userHome: box.home, ...place }
-  return { tool, commands: tool.commands, belay: homeAt(box.belayHome), settings, ...around }
+  return {
+    tool,
+    commands: tool.commands,
+    belay: homeAt(box.belayHome),
+    settings,
+    env: {},
+    ...around,
+  }
 }
 
 /** The line is only read, never run. */
 async function lossOf(box, line, place = {}) {
   const commands = analyse(line, { cwd: place.cwd ?? box.project, home: box.home })
   const context = sceneIn(box, { kind: 'execute', command: line, commands, paths: [] }, place)
-  for (const command of commands) {
-    for (const rule of [...GIT, ...REMOTE, ...FILES]) {
-      if (rule.programs !== 'all' && !rule.programs.includes(command.program)) continue
-      const loss = await rule.command(command, context)
-      if (loss) return loss
-    }
-  }
-  return undefined
+  return lossBy([...GIT, ...REMOTE, ...FILES], context)
 }
 
 function furnished(whenDone = onTestFinished) {
@@ -137,10 +138,10 @@ describe('in a checkout with work under way', () => {
         commands: [],
         paths: [join(box.project, path)],
       })
-      return Promise.all(FILES.map((rule) => rule.tool(context)))
+      return lossBy(FILES, context)
     }
-    expect((await deleting('src/app.ts')).join()).toContain('src/app.ts')
-    expect((await deleting('README.md')).join('')).toBe('')
+    expect(await deleting('src/app.ts')).toContain('src/app.ts')
+    expect(await deleting('README.md')).toBeUndefined()
   })
 
   test('a deleted folder to run in changes nothing', async () => {
@@ -177,8 +178,8 @@ test('a repository in a temporary folder is not scratch while it holds the only 
 test('when git cannot answer, a destructive command stops and says so', async () => {
   const box = furnished()
   box.write('project/.git/index', 'damaged')
-  expect(await lossOf(box, 'git reset --hard')).toContain('Git could not say')
-  expect(await lossOf(box, 'rm -rf src')).toContain('Git could not say')
+  expect(await lossOf(box, 'git reset --hard')).toContain('git could not say')
+  expect(await lossOf(box, 'rm -rf src')).toContain('git could not say')
 })
 
 test('asking git runs nothing that the repository configures, and writes nothing', async () => {
@@ -226,6 +227,6 @@ test('asking git fetches nothing for a partial clone', async () => {
   git('config', 'remote.partial.uploadpack', `touch '${mark}'; false`)
   rmSync(join(box.project, '.git/objects', tree.slice(0, 2), tree.slice(2)))
 
-  expect(await lossOf(box, 'git reset --hard')).toContain('Git could not say')
+  expect(await lossOf(box, 'git reset --hard')).toContain('git could not say')
   expect(existsSync(mark)).toBe(false)
 })

@@ -1,8 +1,11 @@
-import { dirname, resolve } from 'node:path'
+import { dirname, isAbsolute } from 'node:path'
 import type { Command } from '../../../core/command.ts'
-import type { GuardContext, Loss, Rule } from '../rule.ts'
+import { isSamePath, pathFrom } from '../../../system/paths.ts'
+import type { Loss } from '../loss.ts'
+import type { GuardContext, Rule } from '../rule.ts'
 import {
   describeCommand,
+  hasProgram,
   isDryRunOrHelp,
   isListed,
   isOption,
@@ -65,12 +68,16 @@ export const SYSTEM: readonly Rule[] = [
     instead: 'Work on an image file, or let the user check the device and run it.',
     programs: 'all',
     command: lossOfDisk,
+    watches: (command) =>
+      command.unknown.length > 0 &&
+      (overwritten(command).length > 0 || hasProgram(STORAGE, command)),
   },
   {
     id: 'system.permissions',
     instead: 'Change only the files that need it.',
     programs: ['chmod', 'chown', 'chgrp', 'setfacl'],
     command: lossOfPermissions,
+    watches: ({ args }) => matchesPhrase(args, '-R|--recursive'),
   },
   phraseRule({
     id: 'system.settings',
@@ -104,8 +111,12 @@ function lossOfPermissions({ args, cwd, isRemote }: Command, { userHome }: Guard
   if (isRemote || !matchesPhrase(args, '-R|--recursive')) return undefined
   const folder = args
     .filter((arg) => !isOption(arg))
-    .filter((arg) => cwd !== undefined || arg.startsWith('/'))
-    .map((arg) => resolve(cwd ?? '/', arg.replace(/(^|\/)\.?\*$/, '$1.')))
-    .find((path) => SYSTEM_FOLDER.test(path) || [userHome, dirname(userHome)].includes(path))
+    .filter((arg) => cwd !== undefined || isAbsolute(arg))
+    .map((arg) => pathFrom(cwd ?? '/', arg.replace(/(^|\/)\.?\*$/, '$1.')))
+    .find(
+      (path) =>
+        SYSTEM_FOLDER.test(path) ||
+        [userHome, dirname(userHome)].some((home) => isSamePath(home, path)),
+    )
   return folder && `the owners or permissions of everything under ${folder} would be lost`
 }

@@ -1,9 +1,16 @@
 import { baseEnvironment } from '../../../config/installation.ts'
 import { currentBranch, GitError, type GitOptions, runGit } from '../../../system/git.ts'
-import type { GuardContext, Loss } from '../rule.ts'
+import type { GuardContext } from '../rule.ts'
+import { perCall } from './per-call.ts'
+import { msLeft } from './time-limit.ts'
 
-/** Cached for one tool call, since several rules run the same git commands. */
-const answers = new WeakMap<GuardContext, Map<string, Promise<string>>>()
+/** The agent's variables that tell git where the user's settings and ignore rules are. */
+export const GIT_VARIABLES = ['XDG_CONFIG_HOME', 'GIT_CONFIG_GLOBAL']
+
+const answerTo = perCall((context, question: string) => {
+  const [folder = '', ...args] = question.split('\0')
+  return runGit(folder, args, gitOptions(context))
+})
 
 /** For questions about refs and settings. One that reads the files needs `withoutFilters` too. */
 export function askGit(
@@ -11,25 +18,21 @@ export function askGit(
   folder: string,
   args: readonly string[],
 ): Promise<string> {
-  const known = answers.get(context) ?? new Map<string, Promise<string>>()
-  const question = [folder, ...args].join('\0')
-  const answer = known.get(question) ?? runGit(folder, args, optionsFor(context))
-  answers.set(context, known.set(question, answer))
-  return answer
+  const words = [folder, ...args].map((word) => word.replaceAll('\0', ''))
+  return answerTo(context, words.join('\0'))
 }
 
-export function branchOf(context: GuardContext, top: string): Promise<string | undefined> {
-  return currentBranch(top, optionsFor(context))
-}
+export const branchOf = perCall((context, top: string) => currentBranch(top, gitOptions(context)))
 
-export async function settingsOf(context: GuardContext, top: string): Promise<Map<string, string>> {
+/** A setting that is given no value is true. */
+export const settingsOf = perCall(async (context, top: string) => {
   const listing = await askGit(context, top, ['config', '--list', '-z'])
   const entries = listing.split('\0').map((entry): [string, string] => {
     const [name = '', ...value] = entry.split('\n')
-    return [name, value.join('\n')]
+    return [name, value.length > 0 ? value.join('\n') : 'true']
   })
   return new Map(entries)
-}
+})
 
 /** Options that switch off the filters git would run on a file before comparing it. */
 export async function withoutFilters(context: GuardContext, top: string): Promise<string[]> {
@@ -41,16 +44,11 @@ export async function withoutFilters(context: GuardContext, top: string): Promis
   return names.flatMap((name) => ['-c', `${name}=`])
 }
 
-/** A destructive command whose loss cannot be looked up is stopped. */
-export async function stopIfGitFails(check: () => Loss | Promise<Loss>): Promise<Loss> {
-  try {
-    return await check()
-  } catch (error) {
-    if (!(error instanceof GitError)) throw error
-    return `Git could not say what would be lost: ${error.message}`
+export function gitOptions(context: GuardContext): GitOptions {
+  const { belay, env, userHome } = context
+  const given = Object.fromEntries(GIT_VARIABLES.map((name) => [name, env[name]]))
+  return {
+    env: { ...baseEnvironment(belay), ...given, HOME: userHome },
+    timeoutMs: msLeft(context),
   }
-}
-
-function optionsFor(context: GuardContext): GitOptions {
-  return { env: { ...baseEnvironment(context.belay), HOME: context.userHome } }
 }

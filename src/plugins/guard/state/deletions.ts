@@ -1,18 +1,20 @@
-import { basename, join, relative, resolve } from 'node:path'
+import { basename, join, relative } from 'node:path'
 import type { Command } from '../../../core/command.ts'
 import { type OptionSpec, parseOptions } from '../../../shell/options.ts'
 import { wildcard } from '../../../shell/wildcard.ts'
+import { pathFrom, toPosix } from '../../../system/paths.ts'
 import type { GuardContext } from '../rule.ts'
 import { inlineScript } from '../rules/named-paths.ts'
-import { smallText } from '../rules/secret-files.ts'
 import { linesFound, searchOf } from '../rules/secret-search.ts'
+import { resolveParentLinks, statsOf } from './disk.ts'
 import { cwdOf, findReadCommand, upstreamCommands } from './earlier-commands.ts'
-import { statsOf } from './file-kinds.ts'
 import { findDeletes, parseFind } from './find.ts'
-import { resolveParentLinks, type Target, targetsOf } from './targets.ts'
+import { type Target, targetsOf } from './targets.ts'
+import { textStart } from './text.ts'
+import { collect, select } from './time-limit.ts'
 
 /** Finds the paths that a command would delete or overwrite. */
-export type TargetFinder = (command: Command, context: GuardContext) => Target[]
+export type TargetFinder = (command: Command, context: GuardContext) => Promise<Target[]>
 
 const LINE_FILTERS = ['grep', 'egrep', 'sort', 'uniq', 'head', 'tail', 'tr', 'tee']
 const LISTS_MATCHING_FILES = /^-[a-zA-Z]*l[a-zA-Z]*$|^--files-with-matches$/
@@ -26,36 +28,41 @@ const DELETED_PATH_OBJECT = /\bPath\((['"])([^'"\n]+)\1\)\.unlink\(/g
 
 /** A program that deletes its operands. */
 export function operands(spec: OptionSpec = []): TargetFinder {
-  return (command, context) => {
+  return async (command, context) => {
     const options = parseOptions(command.args, spec)
     if (options.has('--help', '--version')) return []
-    const named = options.operands.flatMap((operand) => targetsOf(operand, command, context))
+    const named = await collect(context, options.operands, (operand) =>
+      targetsOf(operand, command, context),
+    )
     const takesOutput =
       command.via.includes('xargs') || command.args.some((word) => /^(\$\(.*\)|`.*`)$/s.test(word))
     const takesLine = command.args.some((word) => /^\$\{?\w+\}?$/.test(word))
     const taker = takesOutput
       ? command
       : takesLine && (findReadCommand(command, context) ?? command)
-    return taker ? [...named, ...listedFor(taker, context)] : named
+    return taker ? [...named, ...(await listedFor(taker, context))] : named
   }
 }
 
-export const removed: TargetFinder = (command, context) => {
+export const removed: TargetFinder = async (command, context) => {
   // The paths behind `{}` are found when the `find` command itself is checked.
-  const targets = operands()(command, context).filter(({ path }) => basename(path) !== '{}')
+  const named = await operands()(command, context)
+  const targets = named.filter(({ path }) => basename(path) !== '{}')
   if (parseOptions(command.args).has('-r', '-R', '--recursive')) return targets
-  return targets.filter(
+  return select(
+    context,
+    targets,
     ({ path, affects, only }) => affects || only || !statsOf(path)?.isDirectory(),
   )
 }
 
-export const foundAndDeleted: TargetFinder = (command, context) =>
+export const foundAndDeleted: TargetFinder = async (command, context) =>
   findDeletes(command.args) ? found(command, context) : []
 
-const found: TargetFinder = (command, context) => {
+const found: TargetFinder = async (command, context) => {
   const { roots, isForJunk, reaches } = parseFind(command.args)
-  return roots.flatMap((root) =>
-    targetsOf(root, command, context).map((target) => ({
+  return collect(context, roots, async (root) =>
+    (await targetsOf(root, command, context)).map((target) => ({
       ...target,
       isJunk: isForJunk,
       affects: (path: string) => reaches(path, target.path, root.value),
@@ -64,31 +71,32 @@ const found: TargetFinder = (command, context) => {
 }
 
 /** The paths that the commands feeding this one would print. */
-const listedFor: TargetFinder = (command, context) =>
-  upstreamCommands(command, context).flatMap((source): Target[] => {
+const listedFor: TargetFinder = async (command, context) =>
+  collect(context, upstreamCommands(command, context), async (source) => {
     const { program, args } = source
     if (program === 'find') return found(source, context)
     if (program === 'git') return listedByGit(source, context)
     if (program === 'echo' || program === 'printf') return operands()(source, context)
     if (program === 'ls') {
-      const named = operands()(source, context)
-      if (parseOptions(args).operands.length > 0) return named
+      if (parseOptions(args).operands.length > 0) return operands()(source, context)
       return targetsOf({ value: '*', position: 0 }, { ...source, globs: [0] }, context)
     }
     if (args.some((word) => LISTS_MATCHING_FILES.test(word))) return searched(source, context)
     if (!LINE_FILTERS.includes(program)) return []
-    return listedFor(source, context).flatMap((target) => narrowed(target, source))
+    return collect(context, await listedFor(source, context), (target) => narrowed(target, source))
   })
 
 /** The files that `grep -l` or `rg -l` would name. */
-const searched: TargetFinder = (command, context) => {
+const searched: TargetFinder = async (command, context) => {
   const search = searchOf(command)
   if (!search) return []
   const roots = search.files.length > 0 ? search.files : [{ value: '.', position: -1 }]
-  const affects = (path: string): boolean => linesFound(search, smallText(path) ?? '').length > 0
-  return roots
-    .flatMap((root) => targetsOf(root, command, context))
-    .map((target) => ({ ...target, affects }))
+  const affects = (path: string): boolean => {
+    const { text, isWhole } = textStart(path) ?? { text: '', isWhole: false }
+    return !isWhole || linesFound(search, text).length > 0
+  }
+  const targets = await collect(context, roots, (root) => targetsOf(root, command, context))
+  return targets.map((target) => ({ ...target, affects }))
 }
 
 /** Follows a `grep` for plain text. Any other filter may let everything through. */
@@ -99,18 +107,18 @@ function narrowed(target: Target, { program, args }: Command): Target[] {
   const passes = (path: string): boolean => new RegExp(pattern).test(path) !== options.has('-v')
   if (!target.affects && !target.only) return passes(basename(target.path)) ? [target] : []
   const affects = (path: string): boolean =>
-    passes(relative(target.path, path)) && target.affects?.(path) !== false
+    passes(toPosix(relative(target.path, path))) && target.affects?.(path) !== false
   return [{ ...target, affects }]
 }
 
-const listedByGit: TargetFinder = (command, context) => {
+const listedByGit: TargetFinder = async (command, context) => {
   const options = parseOptions(command.args)
   const [verb, ...pathspecs] = options.operands.map(({ value }) => value)
   if (verb !== 'ls-files' && verb !== 'diff') return []
-  const path = resolveParentLinks(`${cwdOf(command, context)}/`)
+  const path = resolveParentLinks(`${cwdOf(command, context)}/`, context)
   const patterns = verb === 'diff' ? [] : pathspecs.map((pathspec) => wildcard(`${pathspec}*`))
   const affects = (file: string): boolean =>
-    patterns.length === 0 || patterns.some((fits) => fits(relative(path, file)))
+    patterns.length === 0 || patterns.some((fits) => fits(toPosix(relative(path, file))))
   if (options.has('-i', '--ignored')) return [{ path, affects, only: ['ignored'] }]
   return [
     { path, affects, only: options.has('-o', '--others') ? ['untracked'] : ['staged', 'unstaged'] },
@@ -118,34 +126,37 @@ const listedByGit: TargetFinder = (command, context) => {
 }
 
 /** `rsync --delete` removes from the destination whatever the source lacks. */
-export const mirroredOver: TargetFinder = (command, context) => {
+export const mirroredOver: TargetFinder = async (command, context) => {
   const options = parseOptions(command.args, RSYNC_OPTIONS)
   const [source] = options.operands
   const destination = options.operands.at(-1)
   const deletes = command.args.some((word) => /^--del(ete.*)?$/.test(word))
   if (!deletes || options.has('-n', '--dry-run') || !source || !destination) return []
-  if (/^[^/]*:/.test(destination.value)) return []
+  if (/^[^/]*:/.test(toPosix(destination.value))) return []
   const inner = /(^|\/)\.?$/.test(source.value) ? '' : basename(source.value)
   const excluded = options
     .values('--exclude')
     .map(({ value }) => wildcard(value.replace(/^\/|\/$/g, '')))
-  const from = resolve(cwdOf(command, context), source.value)
-  return targetsOf({ ...destination, value: `${destination.value}/${inner}` }, command, context)
+  const from = pathFrom(cwdOf(command, context), source.value)
+  const into = { ...destination, value: `${destination.value}/${inner}` }
+  return (await targetsOf(into, command, context))
     .filter(({ path }) => statsOf(path))
     .map((target) => ({
       ...target,
       affects(path: string): boolean {
         const name = relative(target.path, path)
-        const isExcluded = name.split('/').some((part) => excluded.some((fits) => fits(part)))
+        const isExcluded = toPosix(name)
+          .split('/')
+          .some((part) => excluded.some((fits) => fits(part)))
         return !isExcluded && !statsOf(join(from, name))
       },
     }))
 }
 
-export const deletedByScript: TargetFinder = (command, context) => {
+export const deletedByScript: TargetFinder = async (command, context) => {
   const script = inlineScript(command) ?? ''
   const calls = [...script.matchAll(DELETING_CALL), ...script.matchAll(DELETED_PATH_OBJECT)]
-  return calls.flatMap(([, , path = '']) => {
+  return collect(context, calls, ([, , path = '']) => {
     const value = path.replace(/^~(?=\/|$)/, () => context.userHome)
     return targetsOf({ value, position: -1 }, command, context)
   })

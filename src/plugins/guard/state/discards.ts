@@ -1,16 +1,24 @@
-import { basename, dirname, relative, resolve } from 'node:path'
+import { basename, dirname, relative } from 'node:path'
 import { wildcard } from '../../../shell/wildcard.ts'
-import { isWithin } from '../../../system/paths.ts'
-import { canonical, checkoutOf } from '../../../system/project.ts'
-import type { Loss } from '../rule.ts'
-import { askGit } from './ask-git.ts'
+import { isWithin, pathFrom, toPosix } from '../../../system/paths.ts'
+import { ancestorsOf, canonical, checkoutOf } from '../../../system/project.ts'
+import type { Loss } from '../loss.ts'
+import { askGit, settingsOf } from './ask-git.ts'
+import { statsOf } from './disk.ts'
 import { savedBy } from './earlier-commands.ts'
-import { isLockFile, statsOf } from './file-kinds.ts'
+import { isLockFile } from './file-kinds.ts'
 import type { GitCall } from './git-call.ts'
-import { type Change, changesIn, type FileStatus, submodulesOf } from './status.ts'
-import { lossOfWork, unrecoverableFiles } from './work.ts'
+import { targetsOfPathspecs } from './pathspecs.ts'
+import { checkoutAt } from './places.ts'
+import { type FileStatus, submodulesOf } from './status.ts'
+import { lossOfWork, workAt } from './work.ts'
 
-export const EDITS: readonly FileStatus[] = ['staged', 'unstaged', 'conflicted']
+export const UNSTAGED: readonly FileStatus[] = ['unstaged', 'assume-unchanged']
+export const EDITS: readonly FileStatus[] = ['staged', ...UNSTAGED, 'conflicted']
+
+const RECURSING_VERBS = ['reset', 'checkout', 'switch', 'restore', 'read-tree']
+const RECURSE_ON_THE_LINE = /'submodule\.recurse(?:=([^']*))?'/i
+const FALSE = /^(false|no|off|0|)$/i
 
 /** What is lost when changes of these kinds are dropped, in the whole checkout or at some paths. */
 export async function discarding(
@@ -18,26 +26,40 @@ export async function discarding(
   statuses: readonly FileStatus[],
   pathspecs?: readonly string[],
 ): Promise<Loss> {
+  const { context, cwd, top } = call
   const isUnlisted = call.hasUnknownOperands || call.options.has('--pathspec-from-file')
-  if (pathspecs?.length === 0 && !isUnlisted) return undefined
-  const changes = await unsaved(call, statuses, isUnlisted ? [] : pathspecs)
-  const files = changes.flatMap((change) => unrecoverableFiles(change, call.top))
   // A lock file that is named outright is being regenerated on purpose.
-  const lost = pathspecs?.every(isLockFile) && !isUnlisted ? [] : files
-  return lossOfWork(lost, call.context)
+  if (pathspecs?.every(isLockFile) && !isUnlisted) return undefined
+  const targets = targetsOfPathspecs(isUnlisted ? [] : (pathspecs ?? []), cwd, top)
+  const only = unsaved(call, statuses)
+  const submodules = await submodulesEntered(call)
+  const work = targets.flatMap((target) => [
+    workAt({ ...target, only }, top, context),
+    ...submodules
+      .filter((path) => isWithin(path, target.path))
+      .map((path) => workAt({ ...target, path, only: EDITS }, path, context)),
+  ])
+  return lossOfWork(work, context)
 }
 
-async function unsaved(
-  { context, top, cwd, before }: GitCall,
-  statuses: readonly FileStatus[],
-  pathspecs?: readonly string[],
-): Promise<Change[]> {
+function unsaved({ before }: GitCall, statuses: readonly FileStatus[]): FileStatus[] {
   const saved = savedBy(before)
-  const changes = await changesIn(context, top, pathspecs, cwd)
   // A reset earlier on the line turns what is staged now into unstaged changes.
   const isUnstaged = statuses.includes('unstaged') && before.some(({ verb }) => verb === 'reset')
-  const atRisk = isUnstaged ? [...statuses, 'staged'] : statuses
-  return changes.filter(({ status }) => atRisk.includes(status) && !saved.has(status))
+  const atRisk: readonly FileStatus[] = isUnstaged ? [...statuses, 'staged'] : statuses
+  return atRisk.filter((status) => !saved.has(status))
+}
+
+/** The submodules whose files the command resets along with the checkout's own. */
+async function submodulesEntered(call: GitCall): Promise<string[]> {
+  const { verb, options, command, context, top } = call
+  if (!RECURSING_VERBS.includes(verb) || options.has('--no-recurse-submodules')) return []
+  const submodules = submodulesOf(context, top)
+  if (submodules.length === 0 || options.has('--recurse-submodules')) return submodules
+  const given = RECURSE_ON_THE_LINE.exec(command.env.GIT_CONFIG_PARAMETERS ?? '')
+  const settings = await settingsOf(context, top)
+  const setting = given ? (given[1] ?? 'true') : settings.get('submodule.recurse')
+  return FALSE.test(setting ?? '') ? [] : submodules
 }
 
 /** `checkout` and `restore` take files from the index, or from a commit over the index too. */
@@ -47,7 +69,7 @@ export function checkingOut(call: GitCall): Promise<Loss> | undefined {
   const [first = '', ...rest] = words
   const startsWithCommit =
     options.separator === undefined
-      ? !call.hasUnknownOperands && !/[*?]|^:/.test(first) && !statsOf(resolve(cwd, first))
+      ? !call.hasUnknownOperands && !/[*?]|^:/.test(first) && !statsOf(pathFrom(cwd, first))
       : options.operands.some(({ position }) => position < (options.separator ?? 0))
   const paths = startsWithCommit ? rest : words
   const isSwitch = options.has('-b', '-B', '--orphan', '-t', '--track', '--detach')
@@ -56,7 +78,7 @@ export function checkingOut(call: GitCall): Promise<Loss> | undefined {
   if (isSwitch || isLoneUnknown || (paths.length === 0 && !call.hasUnknownOperands)) {
     return options.has('-f', '--force') ? discarding(call, EDITS) : undefined
   }
-  return discarding(call, startsWithCommit ? ['staged', 'unstaged'] : ['unstaged'], paths)
+  return discarding(call, startsWithCommit ? ['staged', ...UNSTAGED] : UNSTAGED, paths)
 }
 
 export async function cleaning(call: GitCall): Promise<Loss> {
@@ -65,45 +87,44 @@ export async function cleaning(call: GitCall): Promise<Loss> {
   const statuses: FileStatus[] = options.has('-X') ? [] : ['untracked']
   if (options.has('-x', '-X')) statuses.push('ignored')
   const paths = words.length === 0 || call.hasUnknownOperands ? ['.'] : words
-  const changes = await unsaved(call, statuses, paths)
+  const only = unsaved(call, statuses)
   const kept = options
     .values('-e', '--exclude')
     .map(({ value }) => wildcard(value.replace(/^!?\/?|\/$/g, '')))
   const isKept = (path: string): boolean =>
     path !== top &&
     isWithin(path, top) &&
-    (kept.some((fits) => fits(basename(path)) || fits(relative(top, path))) ||
+    (kept.some((fits) => fits(basename(path)) || fits(toPosix(relative(top, path)))) ||
       isKept(dirname(path)))
-  const files = changes
-    .flatMap((change) => unrecoverableFiles(change, top))
-    .filter((file) => !isKept(file))
-  if (files.length === 0 || options.has('-d') || words.length > 0) return lossOfWork(files, context)
-
-  // Without -d, git does not enter a folder in which it tracks nothing.
-  const listed = await askGit(context, cwd, ['ls-files', '-z', '--others', '--directory'])
-  const spared = listed.split('\0').filter((entry) => entry.endsWith('/'))
+  const spared = options.has('-d') || words.length > 0 ? undefined : await untrackedFolders(call)
   const isSpared = (file: string): boolean =>
-    spared.some((folder) => isWithin(file, canonical(resolve(cwd, folder))))
-  return lossOfWork(
-    files.filter((file) => !isSpared(file)),
-    context,
+    spared !== undefined && [...ancestorsOf(file)].some((folder) => spared.has(folder))
+  // Git leaves another repository alone unless it is forced twice.
+  const forces = call.command.args.join(' ').match(/(?<= -[a-z]*)f|--force/gi) ?? []
+  const isRemoved = (file: string): boolean =>
+    !isKept(file) && !isSpared(file) && (forces.length > 1 || checkoutAt(file, context) === top)
+  const work = targetsOfPathspecs(paths, cwd, top).map((target) =>
+    workAt({ ...target, only }, top, context),
   )
+  return lossOfWork(work, context, isRemoved)
+}
+
+/** Without `-d`, `git clean` does not enter a folder in which git tracks nothing. */
+async function untrackedFolders({ context, cwd }: GitCall): Promise<Set<string>> {
+  const listed = await askGit(context, cwd, ['ls-files', '-z', '--others', '--directory'])
+  const folders = listed.split('\0').filter((entry) => entry.endsWith('/'))
+  const base = canonical(cwd)
+  return new Set(folders.map((folder) => pathFrom(base, folder)))
 }
 
 /** What is lost when changes of these kinds are dropped in other checkouts. */
-export async function discardingIn(
+export function discardingIn(
   { context }: GitCall,
   tops: readonly string[],
   statuses: readonly FileStatus[],
 ): Promise<Loss> {
-  const files = await Promise.all(
-    tops.map(async (top) => {
-      const changes = await changesIn(context, top)
-      const atRisk = changes.filter(({ status }) => statuses.includes(status))
-      return atRisk.flatMap((change) => unrecoverableFiles(change, top))
-    }),
-  )
-  return lossOfWork(files.flat(), context)
+  const work = tops.map((top) => workAt({ path: top, only: statuses }, top, context))
+  return lossOfWork(work, context)
 }
 
 /** A worktree is named by its path, or by the end of it. */
@@ -117,16 +138,19 @@ export async function worktreesNamed({
   const listed = await askGit(context, top, ['worktree', 'list', '--porcelain'])
   const [, ...linked] = [...listed.matchAll(/^worktree (.+)/gm)].map(([, path = '']) => path)
   const name = words[1] ?? ''
+  const isNamed = (path: string): boolean =>
+    path === canonical(pathFrom(cwd, name)) || toPosix(path).endsWith(`/${name}`)
   return linked
-    .filter(
-      (path) =>
-        hasUnknownOperands || path === canonical(resolve(cwd, name)) || path.endsWith(`/${name}`),
-    )
+    .map((path) => canonical(pathFrom(top, path)))
+    .filter((path) => hasUnknownOperands || isNamed(path))
     .filter((path) => checkoutOf(path) === path)
 }
 
-export function submodulesNamed({ top, cwd }: GitCall, names: readonly string[]): string[] {
+export function submodulesNamed(
+  { context, top, cwd }: GitCall,
+  names: readonly string[],
+): string[] {
   const isNamed = (path: string): boolean =>
-    names.some((name) => isWithin(path, canonical(resolve(cwd, name))))
-  return submodulesOf(top).filter((path) => names.length === 0 || isNamed(path))
+    names.some((name) => isWithin(path, canonical(pathFrom(cwd, name))))
+  return submodulesOf(context, top).filter((path) => names.length === 0 || isNamed(path))
 }

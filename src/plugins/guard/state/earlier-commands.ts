@@ -1,13 +1,13 @@
-import { resolve } from 'node:path'
 import type { Command } from '../../../core/command.ts'
 import { type OptionSpec, type Options, parseOptions } from '../../../shell/options.ts'
-import { isWithin } from '../../../system/paths.ts'
-import { canonical, checkoutOf } from '../../../system/project.ts'
+import { isWithin, pathFrom } from '../../../system/paths.ts'
 import type { GuardContext } from '../rule.ts'
 import { branchOf } from './ask-git.ts'
+import { realPathOf } from './disk.ts'
+import { perCall } from './per-call.ts'
+import { checkoutOfFolder } from './places.ts'
 import type { FileStatus } from './status.ts'
 
-/** How many earlier commands are looked at, so that a long script takes linear time. */
 const MOST_EARLIER = 50
 
 const WHOLE_VARIABLE = /\$(\w+)|\$\{(\w+)\}/g
@@ -24,15 +24,51 @@ export function cwdOf(command: Command, context: GuardContext): string {
   return command.cwd ?? context.cwd
 }
 
-export function earlierThan(command: Command, { commands }: GuardContext): Command[] {
-  const position = Math.max(0, commands.indexOf(command))
-  return commands.slice(Math.max(0, position - MOST_EARLIER), position)
+const indexOfLine = perCall(({ commands }) => {
+  const positions = new Map<Command, number>()
+  const runs = new Map<string, Command[]>()
+  const feeders = new Map<number | undefined, Command[]>()
+  for (const [position, command] of commands.entries()) {
+    positions.set(command, position)
+    append(runs, command.program, command)
+    if (command.into !== undefined && command.into > position)
+      append(feeders, command.into, command)
+  }
+  return { positionOf: (command: Command) => positions.get(command) ?? 0, runs, feeders }
+})
+
+function append<Key>(groups: Map<Key, Command[]>, key: Key, command: Command): void {
+  const group = groups.get(key) ?? []
+  groups.set(key, group)
+  group.push(command)
+}
+
+/**
+ * The last few commands, so that a long script takes linear time. Only for finding a reason to let
+ * a command pass: a reason to stop it must be found however far back it is.
+ */
+export function shortlyBefore(command: Command, context: GuardContext): Command[] {
+  const position = indexOfLine(context).positionOf(command)
+  return context.commands.slice(Math.max(0, position - MOST_EARLIER), position)
+}
+
+export function runsOf(program: string, context: GuardContext): readonly Command[] {
+  return indexOfLine(context).runs.get(program) ?? []
+}
+
+export function earlierRunsOf(program: string, command: Command, context: GuardContext): Command[] {
+  return runsOf(program, context).filter((run) => isEarlier(run, command, context))
+}
+
+export function isEarlier(one: Command, other: Command, context: GuardContext): boolean {
+  const { positionOf } = indexOfLine(context)
+  return positionOf(one) < positionOf(other)
 }
 
 /** The commands whose output this one takes, by a pipe or a substitution. */
 export function upstreamCommands(command: Command, context: GuardContext): Command[] {
-  const position = context.commands.indexOf(command)
-  return earlierThan(command, context).filter(({ into }) => into === position)
+  const { positionOf, feeders } = indexOfLine(context)
+  return [...(feeders.get(positionOf(command)) ?? [])]
 }
 
 /** The `read` whose line this command is given, as in `while read -r line; do echo "$line"`. */
@@ -41,23 +77,25 @@ export function findReadCommand(command: Command, context: GuardContext): Comman
     Array.from(command.args[at]?.matchAll(WHOLE_VARIABLE) ?? [], ([, bare, name]) => bare ?? name),
   )
   if (names.length === 0) return undefined
-  return earlierThan(command, context).findLast(
-    ({ program, args }) => program === 'read' && names.includes(args.at(-1)),
-  )
+  return earlierRunsOf('read', command, context).findLast(({ args }) => names.includes(args.at(-1)))
 }
 
 /** Whether an earlier command makes this path, or a folder around it. */
 export function isMadeEarlier(path: string, command: Command, context: GuardContext): boolean {
-  return earlierThan(command, context).some((earlier) => {
-    const words = valuesOf(parseOptions(earlier.args))
-    const made = [
-      ...earlier.writes,
-      ...(MAKERS.includes(earlier.program) ? words : []),
-      ...(COPIERS.includes(earlier.program) ? words.slice(1).slice(-1) : []),
-    ]
-    return made.some((word) => isWithin(path, canonical(resolve(cwdOf(earlier, context), word))))
-  })
+  return shortlyBefore(command, context).some((earlier) =>
+    pathsMadeBy(context, earlier).some((made) => isWithin(path, made)),
+  )
 }
+
+const pathsMadeBy = perCall((context, command: Command) => {
+  const words = valuesOf(parseOptions(command.args))
+  const made = [
+    ...command.writes,
+    ...(MAKERS.includes(command.program) ? words : []),
+    ...(COPIERS.includes(command.program) ? words.slice(1).slice(-1) : []),
+  ]
+  return made.map((word) => realPathOf(context, pathFrom(cwdOf(command, context), word)))
+})
 
 export interface GitStep {
   verb: string
@@ -65,16 +103,37 @@ export interface GitStep {
   words: string[]
 }
 
+export interface EarlierStep extends GitStep {
+  /** The later command runs only if this one succeeds, as after `&&` or under `set -e`. */
+  hasSucceeded: boolean
+}
+
 const STEP_OPTIONS: OptionSpec = ['-m', '--message', '-F', '-b', '-B', '-c', '-C']
 
 /** What git has been told to do in this checkout earlier on the line. */
-export function gitStepsBefore(command: Command, context: GuardContext, top: string): GitStep[] {
-  return earlierThan(command, context)
-    .filter((earlier) => earlier.program === 'git' && checkoutOf(cwdOf(earlier, context)) === top)
-    .map(({ args: [verb = '', ...rest] }) => {
-      const options = parseOptions(rest, STEP_OPTIONS)
-      return { verb, options, words: valuesOf(options) }
-    })
+export function gitStepsBefore(
+  command: Command,
+  context: GuardContext,
+  top: string,
+): EarlierStep[] {
+  const steps = earlierRunsOf('git', command, context).filter(
+    (earlier) => !earlier.isRemote && checkoutOfFolder(context, cwdOf(earlier, context)) === top,
+  )
+  const succeeded = steps.length > 0 ? requiredBy(command, context) : undefined
+  return steps.map((step) => ({ ...stepOf(context, step), hasSucceeded: !!succeeded?.has(step) }))
+}
+
+const stepOf = perCall((_, { args: [verb = '', ...rest] }: Command): GitStep => {
+  const options = parseOptions(rest, STEP_OPTIONS)
+  return { verb, options, words: valuesOf(options) }
+})
+
+/** The commands that must all succeed for this one to run. */
+function requiredBy(command: Command, { commands }: GuardContext): Set<Command> {
+  const required = new Set<Command>()
+  for (let next = commands[command.after ?? -1]; next; next = commands[next.after ?? -1])
+    required.add(next)
+  return required
 }
 
 export function isStashing({ verb, words: [action = 'push'] }: GitStep): boolean {
@@ -85,13 +144,14 @@ export function isUnstashing({ verb, words: [action = ''] }: GitStep): boolean {
   return verb === 'stash' && ['pop', 'apply'].includes(action)
 }
 
-/** The kinds of change that these steps put in a stash or a commit. */
-export function savedBy(steps: readonly GitStep[]): Set<FileStatus> {
+/** The kinds of change that these steps are sure to have put in a stash or a commit. */
+export function savedBy(steps: readonly EarlierStep[]): Set<FileStatus> {
   let saved: FileStatus[] = []
   const added: FileStatus[] = ['staged']
   for (const step of steps) {
     const { verb, options, words } = step
     if (isUnstashing(step)) saved = []
+    if (!step.hasSucceeded) continue
     if (isStashing(step) && (words.length < 2 || words[0] === 'save')) {
       saved.push(...(options.has('--staged', '-S', '-p', '--patch') ? [] : TRACKED))
       if (options.has('-u', '--include-untracked', '-a', '--all')) saved.push('untracked')

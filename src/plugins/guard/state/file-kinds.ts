@@ -1,6 +1,4 @@
-import { lstatSync, type Stats } from 'node:fs'
-import { basename, join, relative, sep } from 'node:path'
-import { entriesIn } from '../../../system/files.ts'
+import { basename, dirname, relative, sep } from 'node:path'
 
 const words = (text: string): string[] => text.trim().split(/\s+/)
 
@@ -32,27 +30,40 @@ const IRREPLACEABLE = [
 ]
 const TEMPLATE = /\.(example|sample|template|dist)$/
 
-const MOST_ENTRIES = 2000
-
-export function statsOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false })
-  } catch {
-    // What cannot be reached cannot be deleted either.
-    return undefined
-  }
-}
+/** Where other version control systems keep their history, which git ignores. */
+const HISTORY_FOLDER = /[\\/]\.(jj|hg|sl|pijul)[\\/]/
 
 export function isJunk(name: string): boolean {
   return JUNK.test(name) || TOOL_FOLDERS.has(name)
 }
 
-/** Whether a tool made this path of a project, going by its name and those of its folders. */
-export function isGenerated(path: string, top: string): boolean {
+export function isToolFolder(path: string): boolean {
+  return TOOL_FOLDERS.has(basename(path)) || path.endsWith('.egg-info')
+}
+
+export function isOutputFolder(path: string): boolean {
+  return OUTPUT_FOLDERS.has(basename(path))
+}
+
+/**
+ * Whether a tool made this path of a project, going by its name and those of its folders. A `build`
+ * among the folders that git tracks holds sources.
+ */
+export function isGenerated(
+  path: string,
+  top: string,
+  trackedFolders?: ReadonlySet<string>,
+): boolean {
   const names = relative(top, path).split(sep)
-  const isMadeByTool = (name: string): boolean =>
-    TOOL_FOLDERS.has(name) || name.endsWith('.egg-info')
-  return OUTPUT_FOLDERS.has(names[0] ?? '') || names.some(isMadeByTool) || JUNK.test(basename(path))
+  const [first = ''] = names
+  const isOutput = OUTPUT_FOLDERS.has(first) && !trackedFolders?.has(first)
+  return isOutput || names.some(isToolFolder) || JUNK.test(basename(path))
+}
+
+/** Whether a folder between `base` and the file is named like a tool's or a build's. */
+export function isInOutput(file: string, base: string): boolean {
+  const names = relative(base, dirname(file)).split(sep)
+  return names.some((name) => isToolFolder(name) || isOutputFolder(name))
 }
 
 export function isLockFile(path: string): boolean {
@@ -60,23 +71,7 @@ export function isLockFile(path: string): boolean {
 }
 
 export function isIrreplaceable(path: string): boolean {
+  if (HISTORY_FOLDER.test(path)) return true
   const name = basename(path)
   return IRREPLACEABLE.some((pattern) => pattern.test(name)) && !TEMPLATE.test(name)
-}
-
-/** The files at or below a path, nearest first and up to a limit. Build output is skipped. */
-export function filesAt(path: string): string[] {
-  const stats = statsOf(path)
-  if (!stats?.isDirectory()) return stats?.isFile() ? [path] : []
-  const files: string[] = []
-  const folders = [path]
-  for (const folder of folders) {
-    if (files.length + folders.length > MOST_ENTRIES) break
-    if (TOOL_FOLDERS.has(basename(folder)) || OUTPUT_FOLDERS.has(basename(folder))) continue
-    for (const entry of entriesIn(folder)) {
-      if (entry.isDirectory()) folders.push(join(folder, entry.name))
-      if (entry.isFile()) files.push(join(folder, entry.name))
-    }
-  }
-  return files
 }

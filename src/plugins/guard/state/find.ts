@@ -1,7 +1,9 @@
 import { basename, dirname, relative } from 'node:path'
 import { wildcard } from '../../../shell/wildcard.ts'
-import { isWithin } from '../../../system/paths.ts'
-import { isJunk, statsOf } from './file-kinds.ts'
+import { isSamePath, isWithin, toPosix } from '../../../system/paths.ts'
+import { Unchecked } from '../loss.ts'
+import { statsOf } from './disk.ts'
+import { isJunk } from './file-kinds.ts'
 
 /** A `find` command line: where it starts, and which paths it acts on. */
 export interface FindCommand {
@@ -26,7 +28,8 @@ const EXECUTORS = ['-exec', '-execdir', '-ok', '-okdir']
 const WITH_VALUE =
   /^-(m(ax|in)depth|[acm](time|min)|newer.*|size|user|group|perm|i?regex|regextype|links|inum|printf)$/
 const DELETERS = /(^|[\s/])(rm|unlink|shred|rimraf|truncate)(\s|$)/
-const MOST_WORDS = 500
+/** The tests are parsed by recursion. */
+const MOST_WORDS = 2000
 
 export function findDeletes(args: readonly string[]): boolean {
   const start = args.findIndex((word) => EXECUTORS.includes(word))
@@ -47,7 +50,8 @@ export function parseFind(args: readonly string[]): FindCommand {
   const found = args.findIndex((word, position) => position >= start && /^[-(!]/.test(word))
   const end = found < 0 ? args.length : found
   const roots = args.slice(start, end).map((value, index) => ({ value, position: start + index }))
-  const words = args.slice(end, end + MOST_WORDS)
+  const words = args.slice(end)
+  if (words.length > MOST_WORDS) throw new Unchecked('its `find` has too many tests to follow')
   const valuesAfter = (name: RegExp): string[] =>
     words.filter((_, index) => name.test(words[index - 1] ?? ''))
   const [minDepth = 0] = valuesAfter(/^-mindepth$/).map(Number)
@@ -65,13 +69,13 @@ export function parseFind(args: readonly string[]): FindCommand {
     isForJunk: words.includes('-empty') || (names.length > 0 && !isNegated && names.every(isJunk)),
     reaches(path, root, written) {
       const trail = [path]
-      for (let step = path; step !== root && isWithin(step, root); step = dirname(step))
+      for (let step = path; !isSamePath(step, root) && isWithin(step, root); step = dirname(step))
         trail.unshift(dirname(step))
       for (const [depth, step] of trail.entries()) {
         if (depth > maxDepth) return false
         if (depth < minDepth) continue
         const shown =
-          depth === 0 ? written : `${written.replace(/\/$/, '')}/${relative(root, step)}`
+          depth === 0 ? written : `${written.replace(/\/$/, '')}/${toPosix(relative(root, step))}`
         const visit: Visit = { path: step, shown }
         const isMatch = test(visit) !== false
         // `-delete` leaves a folder that still holds something.

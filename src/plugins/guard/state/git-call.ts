@@ -1,10 +1,16 @@
 import type { Command } from '../../../core/command.ts'
 import { type OptionSpec, parseOptions } from '../../../shell/options.ts'
-import { checkoutOf } from '../../../system/project.ts'
-import type { GuardContext, Loss, Rule } from '../rule.ts'
-import { stopIfGitFails } from './ask-git.ts'
-import { cwdOf, type GitStep, gitStepsBefore, valuesOf } from './earlier-commands.ts'
-import { statsOf } from './file-kinds.ts'
+import type { Loss } from '../loss.ts'
+import type { GuardContext, Rule } from '../rule.ts'
+import { statsOf } from './disk.ts'
+import {
+  cwdOf,
+  type EarlierStep,
+  type GitStep,
+  gitStepsBefore,
+  valuesOf,
+} from './earlier-commands.ts'
+import { checkoutOfFolder } from './places.ts'
 
 /** One parsed git command, with the checkout that it runs in. */
 export interface GitCall extends GitStep {
@@ -14,7 +20,7 @@ export interface GitCall extends GitStep {
   /** The root of the checkout, as `git rev-parse --show-toplevel` gives it. */
   top: string
   /** The git commands that come earlier on the same line. */
-  before: GitStep[]
+  before: EarlierStep[]
   /** Some operands come from `xargs` or are known only at run time, so they could be anything. */
   hasUnknownOperands: boolean
 }
@@ -41,8 +47,9 @@ export function gitRule({ id, instead, verbs }: GitRule): Rule {
     command(command, context) {
       const check = checks.get(command.args[0] ?? '')
       const call = check && callOf(command, context)
-      return call && stopIfGitFails(() => check(call))
+      return call && check(call)
     },
+    watches: ({ args, unknown }) => checks.has(args[0] ?? '') || unknown.includes(0),
   }
 }
 
@@ -51,7 +58,7 @@ function callOf(command: Command, context: GuardContext): GitCall | undefined {
   const options = parseOptions(rest, VALUE_OPTIONS[verb])
   if (options.has('-h', '--help', '--dry-run')) return undefined
   const cwd = cwdOf(command, context)
-  const top = checkoutOf(cwd)
+  const top = checkoutOfFolder(context, cwd)
   // A push reaches the same remote from anywhere; the rest needs a checkout on this machine.
   if (verb !== 'push' && (command.isRemote || !top || !statsOf(cwd))) return undefined
   const hasUnknown = options.operands.some(({ position }) => command.unknown.includes(position + 1))

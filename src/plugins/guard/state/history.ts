@@ -1,12 +1,14 @@
 import { count } from '../../../core/text.ts'
-import type { GuardContext, Loss } from '../rule.ts'
+import { type Loss, listedLoss } from '../loss.ts'
+import type { GuardContext } from '../rule.ts'
 import { askGit } from './ask-git.ts'
 import { branchAfter, isStashing, isUnstashing, upstreamCommands } from './earlier-commands.ts'
 import type { GitCall } from './git-call.ts'
 import { listing } from './listing.ts'
-import { changesIn } from './status.ts'
+import { statusOf } from './status.ts'
 
 const MOST_COMMITS = 1000
+const STASHABLE = ['staged', 'unstaged', 'untracked']
 
 async function linesFrom(
   context: GuardContext,
@@ -16,19 +18,37 @@ async function linesFrom(
   return (await askGit(context, top, args)).split('\n').filter(Boolean)
 }
 
-/** The commits that these revisions select, each as its short id and subject. */
-export function commitsOf(
+interface Commit {
+  id: string
+  subject: string
+}
+
+/** One more than `MOST_COMMITS` means that there may be others. */
+async function commitsOf(
   context: GuardContext,
   top: string,
   revisions: readonly string[],
-): Promise<string[]> {
-  const shape = ['--oneline', '--ignore-missing', `--max-count=${MOST_COMMITS}`]
-  return linesFrom(context, top, ['rev-list', ...shape, ...revisions, '--'])
+): Promise<Commit[]> {
+  const shape = ['--pretty=oneline', '--ignore-missing', `--max-count=${MOST_COMMITS + 1}`]
+  const lines = await linesFrom(context, top, ['rev-list', ...shape, ...revisions, '--'])
+  return lines.map((line) => {
+    const [id = '', ...subject] = line.split(' ')
+    return { id, subject: subject.join(' ') }
+  })
 }
 
-export function lossOfCommits(commits: readonly string[], which: string): Loss {
+export function unpushedCommits(context: GuardContext, top: string): Promise<Commit[]> {
+  return commitsOf(context, top, ['--branches', '--not', '--remotes'])
+}
+
+export function describeCommits(commits: readonly Commit[], which: string): string | undefined {
   if (commits.length === 0) return undefined
-  return `This would lose ${count(commits.length, 'commit')} ${which}: ${listing(commits)}.`
+  const isComplete = commits.length <= MOST_COMMITS
+  const names = commits
+    .slice(0, MOST_COMMITS)
+    .map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`)
+  const amount = `${isComplete ? '' : 'over '}${count(names.length, 'commit')}`
+  return `This would lose ${amount} ${which}: ${listing(names, isComplete)}.`
 }
 
 /** The commits that nothing would hold once these branches are deleted, or moved to `target`. */
@@ -40,7 +60,8 @@ export async function abandoning(
   const { context, top, before } = call
   const current = await branchAfter(before, context, top)
   const isKept = (branch: string): boolean =>
-    before.some(({ verb, options, words }) => {
+    before.some(({ verb, options, words, hasSucceeded }) => {
+      if (!hasSucceeded) return false
       if (verb === 'merge' || verb === 'push')
         return words.includes(branch) && !options.has('-d', '--delete')
       const isCopy = verb === 'tag' || (verb === 'branch' && !options.has('-d', '-D', '--delete'))
@@ -57,7 +78,12 @@ export async function abandoning(
     '--tags',
     ...(target ? [target] : []),
   ])
-  return lossOfCommits(commits, `that only ${listing(leaving)} holds`)
+  const words = describeCommits(commits, `that only ${listing(leaving)} holds`)
+  if (!words) return undefined
+  return listedLoss(words, {
+    branches: [{ checkout: top, names: leaving, commits: commits.map(({ id }) => id) }],
+    isComplete: commits.length <= MOST_COMMITS,
+  })
 }
 
 export async function deletingBranches(call: GitCall): Promise<Loss> {
@@ -78,31 +104,38 @@ export async function deletingBranches(call: GitCall): Promise<Loss> {
   )
 }
 
-function stashesOf({ context, top }: GitCall): Promise<string[]> {
-  return linesFrom(context, top, [
-    'log',
-    '-g',
-    '--ignore-missing',
-    '--format=%gd (%gs)',
-    'refs/stash',
-    '--',
-  ])
+async function stashesOf({ context, top }: GitCall): Promise<(Commit & { name: string })[]> {
+  const log = ['log', '-g', '--ignore-missing', '--format=%H %gd %gs', 'refs/stash', '--']
+  return (await linesFrom(context, top, log)).map((line) => {
+    const [id = '', name = '', ...subject] = line.split(' ')
+    return { id, name, subject: subject.join(' ') }
+  })
+}
+
+async function hasChanges({ context, top }: GitCall): Promise<boolean> {
+  const { changesAt } = await statusOf(context, top)
+  for (const { status } of changesAt(top)) if (STASHABLE.includes(status)) return true
+  return false
 }
 
 export async function droppingStashes(call: GitCall): Promise<Loss> {
-  const { context, top, before, words } = call
+  const { top, before, words } = call
   const [action, name = '0'] = words
   const latest = before.findLast((step) => isStashing(step) || isUnstashing(step))
-  if (action === 'drop' && latest?.words[0] === 'apply') return undefined
+  if (action === 'drop' && latest?.words[0] === 'apply' && latest.hasSucceeded) return undefined
   const stashes = await stashesOf(call)
   const position = Number(name.match(/\d+/)?.[0])
   const lost =
     action === 'clear' || call.hasUnknownOperands ? stashes : stashes.slice(position, position + 1)
-  if (latest && isStashing(latest)) {
-    const changes = await changesIn(context, top)
-    if (changes.some(({ status }) => status !== 'ignored')) lost.unshift('the changes just stashed')
-  }
-  return lost.length > 0 ? `This would lose stashed work: ${listing(lost)}.` : undefined
+  const names = lost.map(({ name, subject }) => `${name} (${subject})`)
+  if (latest && isStashing(latest) && (await hasChanges(call)))
+    names.unshift('the changes just stashed')
+  if (names.length === 0) return undefined
+  return listedLoss(`This would lose stashed work: ${listing(names)}.`, {
+    stashes: lost.map(({ id, name }) => ({ checkout: top, name, commit: id })),
+    // An earlier command that adds or takes a stash changes what the numbers mean.
+    isComplete: !before.some(({ verb, words }) => verb === 'stash' && words[0] !== 'list'),
+  })
 }
 
 export async function forgettingReflog({ context, top }: GitCall): Promise<Loss> {
@@ -113,5 +146,5 @@ export async function forgettingReflog({ context, top }: GitCall): Promise<Loss>
     '--remotes',
     '--tags',
   ])
-  return lossOfCommits(commits, 'that only the reflog can bring back')
+  return describeCommits(commits, 'that only the reflog can bring back')
 }

@@ -1,12 +1,14 @@
-import { basename, join, resolve } from 'node:path'
+import { basename, join } from 'node:path'
 import type { Command } from '../../../core/command.ts'
 import { parseOptions } from '../../../shell/options.ts'
+import { isSamePath, pathFrom } from '../../../system/paths.ts'
 import { canonical } from '../../../system/project.ts'
 import type { GuardContext } from '../rule.ts'
 import { operands, type TargetFinder } from './deletions.ts'
-import { cwdOf, earlierThan, isMadeEarlier } from './earlier-commands.ts'
-import { statsOf } from './file-kinds.ts'
+import { realPathOf, statsOf } from './disk.ts'
+import { cwdOf, isMadeEarlier, shortlyBefore } from './earlier-commands.ts'
 import { type Target, targetsOf } from './targets.ts'
+import { collect, select } from './time-limit.ts'
 
 const SILENT = ['', ':', 'true', 'false']
 
@@ -20,19 +22,23 @@ function holdsSomething({ path }: Target): boolean {
 
 /** The line has looked at the file or copied it first, as in `[ -f .env ] || cp sample .env`. */
 function isCheckedEarlier({ path }: Target, command: Command, context: GuardContext): boolean {
-  return earlierThan(command, context).some((earlier) => {
+  return shortlyBefore(command, context).some((earlier) => {
     if (!['test', '[', '[[', 'cp', 'mv'].includes(earlier.program)) return false
-    return earlier.args.some((word) => canonical(resolve(cwdOf(earlier, context), word)) === path)
+    return earlier.args.some(
+      (word) => realPathOf(context, pathFrom(cwdOf(earlier, context), word)) === path,
+    )
   })
 }
 
-function atRisk(targets: Target[], command: Command, context: GuardContext): Target[] {
-  return targets.filter(
+function atRisk(targets: Target[], command: Command, context: GuardContext): Promise<Target[]> {
+  return select(
+    context,
+    targets,
     (target) => holdsSomething(target) && !isCheckedEarlier(target, command, context),
   )
 }
 
-export const redirectedOver: TargetFinder = (command, context) => {
+export const redirectedOver: TargetFinder = async (command, context) => {
   const { program, args, truncates } = command
   if (truncates.length === 0) return []
   const printsNothing =
@@ -44,41 +50,44 @@ export const redirectedOver: TargetFinder = (command, context) => {
   const targets = truncates.map((written) => {
     const path = canonical(written)
     // The shell empties the file before the program can read it.
-    const readsItself = args.some((word) => resolve(cwdOf(command, context), word) === written)
+    const readsItself = args.some((word) =>
+      isSamePath(pathFrom(cwdOf(command, context), word), written),
+    )
     return printsNothing || readsItself || restores ? { path } : { path, only: REWRITTEN }
   })
   return atRisk(targets, command, context)
 }
 
-export const truncated: TargetFinder = (command, context) => {
+export const truncated: TargetFinder = async (command, context) => {
   const spec = ['-s', '--size', '-r', '--reference']
   const grows = /^[+>]/.test(parseOptions(command.args, spec).value('-s', '--size') ?? '')
-  return grows ? [] : operands(spec)(command, context).filter(holdsSomething)
+  return grows ? [] : select(context, await operands(spec)(command, context), holdsSomething)
 }
 
-export const teedOver: TargetFinder = (command, context) => {
+export const teedOver: TargetFinder = async (command, context) => {
   if (parseOptions(command.args).has('-a', '--append')) return []
-  const targets = operands()(command, context).map((target) => ({ ...target, only: REWRITTEN }))
+  const named = await operands()(command, context)
+  const targets = named.map((target) => ({ ...target, only: REWRITTEN }))
   return atRisk(targets, command, context)
 }
 
 /** What `mv` or `cp` would replace. */
-export const replaced: TargetFinder = (command, context) => {
+export const replaced: TargetFinder = async (command, context) => {
   const options = parseOptions(command.args, ['-t', '--target-directory', '-S', '--suffix'])
   if (options.has('-n', '--no-clobber', '-i', '--interactive', '-b', '--backup')) return []
   const sources = [...options.operands]
   const destination = options.values('-t', '--target-directory').at(-1) ?? sources.pop()
-  const [into] = destination ? targetsOf(destination, command, context) : []
+  const [into] = destination ? await targetsOf(destination, command, context) : []
   if (!into || into.ifEmpty) return []
-  const isFolder = statsOf(canonical(into.path))?.isDirectory()
-  const targets = sources
-    .flatMap((source) => targetsOf(source, command, context))
-    .flatMap((source): Target[] => {
-      const path = isFolder ? join(canonical(into.path), basename(source.path)) : into.path
-      if (source.path === '/dev/null') return [{ path }]
-      // Writing a draft and moving it into place is how a shell edits a file.
-      if (isMadeEarlier(source.path, command, context)) return []
-      return [command.program === 'mv' ? { path } : { path, only: REWRITTEN }]
-    })
+  const real = canonical(into.path)
+  const isFolder = statsOf(real)?.isDirectory()
+  const moved = await collect(context, sources, (source) => targetsOf(source, command, context))
+  const targets = await collect(context, moved, (source): Target[] => {
+    const path = isFolder ? join(real, basename(source.path)) : into.path
+    if (source.path === '/dev/null') return [{ path }]
+    // Writing a draft and moving it into place is how a shell edits a file.
+    if (isMadeEarlier(source.path, command, context)) return []
+    return [command.program === 'mv' ? { path } : { path, only: REWRITTEN }]
+  })
   return atRisk(targets, command, context)
 }

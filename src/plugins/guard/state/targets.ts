@@ -1,12 +1,14 @@
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path'
+import { isAbsolute } from 'node:path'
 import type { Command } from '../../../core/command.ts'
 import { expandGlob } from '../../../shell/glob.ts'
 import type { Operand } from '../../../shell/options.ts'
-import { canonical } from '../../../system/project.ts'
+import { THIS_PLATFORM } from '../../../system/path-rules.ts'
+import { toPosix } from '../../../system/paths.ts'
 import type { GuardContext } from '../rule.ts'
-import { cwdOf, earlierThan } from './earlier-commands.ts'
-import { statsOf } from './file-kinds.ts'
+import { entriesOf, type ReadOptions, resolveParentLinks, statsOf } from './disk.ts'
+import { cwdOf, earlierRunsOf, shortlyBefore } from './earlier-commands.ts'
 import type { FileStatus } from './status.ts'
+import { collect, select } from './time-limit.ts'
 
 /** A path whose content a call would destroy. */
 export interface Target {
@@ -21,16 +23,16 @@ export interface Target {
   ifEmpty?: string
 }
 
-const MOST_MATCHES = 2000
+const DOT_GLOB = /^(dotglob|glob_?dots)$/i
 const UNKNOWN_PART = /\$\([^)]*\)+|`[^`]*`|\$\{[^}]*\}|\$[\w@*]+/g
 const CHECKED_VARIABLE = /^\$\{\w+:\?/
 
 /** The paths that a word names, once the shell has expanded it. */
-export function targetsOf(
+export async function targetsOf(
   { value, position }: Operand,
   command: Command,
   context: GuardContext,
-): Target[] {
+): Promise<Target[]> {
   const cwd = cwdOf(command, context)
   const isUnknown = command.unknown.includes(position)
   const word = isUnknown ? guessWord(value, command) : value
@@ -40,23 +42,35 @@ export function targetsOf(
   if (isGuess && isNeverEmpty(word, command, context)) return []
 
   const isGlob = command.globs.includes(position) || (isUnknown && emptied.includes('*'))
-  const matches = isGlob ? expandGlob(emptied, cwd, MOST_MATCHES) : []
-  // Too many to look at one by one: the folder that holds them stands for them.
-  if (matches.length === MOST_MATCHES && /(^|\/)\*$/.test(emptied)) {
-    return [{ path: canonical(resolve(cwd, dirname(emptied))) }]
-  }
-  const paths = matches.length > 0 ? matches : [isAbsolute(emptied) ? emptied : `${cwd}/${emptied}`]
-  const targets = paths.map((path) => ({ path: resolveParentLinks(path) }))
-  if (!isGuess) return targets
-  return targets
-    .filter(({ path }) => statsOf(path))
-    .map((target) => ({ ...target, ifEmpty: value }))
+  const matches = isGlob ? await matchesOf(emptied, command, context) : []
+  const paths = matches.length > 0 ? matches : [joinAsWritten(cwd, emptied)]
+  const targets = await collect(context, paths, (path) => [
+    { path: resolveParentLinks(path, context), ...(isGuess && { ifEmpty: value }) },
+  ])
+  return isGuess ? select(context, targets, ({ path }) => statsOf(path)) : targets
 }
 
-/** Resolves links as `rm` does: not the last part of the path, unless a slash follows it. */
-export function resolveParentLinks(path: string): string {
-  if (/\/\.{0,2}$/.test(path)) return canonical(path)
-  return join(canonical(dirname(path)), basename(path))
+/** The paths that the shell would find for one of the command's patterns. */
+export function matchesOf(
+  pattern: string,
+  command: Command,
+  context: GuardContext,
+  options?: ReadOptions,
+): Promise<string[]> {
+  const matches = expandGlob(pattern, cwdOf(command, context), {
+    list: (folder) => entriesOf(folder, context, options),
+    matchesDots: ['shopt', 'setopt']
+      .flatMap((program) => earlierRunsOf(program, command, context))
+      .some(({ args }) => args.some((word) => DOT_GLOB.test(word)) && !args.includes('-u')),
+  })
+  return collect(context, matches, (path) => [path])
+}
+
+/** Not normalized, since a final slash or a `..` after a link changes what a path names. */
+function joinAsWritten(cwd: string, word: string): string {
+  const path = toPosix(word)
+  if (path.startsWith('/')) return THIS_PLATFORM.toNative(path)
+  return THIS_PLATFORM.toNative(`${toPosix(cwd)}/${path}`)
 }
 
 /** Reads `${NAME:-default}` as its default, and `folder/{}` under `xargs` as `folder/*`. */
@@ -71,7 +85,7 @@ function isNeverEmpty(word: string, command: Command, context: GuardContext): bo
   if (name === undefined) return false
   return (
     name in command.env ||
-    earlierThan(command, context).some(({ program, args }) => {
+    shortlyBefore(command, context).some(({ program, args }) => {
       if (program === 'mktemp') return true
       if (program === 'read') return args.includes(name)
       if (program === 'set') return args.some((flag) => /^-\w*u|^nounset$/.test(flag))
