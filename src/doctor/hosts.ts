@@ -48,16 +48,14 @@ function examineSettings(host: Host, health: HostHealth, options: HostCheckOptio
   const wires = host.install.wires(machine, entryFor(home, host.id))
   const state = wiringState(wires)
   health.wired = state === 'wired'
+  health.problems.push(...findRejectedFiles(host, wires).map((message) => problemIn(message)))
   if (!health.wired) {
     const problem =
       state === 'absent' ? 'It is not wired.' : 'Its wiring is incomplete or outdated.'
     health.problems.push({ problem, remedy: `Run \`belay init --host ${host.id}\`.` })
     return
   }
-  const obstacles = [
-    ...findRejectedFiles(host, wires),
-    ...(host.install.obstacles?.(machine, folder) ?? []),
-  ]
+  const obstacles = host.install.obstacles?.(machine, folder) ?? []
   health.problems.push(...obstacles.map((obstacle) => problemIn(obstacle)))
   health.trusted = checkTrust(host, wires, machine)
   if (health.trusted === false) {
