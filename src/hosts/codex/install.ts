@@ -8,6 +8,7 @@ import { canonical } from '../../system/project.ts'
 import { hookWires } from '../claude-format/settings.ts'
 import { loginShellCommand } from '../settings.ts'
 import { protocol } from './protocol.ts'
+import { findOutdatedVersion } from './version.ts'
 
 const SESSION_END_LIMIT_SECONDS = 3
 
@@ -54,9 +55,10 @@ function wires(machine: Machine, hook: HookCommand): Wire[] {
 }
 
 function obstacles(machine: Machine, folder: string): string[] {
-  return [configFile(machine), join(folder, '.codex', 'config.toml')]
+  const switches = [configFile(machine), join(folder, '.codex', 'config.toml')]
     .filter((file) => fields(readConfig(file).features).hooks === false)
     .map((file) => `${file} switches all hooks off. Remove \`hooks = false\`.`)
+  return [...switches, ...findOutdatedVersion(configDirectory(machine))]
 }
 
 /** Whether Codex has a trust record for each of Belay's hooks. Only Codex can check its hash. */
