@@ -1,4 +1,5 @@
 import type { Origin } from './events.ts'
+import type { Machine } from './host-install.ts'
 import type { Fields } from './json.ts'
 
 /** One row of a transcript, reduced to what Belay reads. */
@@ -25,16 +26,31 @@ export interface TranscriptRow {
   failedCalls?: string[]
   /** The whole transcript is a subagent's. */
   isSubagent?: boolean
+  /** The name by which a later row may rewind to this one. */
+  id?: string
+  /** The user took back the row with this id, if there is one, and all that followed it. */
+  rewindTo?: string
+  /** The id of the row that a prompt follows. Any turns between the two were taken back. */
+  parent?: string
+  /** The user took back this many of the latest turns. */
+  rewindTurns?: number
 }
 
 /** Where a host keeps the transcripts of past sessions. */
 export interface TranscriptArchive {
   /** Inside the host's config directory. */
   folders: readonly string[]
-  /** Matches a transcript's path from its folder, written with forward slashes. */
+  /**
+   * Matches a transcript's path from its folder, written with forward slashes. It should take any
+   * extension, so that a format that Belay cannot read is reported and not overlooked.
+   */
   pattern: RegExp
   /** For a host whose rows do not say where the session ran. */
   cwdOf?: (transcript: string) => string | undefined
+  /** For a host that has also kept a session as one JSON document: its rows. */
+  rowsOfDocument?: (document: Fields) => Fields[]
+  /** The host has carried this transcript over into another file. */
+  isSuperseded?: (transcript: string) => boolean
 }
 
 export interface TranscriptFormat {
@@ -42,4 +58,22 @@ export interface TranscriptFormat {
   /** A line that has none of these strings is skipped without being parsed. */
   markers: readonly string[]
   read: (row: Fields) => TranscriptRow | undefined
+}
+
+/** For a host that keeps its sessions in SQLite, and no transcript files. */
+export interface SessionDatabase {
+  files: (machine: Machine) => string[]
+  /** The sessions that a person began. */
+  sessions: (query: Query) => StoredSession[]
+  rows: (query: Query, session: string) => Iterable<TranscriptRow>
+}
+
+export type Query = <Row>(sql: string, ...values: string[]) => Row[]
+
+export interface StoredSession {
+  id: string
+  cwd: string
+  /** In milliseconds since 1970. */
+  modified: number
+  bytes: number
 }

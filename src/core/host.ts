@@ -1,7 +1,7 @@
 import { EVENT_NAMES, type EventName } from './events.ts'
 import type { HostInstall } from './host-install.ts'
 import type { Capabilities, Capability, HostProtocol } from './host-protocol.ts'
-import type { TranscriptFormat } from './host-transcript.ts'
+import type { SessionDatabase, TranscriptFormat } from './host-transcript.ts'
 
 export * from './host-install.ts'
 export * from './host-protocol.ts'
@@ -14,6 +14,7 @@ export interface Host {
   protocol: HostProtocol
   install: HostInstall
   transcript?: TranscriptFormat
+  sessionDatabase?: SessionDatabase
 }
 
 /** The event names that are registered with the host, each with Belay's name for that event. */

@@ -4,11 +4,13 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { areText, mutated } from '../../test/support/mutations.ts'
 import { scratch } from '../../test/support/scratch.ts'
+import { fileTranscript } from '../plugins/memory/backfill/file-transcript.ts'
 import { turnsOf, workspaceOf } from '../plugins/memory/backfill/read.ts'
+import { withoutRewound } from '../plugins/memory/backfill/rewind.ts'
 import { HOSTS } from './index.ts'
 import { lastTurn } from './transcripts.ts'
 
-// Cursor was never run, so its rows follow its documentation.
+// No transcript of Cursor's was recorded, so its rows follow its documentation.
 const CURSOR = ['user', 'assistant'].map((role) =>
   JSON.stringify({ role, message: { content: [{ type: 'text', text: 'Hello' }] } }),
 )
@@ -31,10 +33,9 @@ describe.each(HOSTS.filter((host) => host.transcript))('a transcript of $id', (h
       path,
       Buffer.concat(content.flatMap((line) => [Buffer.from(line), Buffer.from('\n')])),
     )
-    const transcript = { host: host.id, format, path, modified: new Date(0) }
+    const transcript = fileTranscript(host.id, format, path, { size: 0, mtime: new Date(0) })
     const workspace = (await workspaceOf(transcript)) ?? '/project'
-    const past = []
-    for await (const turn of turnsOf(transcript, workspace, () => undefined)) past.push(turn)
+    const past = [...turnsOf(await withoutRewound(transcript.rows()), transcript, workspace)]
     return { last: lastTurn(format, path), past }
   }
 

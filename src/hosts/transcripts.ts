@@ -44,14 +44,19 @@ function* rowsFromEnd(format: TranscriptFormat, path: string): Generator<Transcr
   }
 }
 
-export function readRow(format: TranscriptFormat, line: Buffer): TranscriptRow | undefined {
-  if (!format.markers.some((marker) => line.includes(marker))) return undefined
+function readRow(format: TranscriptFormat, line: Buffer): TranscriptRow | undefined {
   try {
-    return format.read(fields(JSON.parse(new TextDecoder().decode(line))))
+    return parseRow(format, line)
   } catch {
     // The last line may be half written.
     return undefined
   }
+}
+
+/** Undefined for a line that says nothing of interest. Throws if it is not JSON. */
+export function parseRow(format: TranscriptFormat, line: Buffer): TranscriptRow | undefined {
+  if (!format.markers.some((marker) => line.includes(marker))) return undefined
+  return format.read(fields(JSON.parse(new TextDecoder().decode(line))))
 }
 
 /** The transcripts that a host has kept of past sessions. */
@@ -62,6 +67,7 @@ export function archivedTranscripts(host: Host, machine: Machine): string[] {
   return folders.filter(existsSync).flatMap((folder) =>
     readdirSync(folder, { recursive: true, encoding: 'utf8' })
       .filter((path) => archive.pattern.test(path.replaceAll(sep, '/')))
-      .map((path) => join(folder, path)),
+      .map((path) => join(folder, path))
+      .filter((path) => !archive.isSuperseded?.(path)),
   )
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
-import type { DatabaseSync } from 'node:sqlite'
+import type { DatabaseSync, DatabaseSyncOptions } from 'node:sqlite'
 import loadAddon from 'node-gyp-build'
 import { fields } from '../core/json.ts'
 
@@ -12,9 +12,9 @@ const SQLITE_BUSY = 5
 
 let driver: Driver | undefined
 
-export function connect(path: string): DatabaseSync {
+export function connect(path: string, options: DatabaseSyncOptions = {}): DatabaseSync {
   driver ??= loadDriver()
-  return new driver.DatabaseSync(path)
+  return new driver.DatabaseSync(path, options)
 }
 
 /** Node's own SQLite where it is stable and has FTS5; before that, the same API from a package. */

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto'
 import { appendFileSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
@@ -109,9 +110,124 @@ it('passes over a huge or torn line, and reads a transcript again only once it c
   const file = saved(box, [...TURN, ...huge])
   const next = asLines([user('Which port does the staging proxy use?'), assistant('Port 8443.')])
   appendFileSync(file, next.slice(0, 30))
-  await backfill(box)
+  expect(await backfill(box)).toMatch(/Skipped .*session.jsonl: only the lines that are cut off/)
   expect(await listed(box)).toMatchObject([{ text: expect.stringContaining(REPLY) }])
   expect(await backfill(box)).toContain('1 transcript has not changed')
   appendFileSync(file, next.slice(30))
   expect(await backfill(box)).toContain('Added 1 memory')
+})
+
+const WRONG = ['Which port does the staging proxy use?', 'The staging proxy uses port 8080.']
+const texts = async (box) => (await listed(box)).map(({ text }) => text)
+const ONLY_TURN = [`${PROMPT}\n\n→ ${REPLY}`]
+
+const GEMINI_CHAT = '.gemini/tmp/p/chats/session-s'
+const GEMINI_HEADER = { sessionId: 's', projectHash: 'hash' }
+const gemini = (id, [prompt, reply]) => [
+  { id: `${id}-prompt`, type: 'user', content: prompt },
+  { id: `${id}-reply`, type: 'gemini', content: reply },
+]
+
+const ROLLOUT = '.codex/sessions/rollout-s.jsonl'
+const codexHeader = (box) => ({ type: 'session_meta', payload: { id: 's', cwd: box.project } })
+const codexEvent = (type, more) => ({ type: 'event_msg', payload: { type, ...more } })
+const codex = ([prompt, reply]) => [
+  codexEvent('user_message', { message: prompt }),
+  codexEvent('agent_message', { message: reply }),
+]
+
+/** A Zstandard frame that holds the text in one block, uncompressed. */
+function asZstandard(text) {
+  const content = Buffer.from(text)
+  const header = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x58, 0, 0, 0])
+  header.writeUIntLE(content.length * 8 + 1, 6, 3)
+  return Buffer.concat([header, content])
+}
+
+it.each([
+  [
+    'a turn in Gemini CLI',
+    `${GEMINI_CHAT}.jsonl`,
+    () => [
+      GEMINI_HEADER,
+      ...gemini('a', WRONG),
+      { $rewindTo: 'a-prompt' },
+      ...gemini('b', [PROMPT, REPLY]),
+    ],
+  ],
+  [
+    'an answer in Gemini CLI',
+    `${GEMINI_CHAT}.jsonl`,
+    () => [
+      GEMINI_HEADER,
+      ...gemini('a', [PROMPT, WRONG[1]]),
+      { $rewindTo: 'a-reply' },
+      { id: 'again', type: 'gemini', content: REPLY },
+    ],
+  ],
+  [
+    'two turns in Codex',
+    ROLLOUT,
+    (box) => [
+      codexHeader(box),
+      ...[[PROMPT, REPLY], WRONG, WRONG].flatMap(codex),
+      codexEvent('thread_rolled_back', { num_turns: 2 }),
+    ],
+  ],
+  [
+    'a turn in Claude Code',
+    '.claude/projects/p/s.jsonl',
+    (box) => [
+      ...[user(WRONG[0], { parentUuid: 'start', cwd: box.project }), assistant(WRONG[1])],
+      ...[user(PROMPT, { parentUuid: 'start', cwd: box.project }), assistant(REPLY)],
+    ],
+  ],
+])('leaves out %s that the user took back', async (_, path, rowsFor) => {
+  const box = sandbox()
+  box.write('.gemini/tmp/p/.project_root', box.project)
+  box.write(path, asLines(rowsFor(box)))
+  await backfill(box)
+  expect(await texts(box)).toEqual(ONLY_TURN)
+})
+
+it("reads Gemini CLI's older documents, in a folder that is named by a hash", async () => {
+  const box = sandbox()
+  const chats = `.gemini/tmp/${createHash('sha256').update(box.project).digest('hex')}/chats`
+  const document = (turn) =>
+    JSON.stringify({ ...GEMINI_HEADER, messages: gemini('a', turn) }, null, 2)
+  box.write(`${chats}/session-old.json`, `\ufeff${document([PROMPT, REPLY])}`)
+  expect(await backfill(box)).toMatch(/Skipped .*session-old.json: nothing says which folder/)
+
+  box.write('.gemini/projects.json', JSON.stringify({ projects: { [box.project]: 'p' } }))
+  box.write(`${chats}/session-resumed.json`, document(WRONG))
+  const resumed = [GEMINI_HEADER, ...gemini('a', WRONG), { $rewindTo: 'a-prompt' }]
+  box.write(`${chats}/session-resumed.jsonl`, asLines(resumed))
+  await backfill(box)
+  expect(await texts(box)).toEqual(ONLY_TURN)
+})
+
+it("reads Codex's compressed transcripts", async () => {
+  const box = sandbox()
+  box.write(`${ROLLOUT}.zst`, asZstandard(asLines([codexHeader(box), ...codex([PROMPT, REPLY])])))
+  await backfill(box)
+  expect(await texts(box)).toEqual(ONLY_TURN)
+})
+
+it('names whatever it could not read, and reads the rest', async () => {
+  const box = sandbox()
+  saved(box, TURN)
+  saved(box, [assistant(REPLY)], box.project, 'promptless')
+  box.write(`${ROLLOUT}.xz`, 'unknown')
+  box.write('.cursor/hooks.json', '{}')
+  box.write('.gemini/tmp/p/.project_root', box.project)
+  const damaged = [`${ROLLOUT}.zst`, `${GEMINI_CHAT}.json`, '.local/share/opencode/opencode.db']
+  for (const path of damaged) box.write(path, 'These bytes are no transcript.')
+
+  const { stdout, stderr, exitCode } = await box.belay(['memory', 'backfill'])
+  expect(exitCode).toBe(1)
+  for (const path of damaged) expect(stderr).toContain(`${path} could not be read`)
+  expect(stdout).toContain('rollout-s.jsonl.xz: Belay cannot read this format.')
+  expect(stdout).toContain('promptless.jsonl: no prompt was found.')
+  expect(stdout).toContain("~/.cursor: Belay cannot read Cursor's past sessions.")
+  expect(await texts(box)).toEqual(ONLY_TURN)
 })

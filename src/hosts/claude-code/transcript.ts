@@ -16,6 +16,7 @@ export const transcript: TranscriptFormat = {
     if (row.type !== 'assistant' && row.type !== 'user') return undefined
     return {
       ...(row.type === 'user' ? userRow(row) : assistantRow(row)),
+      id: text(row.uuid),
       session: text(row.sessionId),
       cwd: text(row.cwd),
       branch: row.gitBranch === 'HEAD' ? undefined : text(row.gitBranch),
@@ -53,7 +54,9 @@ function userRow(row: Fields): TranscriptRow {
   // An unknown kind counts as human, so that a new kind cannot make Belay drop a person's turns.
   const isNotification = fields(row.origin).kind === 'task-notification'
   const origin = isNotification ? 'automated' : promptOrigin(prompt)
-  return { prompt, origin, turn: text(row.promptId), ending: readEnding(prompt) }
+  const ending = readEnding(prompt)
+  const parent = ending || origin === 'automated' ? undefined : text(row.parentUuid)
+  return { prompt, origin, turn: text(row.promptId), ending, parent }
 }
 
 function readEnding(prompt: string): TranscriptRow['ending'] {

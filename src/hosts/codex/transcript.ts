@@ -3,13 +3,19 @@ import { type Fields, fields, text } from '../../core/json.ts'
 import { contentText } from '../tools.ts'
 
 const ITEMS = ['UserMessage', 'AgentMessage', 'FileChange', 'HookPrompt']
-const EVENTS = ['session_meta', 'turn_context', 'task_started', 'turn_aborted']
+const EVENTS = [
+  'session_meta',
+  'turn_context',
+  'task_started',
+  'turn_aborted',
+  'thread_rolled_back',
+]
 /** What older versions write in place of items. */
 const OLDER_EVENTS = ['user_message', 'agent_message', 'patch_apply_end']
 
 /** Reads completed items, since the plain user rows also hold text that Codex adds itself. */
 export const transcript: TranscriptFormat = {
-  archive: { folders: ['sessions', 'archived_sessions'], pattern: /(^|\/)rollout-[^/]+\.jsonl$/ },
+  archive: { folders: ['sessions', 'archived_sessions'], pattern: /(^|\/)rollout-[^/]+$/ },
   markers: [...ITEMS, ...EVENTS, ...OLDER_EVENTS].map((name) => `"${name}"`),
   read(row) {
     const payload = fields(row.payload)
@@ -56,6 +62,8 @@ function eventRow(payload: Fields): TranscriptRow | undefined {
       return { ending: 'finished' }
     case 'turn_aborted':
       return { ending: 'abandoned' }
+    case 'thread_rolled_back':
+      return { rewindTurns: typeof item.num_turns === 'number' ? item.num_turns : undefined }
     default:
       return undefined
   }

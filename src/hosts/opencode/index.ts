@@ -1,5 +1,12 @@
 import type { Host } from '../../core/host.ts'
 import { install } from './install.ts'
 import { protocol } from './protocol.ts'
+import { sessionDatabase } from './session-database.ts'
 
-export const opencode: Host = { id: 'opencode', title: 'OpenCode', protocol, install }
+export const opencode: Host = {
+  id: 'opencode',
+  title: 'OpenCode',
+  protocol,
+  install,
+  sessionDatabase,
+}

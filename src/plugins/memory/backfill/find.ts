@@ -1,40 +1,61 @@
-import { statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { messageOf } from '../../../core/errors.ts'
-import type { Host, Machine, TranscriptFormat } from '../../../core/host.ts'
+import type { Host, Machine } from '../../../core/host.ts'
 import { HOSTS } from '../../../hosts/index.ts'
 import { archivedTranscripts } from '../../../hosts/transcripts.ts'
-import { stampOf } from '../../../system/files.ts'
+import { databaseTranscripts } from './database-transcripts.ts'
+import { fileTranscript } from './file-transcript.ts'
+import type { Skipped } from './skipped.ts'
+import type { Transcript } from './transcript.ts'
 
-export interface Transcript {
-  host: string
-  format: TranscriptFormat
-  path: string
-  size: number
-  modified: Date
-  /** Taken before it is read, so that whatever is added meanwhile is read the next time. */
-  stamp: string
+interface Notes {
+  skipped: Skipped
+  warnings: string[]
 }
 
 /** Every host's transcripts, oldest first. */
-export function findTranscripts(machine: Machine, warnings: string[]): Transcript[] {
+export function findTranscripts(machine: Machine, notes: Notes): Transcript[] {
   const found = HOSTS.flatMap((host) => {
     try {
-      return transcriptsOf(host, machine)
+      return host.sessionDatabase
+        ? inDatabases(host, machine, notes)
+        : inFiles(host, machine, notes)
     } catch (error) {
-      warnings.push(`${host.title}'s transcripts could not be listed: ${messageOf(error)}`)
+      notes.warnings.push(`${host.title}'s transcripts could not be listed: ${messageOf(error)}`)
       return []
     }
   })
   return found.sort((a, b) => a.modified.getTime() - b.modified.getTime())
 }
 
-function transcriptsOf(host: Host, machine: Machine): Transcript[] {
+function inFiles(host: Host, machine: Machine, { skipped }: Notes): Transcript[] {
   const format = host.transcript
-  if (!format) return []
+  if (!format?.archive) {
+    const folder = host.install.configDirectory(machine)
+    if (existsSync(folder)) skipped.add(folder, `Belay cannot read ${host.title}'s past sessions`)
+    return []
+  }
   return archivedTranscripts(host, machine).flatMap((path) => {
     const stats = statSync(path, { throwIfNoEntry: false })
     if (!stats?.isFile()) return []
-    const { size, mtime: modified } = stats
-    return { host: host.id, format, path, size, modified, stamp: stampOf(path) }
+    const transcript = fileTranscript(host.id, format, path, stats)
+    if (!transcript) skipped.add(path, 'Belay cannot read this format')
+    return transcript ?? []
+  })
+}
+
+function inDatabases({ id, sessionDatabase }: Host, machine: Machine, notes: Notes): Transcript[] {
+  if (!sessionDatabase) return []
+  return sessionDatabase.files(machine).flatMap((file) => {
+    if (!statSync(file).isFile()) {
+      notes.skipped.add(file, 'Belay cannot read this format')
+      return []
+    }
+    try {
+      return databaseTranscripts(id, sessionDatabase, file)
+    } catch (error) {
+      notes.warnings.push(`${file} could not be read: ${messageOf(error)}`)
+      return []
+    }
   })
 }

@@ -3,7 +3,6 @@ import { loadConfig } from '../../../config/index.ts'
 import { isOff, isOffInSomeProject } from '../../../config/switches.ts'
 import { messageOf } from '../../../core/errors.ts'
 import type { Machine } from '../../../core/host.ts'
-import { fields } from '../../../core/json.ts'
 import { findPastProject } from '../../../projects/history.ts'
 import { type SwitchScope, switchedOff } from '../../../projects/switches.ts'
 import type { Store } from '../../../store/store.ts'
@@ -14,9 +13,12 @@ import { USER_WIDE } from '../memory.ts'
 import { refusesCapture } from '../settings.ts'
 import { Batches } from '../transfer/batches.ts'
 import { memoryOfTurn } from '../turns.ts'
-import { findTranscripts, type Transcript } from './find.ts'
+import { findTranscripts } from './find.ts'
 import { Ledger } from './ledger.ts'
 import { turnsOf, workspaceOf } from './read.ts'
+import { withoutRewound } from './rewind.ts'
+import { Skipped } from './skipped.ts'
+import type { Row, Transcript } from './transcript.ts'
 
 export interface BackfillOptions {
   home: Home
@@ -39,6 +41,7 @@ export interface Backfilled {
   switchedOff: Set<string>
   /** The folders that were skipped, since they are gone and may have been such a checkout. */
   untraceable: Set<string>
+  skipped: Skipped
   warnings: string[]
 }
 
@@ -62,6 +65,7 @@ export class Backfill {
     elsewhere: 0,
     switchedOff: new Set(),
     untraceable: new Set(),
+    skipped: new Skipped(),
     warnings: [],
   }
 
@@ -74,7 +78,7 @@ export class Backfill {
 
   async run(): Promise<Backfilled> {
     const chosen: Chosen[] = []
-    for (const transcript of findTranscripts(this.#options.machine, this.#tally.warnings)) {
+    for (const transcript of findTranscripts(this.#options.machine, this.#tally)) {
       const choice = await this.#choose(transcript)
       if (choice) chosen.push(choice)
     }
@@ -82,7 +86,7 @@ export class Backfill {
     let done = 0
     for (const each of chosen) {
       const onRead = (bytes: number): void => this.#options.onProgress((done + bytes) / total)
-      await this.#unlessUnreadable(() => this.#read(each, onRead))
+      await this.#read(each, onRead)
       done += each.transcript.size
     }
     await this.#batches.flush()
@@ -92,8 +96,12 @@ export class Backfill {
   /** Undefined for a transcript that is not to be read. */
   async #choose(transcript: Transcript): Promise<Chosen | undefined> {
     const { home, projectId: wanted } = this.#options
-    const workspace = await this.#unlessUnreadable(() => workspaceOf(transcript))
-    if (!workspace || !isAbsolute(workspace)) return undefined
+    const workspace = await this.#unlessUnreadable(transcript, workspaceOf(transcript))
+    if (workspace === null) return undefined
+    if (!workspace || !isAbsolute(workspace)) {
+      this.#tally.skipped.add(transcript.path, 'nothing says which folder the session ran in')
+      return undefined
+    }
     const place = placeOf(workspace)
     const { id, isGuess } = await findPastProject(home, place, transcript.modified.getTime())
     if (wanted && wanted !== id) this.#tally.elsewhere++
@@ -117,7 +125,10 @@ export class Backfill {
 
   async #read(chosen: Chosen, onRead: (bytes: number) => void): Promise<void> {
     const { transcript, workspace, projectId } = chosen
-    for await (const { place, cwd, paths, ...turn } of turnsOf(transcript, workspace, onRead)) {
+    const rows = await this.#unlessUnreadable(transcript, withoutRewound(transcript.rows(onRead)))
+    if (!rows) return
+    this.#noteGaps(transcript, rows)
+    for (const { place, cwd, paths, ...turn } of turnsOf(rows, transcript, workspace)) {
       if (!this.#mayCapture(place, { projectId, cwd, tool: { paths } })) continue
       const memory = await memoryOfTurn({ ...turn, project: projectId })
       if (memory) await this.#batches.add(memory)
@@ -127,14 +138,26 @@ export class Backfill {
     this.#tally.read++
   }
 
-  /** One file that cannot be read must not hold back the rest. A fault of the store does. */
-  async #unlessUnreadable<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
+  #noteGaps({ path }: Transcript, rows: readonly Row[]): void {
+    const { skipped } = this.#tally
+    if (rows.some((row) => typeof row === 'string')) {
+      skipped.add(path, 'only the lines that are cut off or over 16 MB')
+    }
+    if (!rows.some((row) => typeof row === 'object' && (row.prompt || row.isSubagent))) {
+      skipped.add(path, 'no prompt was found')
+    }
+  }
+
+  /** One file that cannot be read must not hold back the rest. It gives null. */
+  async #unlessUnreadable<Result>(
+    { path }: Transcript,
+    reading: Promise<Result>,
+  ): Promise<Result | null> {
     try {
-      return await work()
+      return await reading
     } catch (error) {
-      if (!fields(error).syscall) throw error
-      this.#tally.warnings.push(`A transcript could not be read: ${messageOf(error)}`)
-      return undefined
+      this.#tally.warnings.push(`${path} could not be read: ${messageOf(error)}`)
+      return null
     }
   }
 }

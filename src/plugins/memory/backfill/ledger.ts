@@ -1,6 +1,6 @@
 import type { Database } from '../../../store/database.ts'
 import type { Schema, Store } from '../../../store/store.ts'
-import type { Transcript } from './find.ts'
+import type { Transcript } from './transcript.ts'
 
 const SCHEMA: Schema = {
   owner: 'memory-backfill',

@@ -1,16 +1,9 @@
-import { createReadStream } from 'node:fs'
 import { resolve } from 'node:path'
-import type { TranscriptRow } from '../../../core/host.ts'
-import { readRow } from '../../../hosts/transcripts.ts'
-import { linesOf } from '../../../system/lines.ts'
 import { type Place, placeOfSession } from '../../../system/project.ts'
 import { relativeTo } from '../capture.ts'
 import type { Turn } from '../turns.ts'
-import type { Transcript } from './find.ts'
 import { OpenTurn } from './open-turn.ts'
-
-const LONGEST_LINE = 16 * 1024 * 1024
-const CHUNK = 256 * 1024
+import { type Row, TOO_LONG, TORN, type Transcript } from './transcript.ts'
 
 export interface PastTurn extends Omit<Turn, 'project'> {
   place: Place
@@ -21,32 +14,36 @@ export interface PastTurn extends Omit<Turn, 'project'> {
 
 /** The folder that a session was started in. Only the top of the transcript is read. */
 export async function workspaceOf(transcript: Transcript): Promise<string | undefined> {
-  const { cwdOf } = transcript.format.archive ?? {}
-  if (cwdOf) return cwdOf(transcript.path)
-  for await (const row of rowsOf(transcript)) {
-    if (row?.cwd) return row.cwd
+  if (transcript.workspace) return transcript.workspace()
+  for await (const row of transcript.rows()) {
+    if (typeof row === 'object' && row.cwd) return row.cwd
   }
   return undefined
 }
 
 /** The finished turns that a person began, as live capture would have seen them. */
-export async function* turnsOf(
+export function* turnsOf(
+  rows: readonly Row[],
   transcript: Transcript,
   workspace: string,
-  onRead: (bytes: number) => void,
-): AsyncGenerator<PastTurn> {
+): Generator<PastTurn> {
   const location: TurnLocation = { workspace, cwd: workspace }
   let open: OpenTurn | undefined
-  for await (const row of rowsOf(transcript, onRead)) {
-    if (row?.isSubagent) return
-    // After an answer, a line too long to read is a prompt, whose reply belongs to no known turn.
-    const isBoundary = row ? row.prompt !== undefined || row.ending : open?.isAnswered
-    if (isBoundary) {
-      if (open?.isAnswered && row?.ending !== 'abandoned') yield finish(open, location, transcript)
-      const prompt = row?.ending || row?.origin === 'automated' ? undefined : row?.prompt
+  for (const row of rows) {
+    if (row === TORN) continue
+    if (row === TOO_LONG) {
+      // After an answer, such a line is a prompt, whose reply belongs to no known turn.
+      if (!open?.isAnswered) continue
+      yield finish(open, location, transcript)
+      open = undefined
+      continue
+    }
+    if (row.isSubagent) return
+    if (row.prompt !== undefined || row.ending) {
+      if (open?.isAnswered && row.ending !== 'abandoned') yield finish(open, location, transcript)
+      const prompt = row.ending || row.origin === 'automated' ? undefined : row.prompt
       open = prompt ? new OpenTurn(prompt) : undefined
     }
-    if (!row) continue
     open?.add(row)
     location.cwd = row.cwd ?? location.cwd
     location.session = row.session ?? location.session
@@ -70,17 +67,4 @@ function finish(turn: OpenTurn, location: TurnLocation, { host, modified }: Tran
   const at = new Date(turn.at ?? modified).toJSON() ?? modified.toJSON()
   const { prompt, reply } = turn
   return { place, cwd, paths, host, session, branch, at, files, prompt, reply }
-}
-
-/** A line that is too long to read comes as `undefined`. */
-async function* rowsOf(
-  { path, format }: Transcript,
-  onRead?: (bytes: number) => void,
-): AsyncGenerator<TranscriptRow | undefined> {
-  const stream = createReadStream(path, { highWaterMark: CHUNK })
-  for await (const line of linesOf(stream, LONGEST_LINE)) {
-    onRead?.(stream.bytesRead)
-    const row = line && readRow(format, line)
-    if (row || !line) yield row
-  }
 }

@@ -24,7 +24,8 @@ export function backfill({ all }: { all?: boolean }): Promise<void> {
 
 function summaryOf(tally: Backfilled, all = false): string[] {
   const { added, known, forgotten, read, unchanged, elsewhere, switchedOff, untraceable } = tally
-  const isEmpty = read + unchanged + switchedOff.size + untraceable.size === 0
+  const isEmpty =
+    read + unchanged + switchedOff.size + untraceable.size + tally.warnings.length === 0
   const lines = [
     isEmpty
       ? `No transcripts were found ${all ? 'on this machine' : `for ${prettyCurrentProject()}`}.`
@@ -37,6 +38,10 @@ function summaryOf(tally: Backfilled, all = false): string[] {
       (path) =>
         `Skipped ${pretty(path)}: it is gone, and may have belonged to a project where memory is off.`,
     ),
+    ...[...tally.skipped].map(([reason, [first = '', ...others]]) => {
+      const more = others.length > 0 ? ` and ${others.length} more` : ''
+      return `Skipped ${pretty(first)}${more}: ${reason}.`
+    }),
     elsewhere > 0 && `Other projects have ${count(elsewhere, 'transcript')}. --all reads them too.`,
   ]
   return lines.filter((line) => line !== false)
