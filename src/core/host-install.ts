@@ -12,14 +12,12 @@ export interface HostInstall {
   wires: (machine: Machine, hook: HookCommand) => Wire[]
   /** What makes the host ignore a JSON settings file, silently or with only a warning. */
   rejectsJsonWith: readonly JsonExtension[]
-  /** The host's own settings that keep Belay's hooks from running, each with its remedy. */
+  /** What keeps Belay's hooks from working, such as the host's own settings, each with its remedy. */
   obstacles?: (machine: Machine, folder: string) => string[]
   /** For a host that runs only hooks that the user has approved in it. */
   isTrusted?: (machine: Machine) => boolean
   /** What the user must still do in the host after `belay init`. */
   nextStep?: string
-  /** The host has never been run with Belay: its support follows its documentation. */
-  isFromDocs?: boolean
 }
 
 export type JsonExtension = 'comments' | 'trailing commas' | 'byte order mark'

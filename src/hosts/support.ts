@@ -7,9 +7,7 @@ export function supportRows(hosts: readonly Host[]): string[][] {
   const events = EVENT_NAMES.filter((name) =>
     hosts.some((host) => host.protocol.capabilities[name]),
   )
-  const titles = hosts.map(({ title, install }) =>
-    install.isFromDocs ? `${title} (not run)` : title,
-  )
+  const titles = hosts.map(({ title }) => title)
   const rows = events.map((name) => [name, ...hosts.map((host) => describeSupport(host, name))])
   return [['Event', ...titles], ...rows]
 }

@@ -4,7 +4,7 @@ import { now } from '../system/clock.ts'
 import { type Composed, composeAnswer, toLogLines } from './answer.ts'
 import type { Incoming } from './decode.ts'
 import type { EventRun, PluginSource } from './event-run.ts'
-import { linkCaller } from './mcp-caller.ts'
+import { linkCaller, nameOwnServer } from './mcp-caller.ts'
 import { recordRun } from './record.ts'
 import { commitPlugins } from './run-plugins.ts'
 import type { Runtime } from './runtime.ts'
@@ -36,6 +36,7 @@ export async function commit(
   if ('continued' in event && !event.continued && outcome.continuations.length > 0) {
     await withSessionState(store, run, (state) => markContinued(state, event), request.id)
   }
+  nameOwnServer(store, incoming, run)
   await recordRun(runtime.jobsFor(event), run, outcome, now() - incoming.started)
 
   const reported = { ...outcome, reports: [...outcome.reports, ...run.reports.splice(0)] }

@@ -70,6 +70,27 @@ export async function linkCaller(
   }
 }
 
+/**
+ * Names the server of a finished call, for a host that does not. It was Belay's if Belay's server
+ * redeemed its ticket: another server may have a tool of the same name.
+ */
+export function nameOwnServer(store: Store, { host }: Incoming, run: EventRun): void {
+  const { event } = run.invocation
+  const link = host.protocol.callerLink
+  if (link?.by !== 'arguments' || event.name !== 'post-tool' || !event.tool.mcp) return
+  try {
+    const call = store
+      .open(CALLS_SCHEMA)
+      .get<{ ticket: string | null }>(
+        'SELECT ticket FROM calls WHERE key = ? AND tool = ? ORDER BY rowid DESC LIMIT 1',
+        ...[newKeyOf(link, event.tool) ?? null, event.tool.mcp.tool],
+      )
+    if (call?.ticket === null) event.tool.mcp.server = MCP_SERVER
+  } catch (error) {
+    run.reports.push(notice('Belay', `the call's server could not be told: ${messageOf(error)}`))
+  }
+}
+
 async function isOffered(runtime: Runtime, run: EventRun, name: string): Promise<boolean> {
   const { listTools } = await import('./mcp-tools.ts')
   const tools = await listTools(runtime, run.invocation)

@@ -58,7 +58,11 @@ async function tryTools(id, args) {
     call('update_memory', { id: JSON.parse(added.stdout).id, text: 'The proxy uses port 9443.' }),
   ]
   const run = await play(box, id, steps, { bypassPermissions: false, args })
-  const texts = (await notesIn(box)).map(({ text }) => text)
+  const notes = await notesIn(box)
+  const texts = notes.map(({ text }) => text)
+  for (const note of notes.filter(({ text }) => text.includes('ledger'))) {
+    expect(note).toMatchObject({ host: id, session: expect.any(String) })
+  }
   return [
     run.modelSaw('Best matches first') && 'search',
     texts.includes('The ledger rounds twice.') && 'save',

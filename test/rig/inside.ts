@@ -1,16 +1,12 @@
 // The first process of a run's namespaces. Whatever the client leaves running ends with it.
-import { execFileSync, spawn } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { openSync, readFileSync, writeFileSync } from 'node:fs'
-import { networkInterfaces } from 'node:os'
 import { CLIENTS } from './clients/index.ts'
 import { startModel } from './model.ts'
-import type { Job, Outcome } from './namespace.ts'
+import { enterNamespace, type Job, type Outcome } from './namespace.ts'
 
-if (process.pid !== 1 || Object.keys(networkInterfaces()).length > 0) {
-  throw new Error('A client only starts in fresh network and PID namespaces.')
-}
-execFileSync('ip', ['link', 'set', 'lo', 'up'])
+enterNamespace()
 
 const job: Job = JSON.parse(readFileSync('job.json', 'utf8'))
 const { protocol, executable } = CLIENTS[job.id]

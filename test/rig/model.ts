@@ -7,7 +7,7 @@ import type { Incoming, Protocol } from './protocols/protocol.ts'
 import type { Lane, Reply, Step } from './script.ts'
 
 /** Every run has a network of its own, so one fixed port serves them all. */
-const PORT = 18_080
+export const PORT = 18_080
 export const MODEL_URL = `http://127.0.0.1:${PORT}`
 export const DUMMY_KEY = 'dummy-key-for-the-scripted-model'
 

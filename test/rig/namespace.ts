@@ -1,6 +1,6 @@
-import { execFile } from 'node:child_process'
+import { execFile, execFileSync } from 'node:child_process'
 import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
+import { networkInterfaces, tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import type { ClientId } from './clients/index.ts'
@@ -32,20 +32,34 @@ const PATH = [dirname(process.execPath), '/usr/bin', '/bin', '/usr/sbin', '/sbin
 const UNSHARE_ARGS = [
   ...(process.getuid?.() === 0 ? [] : ['--map-root-user']),
   ...['--net', '--pid', '--fork', '--kill-child', '--mount-proc'],
-  ...typescriptCommand(join(import.meta.dirname, 'inside.ts')),
 ]
 
-/** Runs the client and its model where they can reach, and signal, only each other. */
-export async function runInNamespace(job: Job): Promise<Outcome> {
+/**
+ * Runs a client and its model where they can reach, and signal, only each other. The `entry` script
+ * starts both. It finds the job in `job.json`, and leaves the result in `outcome.json`.
+ */
+export async function runInNamespace<Result>(
+  entry: string,
+  job: Pick<Job, 'env'>,
+): Promise<Result> {
   const folder = await mkdtemp(join(tmpdir(), 'belay-rig-'))
   try {
     const TMPDIR = join(folder, 'tmp')
     await mkdir(TMPDIR)
     const env = { PATH, TMPDIR, ...job.env }
     await writeFile(join(folder, 'job.json'), JSON.stringify({ ...job, env }))
-    await promisify(execFile)('unshare', UNSHARE_ARGS, { cwd: folder, env: { PATH } })
+    const args = [...UNSHARE_ARGS, ...typescriptCommand(entry)]
+    await promisify(execFile)('unshare', args, { cwd: folder, env: { PATH } })
     return JSON.parse(await readFile(join(folder, 'outcome.json'), 'utf8'))
   } finally {
     await rm(folder, { recursive: true, force: true })
   }
+}
+
+/** The first thing that an entry script does. */
+export function enterNamespace(): void {
+  if (process.pid !== 1 || Object.keys(networkInterfaces()).length > 0) {
+    throw new Error('A client only starts in fresh network and PID namespaces.')
+  }
+  execFileSync('ip', ['link', 'set', 'lo', 'up'])
 }

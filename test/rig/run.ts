@@ -1,7 +1,8 @@
 import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Session } from './clients/client.ts'
 import { CLIENTS, type ClientId, isInstalled } from './clients/index.ts'
-import { type Outcome, runInNamespace } from './namespace.ts'
+import { type Job, type Outcome, runInNamespace } from './namespace.ts'
 import { assertScratch } from './scratch.ts'
 import { compile, type Step } from './script.ts'
 
@@ -23,7 +24,7 @@ export interface Run extends Outcome {
 }
 
 const DEFAULT_TIMEOUT_MS = 120_000
-const BASE_ENV = { SHELL: '/bin/bash', LANG: 'C.UTF-8', TERM: 'dumb', DO_NOT_TRACK: '1' }
+export const BASE_ENV = { SHELL: '/bin/bash', LANG: 'C.UTF-8', TERM: 'dumb', DO_NOT_TRACK: '1' }
 const SETTINGS_FOLDER_VARIABLE = /(^|_)(HOME|CONFIG_DIR)$/
 
 function stringsIn(value: unknown): string[] {
@@ -45,14 +46,15 @@ export async function runClient(id: ClientId, options: RunOptions): Promise<Run>
 
   const client = CLIENTS[id]
   const launch = client.prepare(options)
-  const outcome = await runInNamespace({
+  const job: Job = {
     id,
     args: launch.args,
     cwd,
     env: { ...BASE_ENV, HOME: home, PWD: cwd, ...launch.env, ...env },
     lanes: compile(steps, client.dialect, cwd),
     timeoutMs,
-  })
+  }
+  const outcome = await runInNamespace<Outcome>(join(import.meta.dirname, 'inside.ts'), job)
 
   const modelText = outcome.requests.flatMap((request) => stringsIn(request.body)).join('\n')
   return {

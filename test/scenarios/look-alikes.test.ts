@@ -11,12 +11,8 @@ const NAMES_THE_CALL = `{
 }`
 
 const reason = (host) => `rules: ${host} ran ls`
-const CURSOR = {
-  permission: 'deny',
-  agent_message: reason('cursor'),
-  user_message: reason('cursor'),
-}
-const GROK = { decision: 'deny', reason: reason('grok') }
+const CURSOR = `${reason('cursor')}\n`
+const GROK = `${JSON.stringify({ decision: 'deny', reason: reason('grok') })}\n`
 
 async function wiredIn(hosts, mode) {
   const box = sandbox()
@@ -38,7 +34,7 @@ describe.each(['warm', 'one-shot'])('%s', (mode) => {
     const payload = shell(box.project, 'ls')
     const replies = await Promise.all(hosts.map((host) => box.send(host, ENTRIES[host], payload)))
     const [answer, ...others] = replies.sort((a, b) => b.exitCode - a.exitCode)
-    expect([JSON.parse(answer.stdout), answer.exitCode]).toEqual([denial, 2])
+    expect([answer.stdout, answer.exitCode]).toEqual([denial, 2])
     expect(others).toEqual(hosts.slice(1).map(() => SILENCE))
   })
 })
@@ -59,7 +55,7 @@ test('an event of Cursor that Belay does not register is still understood', asyn
     cursorPayload('beforeShellExecution', box.project, { command: 'ls' }),
   )
   const { stdout } = await box.belay(['hook', 'cursor', 'beforeShellExecution'], { input })
-  expect(JSON.parse(stdout)).toEqual(CURSOR)
+  expect(stdout).toEqual(CURSOR)
 })
 
 test('init says how Grok is reached', async () => {

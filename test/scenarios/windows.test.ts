@@ -78,7 +78,7 @@ describe.skipIf(!PWSH)('in PowerShell (set PWSH to run these)', () => {
       const file = box.write('payload.json', JSON.stringify(cursorShell(box.project, './deploy')))
       const command = `Get-Content '${file}' -Raw | & { $input | ${handlerOf(box, id).command} }`
       const { stdout, exitCode } = await inPowerShell(box, command)
-      expect([JSON.parse(stdout).permission, exitCode]).toEqual(['deny', 2])
+      expect([stdout.trim(), exitCode]).toEqual([DENIED.reason, 2])
     },
   )
 

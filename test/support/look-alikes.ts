@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 
-// Neither Cursor nor Grok was run: these payloads follow their documentation.
+// These payloads follow the documentation of Cursor's editor and of Grok. Neither was run.
 
 export function cursorPayload(event, folder, details = {}) {
   return {

@@ -48,6 +48,33 @@ it.each([
   expect(decode(native, details)).toMatchObject({ ...where, data })
 })
 
+it.each([
+  ['{"output":"hi","exitCode":0}', { status: 'completed', output: 'hi' }],
+  ['{"output":"","exitCode":1}', { status: 'failed', output: undefined }],
+  ['{"content":[{"type":"text","text":"no"}],"isError":true}', { status: 'failed', output: 'no' }],
+  ['{"rejected":true}', { status: 'failed' }],
+])('reads the result %s', (tool_output, result) => {
+  expect(decode('postToolUse', { ...call('Task', {}), tool_output }).data).toMatchObject(result)
+})
+
+it('takes a denied call for no result', () => {
+  const denied = { ...call('Task', {}), failure_type: 'permission_denied' }
+  expect(decode('postToolUseFailure', denied)).toBeUndefined()
+})
+
+it.each([
+  ['', '/project'],
+  ['sub', '/project/sub'],
+  ['/other', '/other'],
+])('finds the folder %j', (cwd, folder) => {
+  expect(decode('preToolUse', { ...call('Shell', { command: 'ls' }), cwd }).cwd).toBe(folder)
+})
+
+it("does not take the conversation's id for a turn's", () => {
+  expect(decode('stop', {}).dedupeKey).toBe('generation')
+  expect(decode('stop', { generation_id: 'conversation' }).dedupeKey).toBeUndefined()
+})
+
 it('takes an interrupted turn for no ending', () => {
   expect(decode('stop', { status: 'aborted', loop_count: 0 })).toBeUndefined()
 })
@@ -68,13 +95,12 @@ it('approves nothing', () => {
   expect(cursor.protocol.encode({})).toEqual(SILENCE)
 })
 
+it.each(['deny', 'block'])('gives the reason for a %s as plain text', (decision) => {
+  const reply = cursor.protocol.encode({ verdict: { decision, reason: 'No.' } })
+  expect(reply).toEqual({ stdout: 'No.\n', stderr: 'No.\n', exitCode: 2 })
+})
+
 it.each([
-  [
-    { verdict: { decision: 'deny', reason: 'No.' } },
-    { permission: 'deny', agent_message: 'No.', user_message: 'No.' },
-    2,
-  ],
-  [{ verdict: { decision: 'block', reason: 'No.' } }, { continue: false, user_message: 'No.' }, 2],
   [{ context: 'Fact.' }, { additional_context: 'Fact.' }, 0],
   [{ continue: 'More.' }, { followup_message: 'More.' }, 0],
 ])('says %j', (answer, document, exitCode) => {

@@ -10,7 +10,6 @@ export const install: HostInstall = {
   configDirectory,
   wires,
   rejectsJsonWith: ['trailing commas'],
-  isFromDocs: true,
 }
 
 function configDirectory({ home }: Machine): string {

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import type { HookEvent } from '../../core/events.ts'
 import type {
   Capabilities,
@@ -10,35 +11,35 @@ import type {
 import { type Fields, list, text } from '../../core/json.ts'
 import { decodeClaudeFormat } from '../claude-format/decode.ts'
 import { type ClaudePayload, sampleClaudePayload } from '../claude-format/payload.ts'
-import { jsonReply, refusal } from '../replies.ts'
+import { jsonReply } from '../replies.ts'
 import { TOOL_DIALECT, translateCall } from './tools.ts'
 
 const capabilities: Capabilities = {
   'session-start': {
     native: ['sessionStart'],
     effects: ['context'],
-    note: 'not waited for, and only for a new session',
+    note: 'may not be waited for, and fires only for a new session',
   },
-  prompt: { native: ['beforeSubmitPrompt'], effects: ['block'] },
+  prompt: {
+    native: ['beforeSubmitPrompt'],
+    effects: ['context', 'block'],
+    note: "where Cursor's SDK fires the event itself, it ignores the answer",
+  },
   'pre-tool': {
     native: ['preToolUse'],
-    // Each of these repeats a call that `preToolUse` has shown.
+    // Each of these repeats a call that `preToolUse` has shown, and takes no context.
     unregistered: ['beforeShellExecution', 'beforeMCPExecution', 'beforeReadFile'],
-    effects: ['deny'],
-    note: 'the server of an MCP call is `unknown`',
+    effects: ['context', 'deny'],
+    note: "the server of an MCP call is `unknown`; an earlier call's `cd` is not seen",
   },
-  'post-tool': {
-    native: ['postToolUse', 'postToolUseFailure'],
-    effects: ['context'],
-    note: 'context after a failed call may be ignored',
-  },
+  'post-tool': { native: ['postToolUse', 'postToolUseFailure'], effects: ['context'] },
   'pre-compact': { native: ['preCompact'], effects: ['message'] },
   'subagent-start': { native: ['subagentStart'], effects: [] },
   'subagent-stop': { native: ['subagentStop'], effects: ['continue'] },
   'turn-end': {
     native: ['stop'],
     effects: ['continue'],
-    note: 'the prompt and the reply are known only while transcripts are on',
+    note: 'the reply is known only while transcripts are on',
   },
   'session-end': { native: ['sessionEnd'], effects: [] },
 }
@@ -60,6 +61,8 @@ function decode(event: HostEvent): Decoded | undefined {
   if (name === 'turn-end' && (payload.status === 'aborted' || payload.status === 'error')) {
     return undefined
   }
+  // Cursor reports a denied call as a failed one, though it never ran.
+  if (payload.failure_type === 'permission_denied') return undefined
   return {
     ...decodeClaudeFormat({ ...event, payload: translate(event) }, TOOL_DIALECT),
     workspace: readWorkspace(payload),
@@ -73,16 +76,25 @@ function translate({ native, payload }: HostEvent): ClaudePayload {
     ...payload,
     ...translateCall(native, payload),
     session_id: text(payload.conversation_id) ?? payload.session_id,
-    cwd: text(payload.cwd) ?? readWorkspace(payload),
-    prompt_id: payload.generation_id,
+    cwd: readFolder(payload),
+    // The SDK gives every turn the conversation's id, so its second stop would pass for a repeat.
+    prompt_id:
+      payload.generation_id === payload.conversation_id ? undefined : payload.generation_id,
+    model: payload.model === 'unknown' ? undefined : payload.model,
     // The end of a subagent may give only its type.
     agent_id: text(payload.subagent_id) ?? payload.subagent_type,
     agent_type: payload.subagent_type,
-    tool_response: payload.tool_output,
     error: payload.error_message,
     last_assistant_message: payload.summary,
     stop_hook_active: typeof payload.loop_count === 'number' && payload.loop_count > 0,
   }
+}
+
+/** A call's folder is given as the model wrote it, so it may be empty or relative. */
+function readFolder(payload: Fields): string | undefined {
+  const workspace = readWorkspace(payload)
+  const folder = text(payload.cwd)
+  return workspace && folder ? resolve(workspace, folder) : (folder ?? workspace)
 }
 
 /** On Windows a root is written as in a URL: `/c:/project`. */
@@ -100,10 +112,9 @@ function encode({ verdict, context, continue: followUp, message }: HostAnswer): 
       user_message: message,
     })
   }
-  const { decision, reason } = verdict
-  const stop =
-    decision === 'block' ? { continue: false } : { permission: 'deny', agent_message: reason }
-  return refusal({ ...stop, user_message: reason }, reason)
+  // At exit code 2 Cursor stops the call or the prompt, and shows the output without parsing it.
+  const reason = `${verdict.reason}\n`
+  return { stdout: reason, stderr: reason, exitCode: 2 }
 }
 
 /** Goes by the payload alone, since an agent that is started from Cursor inherits its variables. */

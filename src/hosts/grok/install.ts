@@ -10,5 +10,4 @@ export const install: HostInstall = {
     throw new UserError('Grok runs the hooks of other hosts. Wire claude-code or cursor instead.')
   },
   rejectsJsonWith: [],
-  isFromDocs: true,
 }
