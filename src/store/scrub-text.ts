@@ -1,25 +1,12 @@
 import { withoutLabelled } from '../core/context.ts'
 import { clip } from '../core/text.ts'
 import { redact } from './redact.ts'
+import { withoutPrivate } from './secrets/private.ts'
 
-const PRIVATE_TAG = /<(\/?)private>/gi
 const LONGEST_PROMPT = 2000
 const LONGEST_REPLY = 6000
 /** Redacted along with what is kept, so that a secret across the cut is still seen whole. */
 const MARGIN = 8000
-
-/** Without `<private>` spans. They nest, and one that is never closed runs to the end. */
-export function withoutPrivate(text: string): string {
-  let kept = ''
-  let depth = 0
-  let from = 0
-  for (const { index, 0: tag, 1: isClosing } of text.matchAll(PRIVATE_TAG)) {
-    if (depth === 0) kept += text.slice(from, index)
-    depth = Math.max(0, depth + (isClosing ? -1 : 1))
-    from = index + tag.length
-  }
-  return depth === 0 ? kept + text.slice(from) : kept
-}
 
 /** Without private spans, Belay's own injections and secrets. */
 export function scrubText(text: string): string {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { drive } from '../../../test/support/builtin.ts'
 import { label } from '../../core/context.ts'
-import { withoutPrivate } from '../../store/scrub-text.ts'
+import { withoutPrivate } from '../../store/secrets/private.ts'
 import { isChatter } from './chatter.ts'
 import { memory } from './index.ts'
 import { Memories } from './memories.ts'

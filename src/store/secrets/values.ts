@@ -1,4 +1,5 @@
-import { REDACTED, type Span } from './secret-spans.ts'
+import { randomness } from './randomness.ts'
+import { REDACTED, type Span } from './spans.ts'
 
 /** What follows a lead such as `password=`. */
 export interface Value {
@@ -15,7 +16,7 @@ const SAMPLE_LENGTH = 160
 const OPENING_QUOTE = /^\\?["'`]/
 // A separator ends a bare value only before a space or the next pair: passwords contain them too.
 const BARE_END =
-  /[\s"'`]|\\[nr"']|[,;&](?=[\s"',;&]|$|[\w -]{1,30}(?:=|:(?!\/)))|[.)\]}]{1,4}(?=[\s,;"'`]|$)/
+  /[\s"'`]|\\[nr"']|[,;&](?=[\s"',;&]|$|[\w -]{1,30}(?:=|:(?!\/)))|[.)\]}]{1,4}(?=[\s,;"'`]|: |$)/
 const QUOTED_END: Readonly<Record<string, RegExp>> = {
   '"': /(?<!\\)"|[\r\n]/,
   "'": /(?<!\\)'|[\r\n]/,
@@ -43,7 +44,7 @@ export function valueAt(source: string, position: number): Value {
 const STAND_INS: readonly RegExp[] = [
   /^[\W_]{0,3}$|^[*x.•…_-]+$/i,
   /^\\?\$(?:[{(]|\d$|env:|[A-Z_][A-Z\d_]*(?![\w$!@#])|[a-z_][A-Za-z_]*(?:$|->|[[.]))/,
-  /^(?:\{\{|#\{|\{[\w.]*\}?$|%\w+%|%\(|%[sv](?:$|:)|\{\d\}|#[\da-f]{6}$|<[\w -]+(?:>|$))/,
+  /^(?:\{\{|#\{|\{[\w.]*\}?$|%\w+%|%\(|%[sv](?:$|:)|\{\d\}|#[\da-f]{6}$|<[\w |/-]+(?:>|$)|\[[A-Za-z\d -]+\]?$)/,
   /^your[_ -][a-z_ -]*(?:key|token|secret|password|here)$/i,
   /^(?:true|false|null|nil|none|undefined|yes|no|on|off)(?:$|\))/i,
   /^(?:~|\.\.?)\/|^\/[a-z]+\/|^\/Users\//,
@@ -57,7 +58,7 @@ export function isLiteral(text: string): boolean {
 
 const CODE: readonly RegExp[] = [
   /^[!&*@([{+-]*[A-Za-z_$]\w*(?:(?:[?!]?\.|::|->)[A-Za-z_#]\w*)*(?:[([](?:[A-Za-z_)\]{[]|\d*(?:$|[)\]]))|<[A-Za-z])/,
-  /^[!&*@]*[A-Za-z_]\w{0,23}(?:(?:[?!]?\.|::|->)#?[A-Za-z_]{1,40}\d?)+!?$/,
+  /^[!&*@]*[A-Za-z_]\w{0,23}(?:(?:[?!]?\.|::|->)#?[A-Za-z_]{1,60}\d?)+!?$/,
   /^[!&*@_]*(?:[A-Z]?[a-z]{2,}(?:[A-Z][a-z]+)+|[A-Za-z]+(?:_[A-Za-z]+)+)[!?]?$/,
   /^(?:base64|sha\d+|utf8|[uif]\d\d?$|u?int\d+|oauth2)[a-z]*$/i,
   /^[&*]?(?:\[\])?(?:str|string|bytes?|text|varchar|number|int|bool|boolean|any|unknown|object)(?:[?!|[)]|$)/i,
@@ -66,7 +67,13 @@ const CODE: readonly RegExp[] = [
 
 /** Whether an unquoted value reads as a call, a member, a type or the name of a variable. */
 export function isCode(text: string): boolean {
-  return CODE.some((pattern) => pattern.test(text))
+  const isRandom = text.length >= 10 && randomness(text) >= text.length
+  return !isRandom && CODE.some((pattern) => pattern.test(text))
+}
+
+/** Whether it reads as the name of a resource, such as `tls-cert-2024`. */
+export function isName(text: string): boolean {
+  return /^[a-z]+\d?(?:[-_./](?:[a-z]+\d?|\d{1,4}))+$/.test(text)
 }
 
 /** Whether the text has what words lack: a digit, a symbol or capitals in the middle. */

@@ -1,0 +1,52 @@
+// Fills forms with random values from a seed, so that no realistic key is kept in the repository.
+
+import { createHash } from 'node:crypto'
+import { redact } from '../src/store/redact.ts'
+
+export interface Forms {
+  secrets: string[]
+  keep: string[]
+}
+
+const LOWER = 'abcdefghijklmnopqrstuvwxyz'
+const DIGITS = '0123456789'
+const ALPHANUMERIC = LOWER + LOWER.toUpperCase() + DIGITS
+const HEX = `${DIGITS}abcdef`
+/** This much of a value, left in one piece, counts as a leak. */
+const TELLING_LENGTH = 8
+
+function draw(alphabet: string, length: number, seed: string): string {
+  const bytes = createHash('shake256', { outputLength: length }).update(seed).digest()
+  return [...bytes].map((byte) => alphabet[byte % alphabet.length]).join('')
+}
+
+const KINDS: Record<string, (seed: string) => string> = {
+  SECRET: (seed) => draw(ALPHANUMERIC, 16, seed),
+  LONG: (seed) => draw(ALPHANUMERIC, 40, seed),
+  LOWER: (seed) => draw(LOWER + DIGITS, 20, seed),
+  UPPER: (seed) => draw(`${LOWER.toUpperCase()}234567`, 32, seed),
+  SYMBOLS: (seed) => draw(`${ALPHANUMERIC}!#%^&*();+-_`, 18, seed),
+  BASE64: (seed) => `${draw(`${ALPHANUMERIC}+/`, 43, seed)}=`,
+  HEX: (seed) => draw(HEX, 32, seed),
+  UUID: (seed) => draw(HEX, 32, seed).replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-'),
+}
+
+function leaks(form: string, seed: string): boolean {
+  const [placeholder = '', kind = ''] = /\{\{([A-Z\d]+)\}\}/.exec(form) ?? []
+  const value = KINDS[kind]?.(seed + form)
+  if (!value) throw new Error(`This form has no known placeholder: ${form}`)
+  const stored = redact(form.replace(placeholder, () => value))
+  const starts = Array.from({ length: value.length - TELLING_LENGTH + 1 }, (_, start) => start)
+  return starts.some((start) => stored.includes(value.slice(start, start + TELLING_LENGTH)))
+}
+
+/** The percentage of tries that leak, with each form filled `tries` times. */
+export function percentLeaked(forms: readonly string[], tries = 100): number {
+  const seeds = Array.from({ length: tries }, (_, seed) => `${seed}`)
+  const leaked = forms.flatMap((form) => seeds.filter((seed) => leaks(form, seed)))
+  return (100 * leaked.length) / (forms.length * tries)
+}
+
+export function altered(texts: readonly string[]): string[] {
+  return texts.filter((text) => redact(text) !== text)
+}
