@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs'
 import { UserError } from '../core/errors.ts'
 import { writeAtomically } from '../system/files.ts'
+import { dropWholeCopy, encodeBackup } from './backup.ts'
 import type { FileChange } from './plan.ts'
 import { assertWritable, explainFileErrors, readMode, readSettingsFile } from './settings-file.ts'
 
@@ -41,11 +42,12 @@ export function applyChanges(changes: FileChange[]): void {
   const edits = changes.filter(isEdit)
   for (const { backup, backupFile } of edits) {
     if (!backup) continue
-    explainFileErrors('write', backupFile, () =>
-      writeAtomically(backupFile, JSON.stringify(backup)),
-    )
+    explainFileErrors('write', backupFile, () => writeAtomically(backupFile, encodeBackup(backup)))
   }
   for (const change of edits) write(change)
+  for (const { backupFile } of changes) {
+    explainFileErrors('write', backupFile, () => dropWholeCopy(backupFile))
+  }
 
   const folders = changes.flatMap(({ foldersToRemove }) => foldersToRemove)
   for (const folder of folders.toSorted((a, b) => b.length - a.length)) removeIfEmpty(folder)

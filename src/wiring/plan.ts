@@ -63,7 +63,7 @@ export function planWiring(wires: Wire[], backups: string): FileChange[] {
     const change = { file, action, target, before, after, backupFile, foldersToRemove: [] }
     if (action === 'keep') return { ...change, backup: undefined }
 
-    const earlier = readBackup(backupFile)
+    const earlier = readBackup(backupFile, before)
     const backup: Backup = {
       original: earlier
         ? recoverOriginal(before, group, earlier)
@@ -82,7 +82,7 @@ export function planUnwiring(wires: Wire[], backups: string): FileChange[] {
     const { file } = group[0]
     const before = readSettingsFile(file)
     const backupFile = backupPath(backups, target)
-    const backup = readBackup(backupFile)
+    const backup = readBackup(backupFile, before)
     const after = backup ? recoverOriginal(before, group, backup) : withoutWires(before, group)
     const action = chooseAction(before, after)
     const foldersToRemove = backup?.createdFolders ?? []

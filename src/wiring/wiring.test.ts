@@ -43,6 +43,7 @@ const read = () => fs.readFileSync(file, 'utf8')
 const write = (text) => fs.writeFileSync(file, text)
 const data = () => parse(read().replace('\uFEFF', ''))
 const loseBackups = () => fs.rmSync(backups, { recursive: true })
+const storedBackup = () => fs.readFileSync(join(backups, fs.readdirSync(backups)[0]), 'utf8')
 const edit = (change) => {
   const settings = data()
   change(settings)
@@ -244,5 +245,38 @@ describe('files', () => {
     write('')
     fs.truncateSync(file, 65 * 2 ** 20)
     expect(wire).toThrow(/over 64 MB/)
+  })
+})
+
+describe.each([
+  ['JSON', hooks, '// was hunter1\n{ "env": { "TOKEN": "hunter2" }, /* hunter3 */ "n": 1 }\n'],
+  ['TOML', table, `# was hunter1\n[env]\na = 'hunter2'\nb = """\nhunter3"""\n`],
+])('the backup of a %s file', (_, wires, original) => {
+  test('holds none of its values, and still restores it', () => {
+    write(original)
+    wire(wires())
+    expect(storedBackup()).not.toContain('hunter')
+    unwire(wires())
+    expect(read()).toBe(original)
+  })
+
+  test('does not undo a later change of a value', () => {
+    write(original)
+    wire(wires())
+    write(read().replaceAll('hunter', 'gatherer'))
+    wire(wires(2))
+    unwire(wires(2))
+    expect(read()).toBe(original.replaceAll('hunter', 'gatherer'))
+  })
+
+  test('loses the whole copy that the first release kept', () => {
+    write(original)
+    const [{ backup, backupFile }] = planWiring(wires(), backups)
+    wire(wires())
+    fs.writeFileSync(backupFile, JSON.stringify(backup))
+    wire(wires())
+    expect(storedBackup()).not.toContain('hunter')
+    unwire(wires())
+    expect(read()).toBe(original)
   })
 })
