@@ -10,6 +10,7 @@ import { overlay } from './overlay.ts'
 import { latency, silence } from './recall-prompts.ts'
 import { ranking } from './recall-ranking.ts'
 import { resident } from './resident.ts'
+import { secrets } from './secrets.ts'
 import { soak } from './soak.ts'
 import { empty, full } from './survey.ts'
 import { sync } from './sync.ts'
@@ -23,6 +24,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   guard,
   'guard-scale': guardScale,
   audit,
+  secrets,
   'empty-store': empty,
   'large-store': full,
   overlay,

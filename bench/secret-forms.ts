@@ -1,11 +1,47 @@
 // Fills forms with random values from a seed, so that no realistic key is kept in the repository.
 
 import { createHash } from 'node:crypto'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { redact } from '../src/store/redact.ts'
 
 export interface Forms {
   secrets: string[]
   keep: string[]
+}
+
+const DATA = process.env.BELAY_DATA ?? ''
+export const SHARED_FORMS = join(DATA, 'secrets/forms.json')
+export const OWN_FORMS = ['bench/data/secrets.json', 'bench/data/secrets-held-out.json']
+
+/** Repeated, each of these starts a search that fails late, which is where time can blow up. */
+export const NEAR_MISSES = [
+  ...['a', ' ', '"', '/', '1', 'aB3', 'aB3 ', 'aB3x9Kq2-', 'word.aB3x9Kq2.', '\\n', '\\\n', '%2F'],
+  ...[
+    'token=',
+    'token=$A',
+    'pass: ',
+    'password: "',
+    'password=a(',
+    'password for ',
+    '://a:',
+    '://',
+  ],
+  ...['eyJ', 'eyJ-', 'curl ', 'mysql ', '--a', ' -u ', '<private>', '</private>', 'a<Private>'],
+  ...['<bash-stdout>', '\nComment: ', ['-----BEGIN RSA', 'PRIVATE KEY-----'].join(' ')],
+]
+
+export function readForms(file: string): Forms {
+  return JSON.parse(readFileSync(file, 'utf8'))
+}
+
+/** Prompts with their replies, from sessions whose secrets have been removed. */
+export function realTurns(): string[] {
+  return ['agentv', 'context-evaluator', 'entire-cli'].flatMap((name) => {
+    const lines = readFileSync(join(DATA, `recall/real/histories/${name}.jsonl`), 'utf8')
+    const turns = lines.trim().split('\n')
+    return turns.map((line) => JSON.parse(line)).map(({ prompt, reply }) => `${prompt}\n\n${reply}`)
+  })
 }
 
 const LOWER = 'abcdefghijklmnopqrstuvwxyz'

@@ -23,7 +23,12 @@ const LOOKALIKE = /[<＜﹤‹](?=[\s\p{Cf}/]{0,40}b\p{Cf}*e\p{Cf}*l\p{Cf}*a\p{C
  * label({ source: 'wiki', text: page.body })
  */
 export function label({ source, text }: Part): string {
-  return `${OPENING}${source}">\n${plain(text).replace(LOOKALIKE, '&lt;')}\n${CLOSING}`
+  return `${OPENING}${source}">\n${escapeLabels(plain(text))}\n${CLOSING}`
+}
+
+/** For anybody's text, such as a file's name, that reaches a model outside a label. */
+export function escapeLabels(text: string): string {
+  return text.replace(LOOKALIKE, '&lt;')
 }
 
 /** The text without the labelled parts in it, which hosts echo back in prompts. */

@@ -38,5 +38,7 @@ export interface TrailEntry extends EntryDetails {
   /** The path of the project's checkout. */
   project: string
   agent?: Subagent
+  /** Set once `belay log erase` has taken its command, paths and reason. */
+  erased?: boolean
   hash: string
 }

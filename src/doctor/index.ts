@@ -9,9 +9,11 @@ import { describeReport } from '../core/outcome.ts'
 import { clip, oneLine } from '../core/text.ts'
 import { HOSTS } from '../hosts/index.ts'
 import { enabledBuiltins } from '../plugins/index.ts'
+import { describeUnclean } from '../plugins/memory/unclean.ts'
 import { openRegistry } from '../projects/index.ts'
 import { switchedOff } from '../projects/switches.ts'
 import { loadUserPlugins } from '../runtime/runtime.ts'
+import { withStore } from '../store/with-store.ts'
 import type { Home } from '../system/home.ts'
 import type { Place } from '../system/project.ts'
 import { type Failure, recentFailures } from './failures.ts'
@@ -50,6 +52,7 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
   const store = existsSync(home.root) ? examineStore(home) : []
   const storeWorks = existsSync(home.root) && store.length === 0
   const project = storeWorks ? await examineProject(home, place) : { problems: [], notes: [] }
+  const unclean = storeWorks ? await withStore(home.root, describeUnclean) : []
   const failures = recentFailures(
     home,
     users.plugins.map(({ path }) => path),
@@ -94,7 +97,7 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
     off,
     storeWorks,
     failures,
-    notes: project.notes,
+    notes: [...project.notes, ...unclean],
     problems,
   }
 }

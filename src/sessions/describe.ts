@@ -1,5 +1,6 @@
 // What an event and its outcome come to in the record.
 
+import { createHash } from 'node:crypto'
 import type { EntryDetails } from '../core/entry.ts'
 import type { HookEvent, Tool, ToolKind } from '../core/events.ts'
 import { MCP_SERVER } from '../core/host.ts'
@@ -22,6 +23,7 @@ export interface AnsweredEvent {
 
 export function describeEvent(
   answered: AnsweredEvent,
+  withoutEchoes: (text: string) => string,
 ): Pick<Batch, 'entries' | 'callKey' | 'missedPrompt'> {
   const { event } = answered
   const own = describeOwn(answered)
@@ -30,11 +32,28 @@ export function describeEvent(
     ...describeFailures(answered),
     ...describeVerdict(answered),
   ].flatMap(sanitizeEntry)
+  // A result closes its call, so it follows whatever else there is to say about that call.
+  const entries = event.name === 'post-tool' ? [...others, ...own] : [...own, ...others]
+  const missedPrompt = describeMissedPrompt(answered)
   return {
-    // A result closes its call, so it follows whatever else there is to say about that call.
-    entries: event.name === 'post-tool' ? [...others, ...own] : [...own, ...others],
+    entries: entries.map((entry) => mapTexts(entry, withoutEchoes)),
     callKey: 'tool' in event ? identifyCall(event.tool, event.agent?.id) : undefined,
-    missedPrompt: describeMissedPrompt(answered),
+    missedPrompt: missedPrompt && mapTexts(missedPrompt, withoutEchoes),
+  }
+}
+
+function mapTexts(entry: NewEntry, change: (text: string) => string): NewEntry {
+  const { text, details } = entry
+  const { command, reason, paths } = details
+  return {
+    ...entry,
+    text: text && change(text),
+    details: {
+      ...details,
+      command: command && change(command),
+      paths: paths?.map(change),
+      reason: reason && change(reason),
+    },
   }
 }
 
@@ -141,5 +160,7 @@ function describeTool({ name, mcp, command, paths }: Tool): NewEntry['details'] 
 
 /** Where the host gives a call no id, its result is known by who ran what. */
 function identifyCall(tool: Tool, agent: string | undefined): string {
-  return tool.id ?? JSON.stringify([agent, sanitizeDetails(describeTool(tool))])
+  if (tool.id) return tool.id
+  const call = JSON.stringify([agent, sanitizeDetails(describeTool(tool))])
+  return createHash('sha256').update(call).digest('hex').slice(0, 16)
 }

@@ -1,16 +1,69 @@
+import { UserError } from '../core/errors.ts'
+import type { Database } from '../store/database.ts'
 import type { Store } from '../store/store.ts'
 import { writeAfterSpool } from './spool.ts'
 import { IS_PART_OF_TURN, recordDatabase } from './tables.ts'
+import { eraseFromTrail, withoutText } from './trail.ts'
+
+const NUMBERS = '(SELECT value FROM json_each(?1))'
+
+/** The text may still be in the spool, so this waits for a lock where a reader would not. */
+function drainedRecord(store: Store): Database {
+  writeAfterSpool(store, [])
+  return recordDatabase(store)
+}
 
 /** Erases the prompts and replies of the turns that were captured as this memory. */
 export function eraseCapturedText(store: Store, memoryId: string): void {
-  // The text may still be in the spool, so this waits for a lock where a reader would not.
-  writeAfterSpool(store, [])
-  recordDatabase(store).run(
+  drainedRecord(store).run(
     `UPDATE entries SET text = NULL
      WHERE ${IS_PART_OF_TURN} AND (session_id, turn) IN (
        SELECT session_id, turn FROM entries
        WHERE type = 'CAPTURED' AND details ->> '$.memories[0]' = ?)`,
     memoryId,
   )
+}
+
+/**
+ * Erases the command, paths and reason of trail entries, and of the other entries about the same
+ * calls. Returns how many entries of the trail that changed.
+ */
+export function eraseEntries(store: Store, seqs: readonly number[]): number {
+  const database = drainedRecord(store)
+  return database.transaction(() => {
+    const missing = seqs.find((seq) => !database.get('SELECT 1 FROM audit WHERE seq = ?', seq))
+    if (missing !== undefined) {
+      throw new UserError(
+        `The trail has no entry ${missing}. \`belay log --json\` shows each \`seq\`.`,
+      )
+    }
+    const related = database.all<{ seq: number; trail_seq: number | null; details: string | null }>(
+      `WITH calls AS (SELECT call FROM entries WHERE trail_seq IN ${NUMBERS})
+       SELECT seq, trail_seq, details FROM entries WHERE seq IN calls OR call IN calls`,
+      JSON.stringify(seqs),
+    )
+    for (const { seq, details } of related) if (details) eraseOutsideTrail(database, seq, details)
+    const inTrail = new Set([...seqs, ...related.flatMap(({ trail_seq }) => trail_seq ?? [])])
+    return [...inTrail].filter((seq) => eraseFromTrail(database, seq)).length
+  })
+}
+
+/** Erases a text from the rest of the record: calls that never finished, prompts and replies. */
+export function eraseFromRecord(store: Store, text: string): number {
+  const database = drainedRecord(store)
+  return database.transaction(() => {
+    const query = 'SELECT seq, details FROM entries WHERE instr(details, ?)'
+    const rows = database.all<{ seq: number; details: string }>(
+      query,
+      JSON.stringify(text).slice(1, -1),
+    )
+    const calls = rows.filter(({ details }) => withoutText(details) !== details)
+    for (const { seq, details } of calls) eraseOutsideTrail(database, seq, details)
+    const turns = database.run('UPDATE entries SET text = NULL WHERE instr(text, ?)', text)
+    return calls.length + turns.changes
+  })
+}
+
+function eraseOutsideTrail(database: Database, seq: number, details: string): void {
+  database.run('UPDATE entries SET details = ? WHERE seq = ?', withoutText(details), seq)
 }

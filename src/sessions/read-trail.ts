@@ -1,11 +1,12 @@
 // The audit trail: the record's verdicts, results, failures and what plugins added, without text.
 
 import type { SQLInputValue } from 'node:sqlite'
+import { isDeepStrictEqual } from 'node:util'
 import type { TrailEntry } from '../core/entry.ts'
 import type { Database } from '../store/database.ts'
 import type { Store } from '../store/store.ts'
 import { openRecord } from './spool.ts'
-import { hashRow, readEnds, type TrailRow } from './trail.ts'
+import { type Erasure, erasureIn, hashRow, isErased, readEnds, type TrailRow } from './trail.ts'
 
 const PAGE = 2000
 
@@ -109,6 +110,8 @@ function toEntry({ seq, at, type, host, session, project, details, hash }: Trail
 export interface Verification {
   ok: boolean
   entries: number
+  /** How many of them have had their text erased, if any have. */
+  erased?: number
   /** The hash of the last entry. Kept elsewhere, it shows if the whole chain is rewritten. */
   head: string
   problem?: string
@@ -121,15 +124,29 @@ export function verify(store: Store): Verification {
   try {
     const ends = readEnds(database)
     let { pruned_seq: seq, pruned_hash: head } = ends
-    const result = (problem?: string): Verification => {
-      return { ok: !problem, entries: seq - ends.pruned_seq, head, problem }
+    /** Erased entries that no later entry has vouched for yet. */
+    const unexplained = new Map<number, Erasure>()
+    let erased: number | undefined
+    const result = (problem?: string, lastGood = seq): Verification => {
+      return { ok: !problem, entries: lastGood - ends.pruned_seq, erased, head, problem }
     }
     for (const row of rowsAfter(database, {}, seq)) {
       if (row.seq !== seq + 1) return result(`Entry ${seq + 1} has been removed.`)
-      if (row.hash !== hashRow(head, row)) return result(`Entry ${row.seq} has been altered.`)
+      const hash = hashRow(head, row)
+      if (hash !== row.hash) {
+        if (!isErased(row)) return result(`Entry ${row.seq} has been altered.`)
+        unexplained.set(row.seq, { seq: row.seq, hash: row.hash, remainder: hash })
+      }
+      const erasure = erasureIn(row)
+      if (erasure && isDeepStrictEqual(erasure, unexplained.get(erasure.seq))) {
+        unexplained.delete(erasure.seq)
+        erased = (erased ?? 0) + 1
+      }
       seq = row.seq
       head = row.hash
     }
+    const [altered] = unexplained.keys()
+    if (altered) return result(`Entry ${altered} has been altered.`, altered - 1)
     if (seq < ends.last_seq) return result(`Entry ${seq + 1} has been removed.`)
     return result(head === ends.last_hash ? undefined : `Entry ${seq} is not the one written.`)
   } finally {

@@ -7,6 +7,7 @@ import { now } from '../system/clock.ts'
 import type { Home } from '../system/home.ts'
 import type { Batch, NewEntry, Retention, Source } from './batch.ts'
 import { type AnsweredEvent, describeEvent } from './describe.ts'
+import { echoRemover, notePrivatePhrases } from './private-phrases.ts'
 import { sanitizeEntry } from './sanitize.ts'
 import { addToSpool, writeAfterSpool } from './spool.ts'
 
@@ -32,7 +33,8 @@ export async function recordEvent(home: Home, store: Store, record: EventRecord)
   const { id, name, host, session, project, projectId, agent } = event
   const source = { id, name, host, session, project, projectId, agent }
   const at = Date.now()
-  const described = describeEvent(record)
+  if ('prompt' in event && event.prompt) notePrivatePhrases(store, event, event.prompt)
+  const described = describeEvent(record, echoRemover(store, event))
   const entries = described.entries.filter(({ type }) => keepsTrail || TURN_TYPES.includes(type))
   // Before a launch there is no session yet.
   const cost = name === 'pre-env' ? undefined : { ms, contextLength }

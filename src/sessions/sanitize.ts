@@ -1,7 +1,7 @@
 import { type EntryDetails, TRAIL_TYPES } from '../core/entry.ts'
 import { fields, list } from '../core/json.ts'
 import { clip } from '../core/text.ts'
-import { redact } from '../store/redact.ts'
+import { redact, redactId } from '../store/redact.ts'
 import type { NewEntry } from './batch.ts'
 
 const LONGEST_TEXT = 500
@@ -9,7 +9,11 @@ const LONGEST_TEXT = 500
 const MARGIN = 2000
 const MOST_PATHS = 20
 const MOST_MEMORIES = 100
-const MEMORY_COMMAND = /(\bbelay(?:\.cjs)?['"]?\s+(?:memory|lesson)\s+(?:add|edit|search))\b.*/s
+const MEMORY_COMMAND =
+  /\bbelay(?:\.cjs|-hooks)?['"]?\s+(?:(?:memory|lesson)\s+(?:add|edit|search)|memory\s+import\s+-(?!\S)|log\s+erase)/
+/** The ways to spell out a text in a shell: quotes, a here-document and the words of `echo`. */
+const GIVEN_TEXT =
+  /"(?:[^"\\]|\\.)*"|'[^']*'|<<.*|(\b(?:echo|printf) )(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^|;&\n])*?(?= ?(?:[|;&\n]|$))/gs
 
 /** Redacts and bounds an entry. It may come from a user's plugin, so its shape is not trusted. */
 export function sanitizeEntry(entry: EntryDetails): NewEntry[] {
@@ -27,26 +31,33 @@ export function sanitizeEntry(entry: EntryDetails): NewEntry[] {
 export function sanitizeDetails(details: NewEntry['details']): NewEntry['details'] {
   const { by, tool, command, paths, status, reason, memories, identity } = fields(details)
   return {
-    by: sanitizeText(by),
-    tool: sanitizeText(tool),
-    // The rest of such a command is a memory's text, which could not be forgotten from here.
-    command: sanitizeText(command)?.replace(MEMORY_COMMAND, '$1 …'),
+    by: sanitizeText(by, redactId),
+    tool: sanitizeText(tool, redactId),
+    command: sanitizeText(typeof command === 'string' ? withoutMemoryText(command) : undefined),
     paths: sanitizeList(paths, MOST_PATHS),
     status: sanitizeText(status),
     reason: sanitizeText(reason),
-    memories: sanitizeList(memories, MOST_MEMORIES),
-    identity: sanitizeText(identity),
+    memories: sanitizeList(memories, MOST_MEMORIES, redactId),
+    identity: sanitizeText(identity, redactId),
   }
 }
 
-function sanitizeText(text: unknown): string | undefined {
-  if (typeof text !== 'string') return undefined
-  return clip(redact(text.slice(0, LONGEST_TEXT + MARGIN)), LONGEST_TEXT)
+/** A memory's text could not be forgotten from here, whether it is an argument or piped in. */
+function withoutMemoryText(command: string): string {
+  const call = MEMORY_COMMAND.exec(command)
+  if (!call) return command
+  const before = command.slice(0, Math.min(call.index, LONGEST_TEXT + MARGIN))
+  return `${before.replace(GIVEN_TEXT, '$1…').replace(/…$/, '… ')}${call[0]} …`
 }
 
-function sanitizeList(texts: unknown, most: number): string[] | undefined {
+function sanitizeText(text: unknown, redactText = redact): string | undefined {
+  if (typeof text !== 'string') return undefined
+  return clip(redactText(text.slice(0, LONGEST_TEXT + MARGIN)), LONGEST_TEXT)
+}
+
+function sanitizeList(texts: unknown, most: number, redactText = redact): string[] | undefined {
   if (texts === undefined) return undefined
   return list(texts)
     .slice(0, most)
-    .flatMap((text) => sanitizeText(text) ?? [])
+    .flatMap((text) => sanitizeText(text, redactText) ?? [])
 }

@@ -2,8 +2,10 @@ import { expect, onTestFinished, test } from 'vitest'
 import { scratch } from '../../test/support/scratch.ts'
 import { Store } from '../store/store.ts'
 import { homeAt } from '../system/home.ts'
+import { eraseEntries } from './erase.ts'
 import { recordEntries } from './index.ts'
 import { latest, verify } from './read-trail.ts'
+import { sanitizeDetails } from './sanitize.ts'
 import { recordDatabase } from './tables.ts'
 
 async function trailOf(length, retention = { keep_days: 90, keep_entries: 1e6 }) {
@@ -46,4 +48,41 @@ test('old entries are dropped, and the rest still verify', async () => {
   const store = await trailOf(1024, { keep_days: 90, keep_entries: 300 })
   expect(verify(store)).toMatchObject({ ok: true, entries: 300 })
   expect(latest(store, {}, 1000)[0].command).toBe('step 725')
+})
+
+test('erased entries still verify, and each erasure is an entry', async () => {
+  const store = await trailOf(5)
+  expect(eraseEntries(store, [1, 3, 4])).toBe(3)
+  expect(eraseEntries(store, [3])).toBe(0)
+  expect(verify(store)).toMatchObject({ ok: true, entries: 8, erased: 3 })
+  const commands = latest(store, {}, 10).flatMap(({ command }) => command ?? [])
+  expect(commands).toEqual(['step 2', 'step 5'])
+})
+
+test.each([
+  ["UPDATE audit SET type = 'DENIED' WHERE seq = 3", 3],
+  ["UPDATE audit SET details = json_set(details, '$.command', 'ls') WHERE seq = 3", 3],
+  ['UPDATE audit SET details = (SELECT details FROM audit WHERE seq = 3) WHERE seq = 2', 2],
+])('an erasure hides no tampering: %s', async (sql, seq) => {
+  const store = await trailOf(5)
+  eraseEntries(store, [3])
+  recordDatabase(store).exec(sql)
+  expect(verify(store)).toMatchObject({ ok: false, problem: `Entry ${seq} has been altered.` })
+})
+
+test('erasing an altered entry does not make it verify', async () => {
+  const store = await trailOf(5)
+  recordDatabase(store).exec('UPDATE audit SET at = 0 WHERE seq = 3')
+  eraseEntries(store, [3])
+  expect(verify(store)).toMatchObject({ ok: false, problem: 'Entry 3 has been altered.' })
+})
+
+test.each([
+  ['belay memory add "a; b"', 'belay memory add …'],
+  ['make && echo a b | belay memory add', 'make && echo … | belay memory add …'],
+  [`printf '%s' "a | b" | belay lesson add -`, 'printf … | belay lesson add …'],
+  ["cat > n <<'E'\na b\nE\nbelay memory add < n", 'cat > n … belay memory add …'],
+  [`echo ${'a '.repeat(3000)}| belay memory add`, 'echo … belay memory add …'],
+])("a memory's text is left out of a command: %#", (command, kept) => {
+  expect(sanitizeDetails({ command }).command).toBe(kept)
 })

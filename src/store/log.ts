@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, renameSync, statSync } from 'node:fs'
+import { escapeLabels } from '../core/context.ts'
 import { clip, oneLine } from '../core/text.ts'
-import { PRIVATE_FILE } from '../system/files.ts'
+import { PRIVATE_FILE, readText, writeAtomically } from '../system/files.ts'
 import type { Home } from '../system/home.ts'
 import { linesFromEnd } from '../system/tail.ts'
 import { redact } from './redact.ts'
@@ -18,7 +19,7 @@ export interface LogEntry {
 
 /** An error or a warning as one short line, which is safe to show and to store. */
 export function tidyReport(text: string): string {
-  return clip(oneLine(redact(text)), LONGEST_REPORT)
+  return clip(escapeLabels(oneLine(redact(text))), LONGEST_REPORT)
 }
 
 /** Appends one JSON line to the log, which keeps the last one or two megabytes. Never throws. */
@@ -31,6 +32,18 @@ export function log(home: Home, entry: LogEntry): void {
     appendFileSync(home.log, `${line}\n`, { mode: PRIVATE_FILE })
   } catch {
     // On a full or read-only disk, the host's own error stream still carries the report.
+  }
+}
+
+/** Drops the lines that hold any of the quotes. */
+export function eraseFromLog(home: Home, quotes: readonly string[]): void {
+  const sought = quotes.map((quote) => JSON.stringify(quote).slice(1, -1))
+  for (const file of [home.log, `${home.log}.1`]) {
+    const content = readText(file) ?? ''
+    const found = sought.filter((quote) => content.includes(quote))
+    if (found.length === 0) continue
+    const kept = content.split('\n').filter((line) => !found.some((quote) => line.includes(quote)))
+    writeAtomically(file, kept.join('\n'))
   }
 }
 

@@ -1,6 +1,15 @@
+import { existsSync } from 'node:fs'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { redact } from './redact.ts'
+import {
+  altered,
+  OWN_FORMS,
+  percentLeaked,
+  readForms,
+  realTurns,
+  SHARED_FORMS,
+} from '../../bench/secret-forms.ts'
+import { redact, redactId } from './redact.ts'
 
 // Every secret is made up, and put together here so that no scanner finds one in the source.
 const noise = (length) => 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7'.repeat(9).slice(0, length)
@@ -135,35 +144,45 @@ describe('redact', () => {
       { numRuns: 1000 },
     )
   })
+})
 
-  test('gets through a megabyte of near misses and still finds the secret after it', () => {
-    const fragments = [
-      'a',
-      ' ',
-      '"',
-      'token=',
-      'token=$A',
-      'password: "',
-      '://a:',
-      'eyJ',
-      'eyJ-',
-      'curl ',
-      'mysql ',
-      '--a',
-      'password for ',
-      header,
-      `\nComment: ${header}`,
-      '\\n',
-    ]
-    fc.assert(
-      fc.property(
-        fc.array(fc.constantFrom(...fragments), { minLength: 1, maxLength: 3 }),
-        (unit) => {
-          const text = `${''.padEnd(2 ** 20, unit.join(''))}\n. ${awsId}`
-          expect(redact(text).slice(-12)).toBe('. [redacted]')
-        },
-      ),
-      { numRuns: 25, examples: fragments.map((fragment) => [[fragment]]) },
-    )
-  }, 60_000)
+describe('a random value', () => {
+  test.each(OWN_FORMS)('is removed from the forms of %s, and its other texts stay', (file) => {
+    const { secrets, keep } = readForms(file)
+    expect(percentLeaked(secrets, 20)).toBeLessThanOrEqual(2)
+    expect(altered(keep)).toEqual([])
+  })
+
+  test('stays where it is an id', () => {
+    expect(redact(`see ${noise(21)}`)).toBe('see [redacted]')
+    expect(redact(`user id ${noise(21)}`)).toBe(`user id ${noise(21)}`)
+    expect(redactId(noise(21))).toBe(noise(21))
+  })
+})
+
+describe.skipIf(!existsSync(SHARED_FORMS))('on the data in BELAY_DATA', () => {
+  test('secrets are removed, and other texts stay', () => {
+    const { secrets, wordSecrets, keep } = readForms(SHARED_FORMS)
+    expect(percentLeaked(secrets, 20)).toBeLessThanOrEqual(2)
+    expect(altered(wordSecrets)).toEqual(wordSecrets)
+    expect(altered(keep)).toEqual([])
+  })
+
+  test('under 1% of real turns are altered', () => {
+    const turns = realTurns()
+    expect(altered(turns).length).toBeLessThan(turns.length / 100)
+  })
+})
+
+test.each([
+  ['a <private>b</private> c', 'a  c'],
+  ['a <PRIVATE>b <private>c</private> d</private>e', 'a e'],
+  ['a <private>never closed', 'a '],
+  ['pin<private>never closed', 'pin'],
+  ['a </private> b', 'a  b'],
+  ['Foo<Private> and <private>b</private> c', 'Foo<Private> and  c'],
+  ['use `<private>` and `</private>` tags', 'use `<private>` and `</private>` tags'],
+  ['<bash-stdout>ana,1 Elm St</bash-stdout>why?', 'why?'],
+])('private spans: %j', (text, kept) => {
+  expect(redact(text)).toBe(kept)
 })

@@ -53,9 +53,12 @@ function decode(event: HostEvent): Decoded | undefined {
   }
 }
 
+/** A task's notice, or a command that the user ran themselves and its output. */
+const NOT_TYPED = /^\s*<(?:task-notification|bash-(?:input|stdout|stderr)|local-command-\w+)>/
+
 /** Judged by the text, since the transcript has no row for a prompt yet when the hook runs. */
 export function promptOrigin(prompt: string | undefined): Origin {
-  return prompt?.startsWith('<task-notification>') ? 'automated' : 'human'
+  return NOT_TYPED.test(prompt ?? '') ? 'automated' : 'human'
 }
 
 function findMcp({ payload }: HostEvent): Tool['mcp'] {

@@ -1,4 +1,5 @@
 import { homedir } from 'node:os'
+import { escapeLabels } from '../../core/context.ts'
 import { messageOf } from '../../core/errors.ts'
 import type { HookEvent } from '../../core/events.ts'
 import { clip, oneLine } from '../../core/text.ts'
@@ -45,5 +46,5 @@ function describeUnchecked(cause: string): string {
 
 /** A loss quotes file names and commit subjects, which are anybody's text. */
 function sentence(text: string): string {
-  return clip(oneLine(redact(text)), LONGEST_LOSS).replace(/(?<![.…])$/, '.')
+  return clip(escapeLabels(oneLine(redact(text))), LONGEST_LOSS).replace(/(?<![.…])$/, '.')
 }

@@ -1,6 +1,7 @@
 import { isAbsolute, relative, sep } from 'node:path'
 import type { HookEvent } from '../../core/events.ts'
-import { scrubPrompt } from '../../store/scrub-text.ts'
+import { echoRemover } from '../../sessions/private-phrases.ts'
+import { scrubPrompt, scrubReply } from '../../store/scrub-text.ts'
 import type { BuiltinContext } from '../builtin.ts'
 import { Memories } from './memories.ts'
 import { memoryDatabase } from './tables.ts'
@@ -19,7 +20,8 @@ function isCapturing({ memory, dryRun }: BuiltinContext): boolean {
 export async function openTurn(event: HookEvent<'prompt'>, context: BuiltinContext): Promise<void> {
   if (!isCapturing(context) || event.agent) return
   if (context.state.session.get('files')) context.state.session.delete('files')
-  const prompt = event.origin === 'automated' ? '' : scrubPrompt(event.prompt)
+  const withoutEchoes = echoRemover(context.store, event)
+  const prompt = event.origin === 'automated' ? '' : withoutEchoes(scrubPrompt(event.prompt))
   memoryDatabase(context.store).run(
     'INSERT OR REPLACE INTO open_turns VALUES (?, ?, ?, ?)',
     ...[sessionOf(event), event.turn ?? null, prompt, Date.now()],
@@ -55,7 +57,8 @@ export async function closeTurn(
   const fallback = event.continued ? undefined : event.prompt
   const prompt = event.origin === 'automated' ? '' : isThisTurn ? open.prompt : fallback
 
-  const { projectId: project, session, host, reply = '' } = event
+  const { projectId: project, session, host } = event
+  const reply = echoRemover(context.store, event)(scrubReply(event.reply ?? ''))
   const files = context.state.session.get<string[]>('files')
   const branch = await context.git.branch().catch(() => undefined)
   const details = { project, session, host, files, branch }

@@ -1,18 +1,52 @@
-import { UserError } from '../../core/errors.ts'
-import { STATE_SCHEMA } from '../../store/state.ts'
+import { eraseCapturedText } from '../../sessions/erase.ts'
+import type { Database } from '../../store/database.ts'
+import { emptyWal, eraseCopies } from '../../store/erase-copies.ts'
+import { retryWhileLocked } from '../../store/retry.ts'
 import type { Store } from '../../store/store.ts'
-import { dropUndeliveredContext } from '../../store/undelivered.ts'
+import { fromRow, type Row, splitTurn, USER_WIDE } from './memory.ts'
 import { memoryDatabase } from './tables.ts'
 
-/** After a deletion, wipes the copies that the write-ahead logs and undelivered context hold. */
+const LOCK_WAIT_MS = 2000
+/** A stretch that reads the same however it was quoted, and is enough to know a text by. */
+const QUOTE = /[^\p{Cc}"\\[\]]{12,40}/u
+
+/** Of the texts that were removed since `eraseTraces` last ran. */
+const pendingQuotes = new WeakMap<Store, string[]>()
+
+/** Call it when a memory's text is about to be deleted or replaced. */
+export function beginErasing(store: Store, row: Row): void {
+  if (row.kind === 'turn') eraseCapturedText(store, row.id)
+  const { prompt, reply = '' } = splitTurn(fromRow(row))
+  const quotes = pendingQuotes.get(store) ?? []
+  quotes.push(...[prompt, reply].flatMap((text) => QUOTE.exec(text)?.[0] ?? []))
+  pendingQuotes.set(store, quotes)
+}
+
+/** After a deletion or an edit, wipes the copies of the old text from every file. */
 export function eraseTraces(store: Store): void {
-  dropUndeliveredContext(store)
-  for (const database of [memoryDatabase(store), store.open(STATE_SCHEMA)]) {
-    if (database.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy) {
-      throw new UserError(
-        'It is forgotten, but another program has the database open, so a copy may remain in its ' +
-          'log. Closing that program and running `belay server stop` removes it.',
-      )
+  eraseCopies(store, pendingQuotes.get(store) ?? [])
+  pendingQuotes.delete(store)
+  emptyWal(memoryDatabase(store))
+}
+
+/** The same where the store does not wait for locks, as in the server. */
+export function eraseTracesWhenFree(store: Store): Promise<void> {
+  return retryWhileLocked(LOCK_WAIT_MS, () => eraseTraces(store))
+}
+
+/** The rows with those that they superseded, which nobody could find in order to forget them. */
+export function withPredecessors(database: Database, rows: readonly Row[]): Row[] {
+  const superseded = database.all<Row>('SELECT * FROM memories WHERE superseded_by IS NOT NULL')
+  const bySuccessor = new Map<string | null, Row[]>()
+  for (const row of superseded) {
+    bySuccessor.set(row.superseded_by, [...(bySuccessor.get(row.superseded_by) ?? []), row])
+  }
+  const found = new Map(rows.map((row) => [row.seq, row]))
+  // A map's iterator also visits what is added on the way.
+  for (const { id, project } of found.values()) {
+    for (const row of bySuccessor.get(id) ?? []) {
+      if (project === USER_WIDE || project === row.project) found.set(row.seq, row)
     }
   }
+  return [...found.values()]
 }

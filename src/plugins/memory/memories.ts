@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto'
 import { UserError } from '../../core/errors.ts'
 import type { Memory } from '../../core/memory.ts'
-import { eraseCapturedText } from '../../sessions/erase.ts'
 import type { Database } from '../../store/database.ts'
 import type { Store } from '../../store/store.ts'
 import { applyChanges, type Changes, checkNotStale } from './edit.ts'
+import { beginErasing, eraseTracesWhenFree, withPredecessors } from './erase.ts'
 import type { Digests } from './fields.ts'
 import { caseless, caseSensitiveId, fingerprintOf, isSameText } from './fingerprint.ts'
 import { type Draft, fromRow, type Row, USER_WIDE } from './memory.ts'
@@ -113,7 +113,7 @@ export class Memories {
     for (;;) {
       const before = this.#requiredRow(id)
       if (base) checkNotStale(fromRow(before), changes, base)
-      const scrubbed = await scrub(applyChanges(fromRow(before), changes))
+      const scrubbed = await scrub(applyChanges(fromRow(before), changes), before.text)
       const isDone = this.database.transaction(() => {
         // Scrubbing takes time, in which another writer may have changed it.
         if (JSON.stringify(this.#rowOf(id)) !== JSON.stringify(before)) return false
@@ -121,6 +121,7 @@ export class Memories {
         this.#write(before.seq, scrubbed)
         return true
       })
+      if (isDone && scrubbed.text !== before.text) await eraseTracesWhenFree(this.#store)
       if (isDone) return this.get(id)
     }
   }
@@ -128,7 +129,8 @@ export class Memories {
   /** Deletes them and leaves tombstones. Call `eraseTraces` afterwards to wipe the files too. */
   forget(ids: readonly string[]): Memory[] {
     return this.database.transaction(() => {
-      const rows = [...new Set(ids)].map((id) => this.#requiredRow(id))
+      const named = ids.map((id) => this.#requiredRow(id))
+      const rows = withPredecessors(this.database, named)
       for (const row of rows) {
         this.#delete(row)
         this.#leaveTombstone({ ...row, fingerprint: fingerprintOf(row) })
@@ -197,7 +199,7 @@ export class Memories {
 
   #delete(row: Row, successor?: Memory): void {
     // First, so that no kill leaves the record with the only copy.
-    if (row.kind === 'turn' && row.text !== successor?.text) eraseCapturedText(this.#store, row.id)
+    if (row.text !== successor?.text) beginErasing(this.#store, row)
     if (row.superseded_by === null) removeFromIndex(this.database, row.seq, fromRow(row))
     this.database.run('DELETE FROM memories WHERE seq = ?', row.seq)
   }

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { drive } from '../../../test/support/builtin.ts'
 import { label } from '../../core/context.ts'
-import { withoutPrivate } from '../../store/secrets/private.ts'
 import { isChatter } from './chatter.ts'
 import { memory } from './index.ts'
 import { Memories } from './memories.ts'
@@ -119,15 +118,6 @@ describe('notes that differ only in case', () => {
     expect(await load(memories, forced)).toBe('forgotten')
     expect((await memories.save({ text: forced })).result).toBe('added')
   })
-})
-
-test.each([
-  ['a <private>b</private> c', 'a  c'],
-  ['a <PRIVATE>b <private>c</private> d</private>e', 'a e'],
-  ['a <private>never closed', 'a '],
-  ['a </private> b', 'a  b'],
-])('private spans: %j', (text, kept) => {
-  expect(withoutPrivate(text)).toBe(kept)
 })
 
 test.each([

@@ -1,7 +1,7 @@
 import type { Memory } from '../../core/memory.ts'
 import { clip, oneLine, plain } from '../../core/text.ts'
-import { redact } from '../../store/redact.ts'
 import { citation } from './present.ts'
+import { redactMemory } from './scrub.ts'
 
 const ROOM = 12_000
 const LONGEST_DETAILS = 600
@@ -10,9 +10,8 @@ const LINE_START = /^/gm
 /** Each memory under its citation. Every line of its text is quoted, so none can pose as one. */
 export function quoteAll(memories: readonly Memory[], offset: number): string[] {
   const share = Math.floor(ROOM / memories.length)
-  return memories.flatMap((memory) => {
-    // Redacted again, since the patterns may have grown since it was stored.
-    const rest = redact(memory.text).slice(offset)
+  return memories.map(redactMemory).flatMap((memory) => {
+    const rest = memory.text.slice(offset)
     const shown = clip(rest, share)
     const next = offset + shown.length - '…'.length
     const cut = shown === rest ? [] : [`Cut here. For the rest, fetch it with offset ${next}.`]
@@ -44,5 +43,5 @@ function detailsOf({
     branch,
     files,
   }
-  return clip(oneLine(redact(JSON.stringify(details))), LONGEST_DETAILS)
+  return clip(oneLine(JSON.stringify(details)), LONGEST_DETAILS)
 }

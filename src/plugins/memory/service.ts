@@ -7,7 +7,7 @@ import type { Database } from '../../store/database.ts'
 import type { Store } from '../../store/store.ts'
 import { type Listing, Memories } from './memories.ts'
 import { keepNote } from './notes.ts'
-import { scrub } from './scrub.ts'
+import { redactMemory, scrub } from './scrub.ts'
 import { search } from './search/index.ts'
 import { isCapturing } from './settings.ts'
 
@@ -33,13 +33,16 @@ export function memoryService(store: Store, scope: MemoryScope): MemoryService {
       return isCapturing(config, off)
     },
 
-    get: async (id) => memories().find(id),
+    async get(id) {
+      const memory = memories().find(id)
+      return memory && redactMemory(memory)
+    },
 
     list: async ({ limit = DEFAULT_LIMIT, kind, pinned } = {}) =>
       listCached(memories(), { limit, kind, pinned }),
 
     search: async (query, { limit = DEFAULT_LIMIT, kind } = {}) =>
-      search(memories(), query, { limit, kind }).map(({ memory }) => memory),
+      search(memories(), query, { limit, kind }).map(({ memory }) => redactMemory(memory)),
 
     async save({ text, kind, pinned, severity, when, userWide }) {
       if (!isOn) throw new UserError('Memory is switched off here, so nothing was saved.')
@@ -60,7 +63,7 @@ function listCached(memories: Memories, listing: Listing): Memory[] {
   const known = lists.get(database)
   const byQuery = known?.version === version ? known.byQuery : new Map<string, Memory[]>()
   const query = JSON.stringify([project, listing])
-  const found = byQuery.get(query) ?? memories.list(listing)
+  const found = byQuery.get(query) ?? memories.list(listing).map(redactMemory)
   lists.set(database, { version, byQuery: byQuery.set(query, found) })
   return found.map((memory) => ({ ...memory }))
 }

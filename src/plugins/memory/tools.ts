@@ -3,6 +3,7 @@ import { label } from '../../core/context.ts'
 import { UserError } from '../../core/errors.ts'
 import { KINDS, SEVERITIES } from '../../core/memory.ts'
 import type { McpTool } from '../../core/plugin.ts'
+import { echoRemover } from '../../sessions/private-phrases.ts'
 import type { BuiltinToolContext } from '../builtin.ts'
 import { StaleEditError } from './edit.ts'
 import { lastRead, noteRead, noteWritten } from './last-read.ts'
@@ -127,6 +128,7 @@ const saveMemory = defineTool({
     const memories = new Memories(store, projectId)
     const draft = {
       ...note,
+      text: caller ? echoRemover(store, caller)(note.text) : note.text,
       ...(isAboutMistake && { kind: 'lesson' as const }),
       session: caller?.session,
       host: caller?.host,

@@ -1,4 +1,5 @@
 import { scrubPrompt, scrubReply } from '../../store/scrub-text.ts'
+import { privatePhrases, withoutEchoes } from '../../store/secrets/echoes.ts'
 import { isChatter } from './chatter.ts'
 import { type Draft, joinTurn } from './memory.ts'
 import { type Scrubbed, scrub } from './scrub.ts'
@@ -11,7 +12,7 @@ export type Turn = Omit<Draft, 'text' | 'kind'> & { prompt: string; reply: strin
 export async function memoryOfTurn({ files = [], ...turn }: Turn): Promise<Scrubbed | undefined> {
   const { prompt: rawPrompt, reply: rawReply, ...details } = turn
   const prompt = scrubPrompt(rawPrompt)
-  const reply = scrubReply(rawReply)
+  const reply = withoutEchoes(scrubReply(rawReply), new Set(privatePhrases(rawPrompt)))
   // A prompt that was private from end to end takes its answer with it.
   if (prompt === '' || reply === '' || isChatter(prompt, reply)) return undefined
   return await scrub({

@@ -11,6 +11,7 @@ import { currentHome } from '../../../system/home.ts'
 import { command, currentPlace } from '../../../terminal/command.ts'
 import { limitOption } from '../../../terminal/limit.ts'
 import { paint, print, printJson } from '../../../terminal/output.ts'
+import { erase } from './erase.ts'
 
 const FOLLOW_EVERY_MS = 250
 const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000 }
@@ -45,6 +46,7 @@ const verifyCommand = command('verify', 'Check that no entry was altered or remo
     else
       print(
         `The trail is intact: ${count(result.entries, 'entry', 'entries')}.`,
+        ...(result.erased ? [`The text of ${result.erased} of them was erased.`] : []),
         `Last hash: ${result.head || 'none yet'}`,
       )
   })
@@ -71,6 +73,7 @@ export const log = command(
   .option('--json', 'print one JSON array')
   .option('--jsonl', 'print JSON Lines; every entry, unless --limit or --follow is given')
   .addCommand(verifyCommand)
+  .addCommand(erase)
   .action(run)
 
 async function run(options: Options): Promise<void> {
@@ -116,6 +119,7 @@ function lineOf(entry: TrailEntry): string {
     reason && clip(reason, 80),
     entry.memories?.join(' '),
     entry.identity,
+    entry.erased && 'text erased',
   ].filter(Boolean)
   const time = new Date(at).toLocaleString('sv-SE')
   const note = notes.length > 0 ? paint('dim', `  (${oneLine(notes.join(': '))})`) : ''

@@ -18,7 +18,7 @@ import { matchesPhrase, type Phrases, phraseRule } from './phrases.ts'
 import { isFolder } from './secret-files.ts'
 
 const CONTROLS: Phrases = {
-  belay: ['uninstall|off|allow|revoke|init|pass', 'project link'],
+  belay: ['uninstall|off|allow|revoke|init|pass', 'project link', 'log erase'],
   npm: [
     'uninstall|remove|rm|un|r|unlink ... belay-hooks|belay-hooks@*',
     'global remove ... belay-hooks',

@@ -49,6 +49,15 @@ const forget = command(
   'memory forget 3f9a1c07be42',
 ).action(async (ids) => (await writing()).forget(ids))
 
+const clean = command(
+  'clean [ids...]',
+  'Review and redact secrets that an earlier version stored, in every project',
+  'memory clean',
+  'memory clean --yes',
+)
+  .option('--yes', 'clean them without asking')
+  .action(async (ids, options) => (await import('./clean.ts')).clean(ids, options))
+
 const importing = command(
   'import <file>',
   'Add memories from JSON Lines, in a file or on stdin (-)',
@@ -76,6 +85,6 @@ export const memory = command(
   'memory backfill',
   'memory search flaky checkout test',
 )
-for (const each of [add, search, list, show, edit, forget, importing, exporting, backfill]) {
+for (const each of [add, search, list, show, edit, forget, clean, importing, exporting, backfill]) {
   memory.addCommand(each)
 }

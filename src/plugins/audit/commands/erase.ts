@@ -1,0 +1,49 @@
+import { InvalidArgumentError } from 'commander'
+import { UserError } from '../../../core/errors.ts'
+import { count } from '../../../core/text.ts'
+import { eraseEntries, eraseFromRecord } from '../../../sessions/erase.ts'
+import { entriesAfter } from '../../../sessions/read-trail.ts'
+import { eraseCopies } from '../../../store/erase-copies.ts'
+import { deleteSessionKeys } from '../../../store/state.ts'
+import { withStore } from '../../../store/with-store.ts'
+import { currentHome } from '../../../system/home.ts'
+import { command } from '../../../terminal/command.ts'
+import { print } from '../../../terminal/output.ts'
+import { refuseInsideAgent } from '../../../terminal/own-terminal.ts'
+
+/** Anything shorter would match most of the trail. */
+const SHORTEST_TEXT = 4
+
+export const erase = command(
+  'erase',
+  'Erase the command, paths and reason of entries, so that the trail still verifies',
+  'log erase 412 413',
+  'log erase --text hunter2',
+)
+  .argument('[seq...]', "the entries' numbers, which --json shows", collectSeq)
+  .option('--text <text>', 'every entry that holds this text, in all projects')
+  .action(run)
+
+async function run(seqs: number[] | undefined, { text }: { text?: string }): Promise<void> {
+  refuseInsideAgent('log erase')
+  if (!seqs?.length && text === undefined) {
+    throw new UserError("Say what to erase: the entries' numbers, or --text.")
+  }
+  if (text !== undefined && text.trim().length < SHORTEST_TEXT) {
+    throw new UserError(`--text needs ${SHORTEST_TEXT} characters at least.`)
+  }
+  await withStore(currentHome().root, (store) => {
+    const found = text ? [...entriesAfter(store, { containing: text }, 0)] : []
+    const inTrail = eraseEntries(store, [...(seqs ?? []), ...found.map(({ seq }) => seq)])
+    const elsewhere = text ? eraseFromRecord(store, text) : 0
+    // The guard keeps the commands that it stopped, for `belay pass` to list.
+    deleteSessionKeys(store, 'guard', 'stops')
+    eraseCopies(store, text ? [text] : [])
+    print(`Erased the text of ${count(inTrail + elsewhere, 'entry', 'entries')}.`)
+  })
+}
+
+function collectSeq(word: string, earlier: number[] = []): number[] {
+  if (/^\d{1,15}$/.test(word)) return [...earlier, Number(word)]
+  throw new InvalidArgumentError("Give an entry's number. To erase by its words, use --text.")
+}
