@@ -43,21 +43,12 @@ export class Memories {
   /** Saves what a person or an agent chose to keep, even if it was once forgotten. */
   async save(draft: Omit<Draft, 'project'>, { userWide = false } = {}): Promise<Saved> {
     const memory = await scrub({ ...draft, project: userWide ? USER_WIDE : this.project })
-    const { database } = this
-    return database.transaction(() => {
-      const known = this.#rowsWithText(memory).find(
-        (row) => row.kind === memory.kind && row.superseded_by === null,
-      )
-      if (known) return { result: 'known', memory: fromRow(known) }
-      database.run(
-        `DELETE FROM tombstones WHERE ${SAME_TEXT} AND id = ?4`,
-        ...textKeys(memory),
-        memory.id,
-      )
-      // The id that its text gives may be taken, by a memory since edited, replaced or forgotten.
-      const saved = this.insert({ ...memory, hasOwnId: true })
-      if (saved.result === 'added' || memory.hasOwnId) return saved
-      return this.insert({ ...memory, hasOwnId: true, id: randomBytes(6).toString('hex') })
+    return this.database.transaction(() => {
+      const saved = this.#keep(memory)
+      // Sync's trigger sees this, so that the save outlasts an older forgetting that is on its way.
+      const touch = `UPDATE memories SET at = at WHERE ${SAME_ID}`
+      this.database.run(touch, memory.project, saved.memory.id)
+      return saved
     })
   }
 
@@ -178,6 +169,19 @@ export class Memories {
       "UPDATE memories SET details = json_insert(details, '$.author', ?) WHERE project = ? AND id = ?",
       ...[author, this.project, id],
     )
+  }
+
+  #keep(memory: Scrubbed): Saved {
+    const known = this.#rowsWithText(memory).find(
+      (row) => row.kind === memory.kind && row.superseded_by === null,
+    )
+    if (known) return { result: 'known', memory: fromRow(known) }
+    const revive = `DELETE FROM tombstones WHERE ${SAME_TEXT} AND id = ?4`
+    this.database.run(revive, ...textKeys(memory), memory.id)
+    // The id that its text gives may be taken, by a memory since edited, replaced or forgotten.
+    const saved = this.insert({ ...memory, hasOwnId: true })
+    if (saved.result === 'added' || memory.hasOwnId) return saved
+    return this.insert({ ...memory, hasOwnId: true, id: randomBytes(6).toString('hex') })
   }
 
   #leaveTombstone({ project, id, fingerprint }: Pick<Row, 'project' | 'id' | 'fingerprint'>): void {

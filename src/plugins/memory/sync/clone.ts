@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto'
 import { UserError } from '../../../core/errors.ts'
 import type { Memory } from '../../../core/memory.ts'
 import { idsOf } from '../../../projects/index.ts'
@@ -7,7 +8,8 @@ import type { Store } from '../../../store/store.ts'
 import type { Home } from '../../../system/home.ts'
 import { Memories } from '../memories.ts'
 import { fromRow, type Row } from '../memory.ts'
-import type { Base } from './record.ts'
+import { type Base, confirmedBase } from './base.ts'
+import { formatHistory, parseHistory } from './history.ts'
 import { syncDatabase } from './tables.ts'
 
 export const NOT_SHARED = 'This project is not shared. Run `belay sync setup URL` in it.'
@@ -24,6 +26,9 @@ export interface Link extends Sharing {
   /** Changes when the database's copy of the project is made anew. */
   epoch: string | null
   pulled: number
+  /** This clone's name in the database, or 0 before its first sync, and its last receipt there. */
+  reader: number
+  receipt: number
   audit_pushed: number
   /** Whether a forgotten text may still be in the write-ahead log. */
   has_traces: number
@@ -75,16 +80,19 @@ export class Clone {
 
   /** Offers everything to a database that may have none of it, and reads that from the start. */
   async startOver(epoch: string): Promise<void> {
+    const { turns, reader, synced_at: syncedAt } = this.link()
+    if (!reader && syncedAt) await this.#completeBases()
     const everything = this.database.all<{ id: string }>(
       `SELECT id FROM memories WHERE project = ?1 AND (?2 OR kind != 'turn'
          OR id IN (SELECT id FROM sync_bases WHERE project = ?1))
        UNION ALL SELECT id FROM tombstones WHERE project = ?1`,
-      ...[this.project, this.link().turns],
+      ...[this.project, turns],
     )
     await inShortTransactions(this.database, everything, ({ id }) => {
       this.database.run('INSERT INTO sync_outbox (project, id) VALUES (?, ?)', this.project, id)
     })
-    this.note({ epoch, pulled: 0, audit_pushed: 0, refused: 0 })
+    const progress = { pulled: 0, audit_pushed: 0, receipt: 0, refused: 0 }
+    this.note({ ...progress, epoch, reader: reader || randomInt(1, 2 ** 47) })
   }
 
   /** How many memories have changes that are not sent yet. */
@@ -93,7 +101,7 @@ export class Clone {
     return this.database.get<{ amount: number }>(query, this.project)?.amount ?? 0
   }
 
-  /** The texts that lost to a concurrent edit, newest first. */
+  /** The versions that lost to a concurrent edit, newest first. */
   conflicts(): Memory[] {
     const query = `SELECT * FROM memories WHERE project = ? AND id LIKE '%~%'
                    AND details ->> '$.extra.conflictsWith' IS NOT NULL ORDER BY seq DESC`
@@ -101,12 +109,31 @@ export class Clone {
   }
 
   base(id: string): Base | undefined {
-    const query = 'SELECT version, digest, pinned FROM sync_bases WHERE project = ? AND id = ?'
-    return this.database.get<Base>(query, this.project, id)
+    const query = 'SELECT base FROM sync_bases WHERE project = ? AND id = ?'
+    const row = this.database.get<{ base: string }>(query, this.project, id)
+    const stored = row && JSON.parse(row.base)
+    return stored && { ...stored, history: parseHistory(stored.history) }
   }
 
-  setBase(id: string, { version, digest, pinned }: Base): void {
-    const upsert = 'INSERT OR REPLACE INTO sync_bases VALUES (?, ?, ?, ?, ?)'
-    this.database.run(upsert, this.project, id, version, digest, pinned)
+  setBase(id: string, { history, digests, confirmed, confirmedDigests }: Base): void {
+    const stored = { history: formatHistory(history), digests, confirmed, confirmedDigests }
+    const upsert = 'INSERT OR REPLACE INTO sync_bases VALUES (?, ?, ?)'
+    this.database.run(upsert, this.project, id, JSON.stringify(stored))
+  }
+
+  isWaiting(id: string): boolean {
+    const query = 'SELECT 1 FROM sync_outbox WHERE project = ? AND id = ?'
+    return this.database.get(query, this.project, id) !== undefined
+  }
+
+  /** The first release's bases cover only text and pin. An unchanged memory shows the rest. */
+  async #completeBases(): Promise<void> {
+    const query = 'SELECT id FROM sync_bases WHERE project = ?'
+    const shared = this.database.all<{ id: string }>(query, this.project)
+    await inShortTransactions(this.database, shared, ({ id }) => {
+      const [base, memory] = [this.base(id), this.memories.find(id)]
+      if (!base || memory?.project !== this.project || this.isWaiting(id)) return
+      this.setBase(id, confirmedBase(base.history, memory, memory))
+    })
   }
 }

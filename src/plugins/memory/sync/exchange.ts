@@ -4,6 +4,7 @@ import type { Address } from './address.ts'
 import type { Clone } from './clone.ts'
 import { receive } from './pull.ts'
 import { pushSome } from './push.ts'
+import { withReceipt } from './receipt.ts'
 import { Team } from './team.ts'
 import { pushEntries } from './team-audit.ts'
 
@@ -36,23 +37,25 @@ export async function sync(clone: Clone, address: Address, show: Progress): Prom
 }
 
 async function exchange(clone: Clone, team: Team, show: Progress): Promise<Tally> {
-  const { epoch, pulled } = clone.link()
-  let page = await team.pageAfter(pulled)
-  // A database that is behind its reader has been restored from a backup.
-  const isUnfamiliar = page.epoch !== epoch || page.head < pulled
-  if (isUnfamiliar) await clone.startOver(page.epoch)
+  const link = clone.link()
+  let page = await team.pageAfter(link.pulled, link.reader)
+  const isRestored = page.head < link.pulled || page.receipt < link.receipt
+  const isUnfamiliar = isRestored || page.epoch !== link.epoch || !link.reader
+  if (isUnfamiliar) await clone.startOver(isRestored ? await team.renewEpoch() : page.epoch)
 
   const before = clone.link()
   const sent = await send(clone, team, show)
-  if (isUnfamiliar || sent > 0) page = await team.pageAfter(before.pulled)
+  if (isUnfamiliar || sent > 0) page = await team.pageAfter(before.pulled, before.reader)
 
   let received = 0
   while (page.rows.length > 0) {
+    const { head } = page
+    await withReceipt(clone, (receipt) => team.leaveReceipt(receipt, head))
     received += await receive(clone, page)
     const reached = clone.link().pulled
     show('Receiving', (reached - before.pulled) / (page.head - before.pulled))
     if (reached >= page.head) break
-    page = await team.pageAfter(reached)
+    page = await team.pageAfter(reached, before.reader)
   }
   return { sent, received, refused: clone.link().refused - before.refused }
 }
@@ -60,11 +63,13 @@ async function exchange(clone: Clone, team: Team, show: Progress): Promise<Tally
 async function send(clone: Clone, team: Team, show: Progress): Promise<number> {
   const waiting = clone.waiting()
   let sent = 0
-  while (sent < waiting) {
-    show('Sending', sent / waiting)
-    const amount = await pushSome(clone, team)
-    if (amount === 0) break
-    sent += amount
+  let taken = 0
+  while (taken < waiting) {
+    show('Sending', taken / waiting)
+    const pushed = await pushSome(clone, team)
+    if (pushed.taken === 0) break
+    taken += pushed.taken
+    sent += pushed.sent
   }
   while (clone.link().audit) {
     show('Sending audit entries')

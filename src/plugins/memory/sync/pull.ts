@@ -1,9 +1,10 @@
 import * as v from 'valibot'
 import { inShortTransactions } from '../../../store/bulk.ts'
 import { scrub } from '../scrub.ts'
+import { confirmedBase } from './base.ts'
 import type { Clone } from './clone.ts'
-import { draftOf } from './merge.ts'
-import { baseOf, SHARED, type Shared, versionOf } from './record.ts'
+import { latestId, parseHistory } from './history.ts'
+import { memoryOf, SHARED, type Shared } from './record.ts'
 import type { Page } from './team.ts'
 import { keepEntry, readEntry } from './team-audit.ts'
 
@@ -39,32 +40,32 @@ async function prepare(clone: Clone, record: Shared): Promise<Apply | undefined>
     const entry = await readEntry(record)
     return () => keepEntry(clone, id, entry)
   }
-  const version = versionOf(record)
-  if (clone.base(id)?.version === version) return undefined
+  const history = parseHistory(record.history)
+  if (latestId(clone.base(id)?.history ?? []) === latestId(history)) return undefined
   if (record.body === null) {
     return unlessChangedHere(clone, id, () => {
       clone.memories.applyDelete(id, record.fingerprint)
-      clone.setBase(id, baseOf(version))
+      clone.setBase(id, confirmedBase(history))
       clone.note({ has_traces: 1 })
     })
   }
-  const draft = draftOf(record, clone.project)
-  const memory = draft && (await scrub(draft))
+  const shared = memoryOf(record, clone.project)
+  const memory = shared && (await scrub(shared))
   if (memory?.id !== id) throw new Error('the record holds no memory')
   return unlessChangedHere(clone, id, () => {
+    if (clone.memories.find(id)) clone.note({ has_traces: 1 })
     clone.memories.put(memory)
-    clone.setBase(id, baseOf(version, memory))
+    clone.setBase(id, confirmedBase(history, clone.memories.get(id), shared))
   })
 }
 
 /** A change that waits in the outbox is merged when it is sent, and the result comes back then. */
-function unlessChangedHere({ database, project }: Clone, id: string, write: () => void): Apply {
-  const inOutbox = 'FROM sync_outbox WHERE project = ? AND id = ?'
+function unlessChangedHere(clone: Clone, id: string, write: () => void): Apply {
   return () => {
-    if (database.get(`SELECT 1 ${inOutbox}`, project, id)) return false
+    if (clone.isWaiting(id)) return false
     write()
     // The triggers have taken this write for a local one.
-    database.run(`DELETE ${inOutbox}`, project, id)
+    clone.database.run('DELETE FROM sync_outbox WHERE project = ? AND id = ?', clone.project, id)
     return true
   }
 }

@@ -1,124 +1,131 @@
+import { UserError } from '../../../core/errors.ts'
+import type { Memory } from '../../../core/memory.ts'
 import { inShortTransactions } from '../../../store/bulk.ts'
+import { fingerprintOf } from '../fingerprint.ts'
 import { fromRow, type Row } from '../memory.ts'
+import { scrub } from '../scrub.ts'
+import { afterEdits, afterForgetting, type Base, NO_BASE } from './base.ts'
 import type { Clone, Link } from './clone.ts'
-import { bodyOf, type Change, erased, merge } from './merge.ts'
-import { BATCH, baseOf, LARGEST_BODY, type Shared, versionOf } from './record.ts'
+import { has, latestId, parseHistory } from './history.ts'
+import type { Change } from './merge.ts'
+import { BatchMerge } from './merge-batch.ts'
+import { digestParts } from './parts.ts'
+import { withReceipt } from './receipt.ts'
+import { BATCH, bodyOf, LARGEST_BODY, type Shared } from './record.ts'
 import type { Team } from './team.ts'
 
+/** One memory's rows in the outbox. */
 interface Queued {
   id: string
   seq: number
-  version: string
+  saved_at: string | null
 }
 
-interface Outgoing {
-  id: string
-  /** The last row of the outbox that this covers. */
-  seq: number
+interface Outgoing extends Queued {
   /** Absent if there is nothing that may be sent. */
   change?: Change
-  isTooLarge?: boolean
+  bytes?: number
+  isRefused?: boolean
 }
 
-/** Sends one batch from the outbox, and returns how many memories it took from there. */
-export async function pushSome(clone: Clone, team: Team): Promise<number> {
-  const link = clone.link()
-  const batch = nextBatch(clone, link)
-  if (batch.length === 0) return 0
+export interface Pushed {
+  /** How many memories left the outbox. */
+  taken: number
+  /** How many of those were news to the database. */
+  sent: number
+}
+
+/** Sends one batch from the outbox. */
+export async function pushSome(clone: Clone, team: Team): Promise<Pushed> {
+  const batch = await nextBatch(clone)
+  if (batch.length === 0) return { taken: 0, sent: 0 }
   const changes = batch.flatMap(({ change }) => change ?? [])
-  let records = new Map<string, Shared>()
-  await team.commit(async () => {
-    records = await decide(team, changes)
-    return [...records.values()]
-  })
-  await inShortTransactions(clone.database, batch, (sent) =>
-    settle(clone, sent, records.get(sent.id)),
+  await inShortTransactions(clone.database, changes, (change) => prepare(clone, change))
+  const merged = new BatchMerge(team, clone.project)
+  const written = await withReceipt(clone, (receipt) =>
+    team.commit(() => merged.run(changes), receipt),
   )
-  return batch.length
+  await inShortTransactions(clone.database, batch, (sent) =>
+    settle(clone, sent, merged.record(sent.id)),
+  )
+  return { taken: batch.length, sent: Math.min(written, batch.length) }
 }
 
-async function decide(team: Team, changes: Change[]): Promise<Map<string, Shared>> {
-  const idsOf = (items: { id: string }[]): string[] => items.map(({ id }) => id)
-  const byId = (items: Shared[]): Map<string, Shared> =>
-    new Map(items.map((record) => [record.id, record]))
-
-  const current = byId(await team.memories('id', idsOf(changes)))
-  const outcomes = changes.map((change) => merge(change, current.get(change.id)))
-  const records = outcomes.flatMap((outcome) => outcome.slice(0, 1))
-  const copies = outcomes.flatMap((outcome) => outcome.slice(1))
-  // A copy that is there already may have been edited or forgotten since.
-  const knownCopies = await team.memories('id', idsOf(copies))
-  const forgotten = records.filter(({ body }) => body === null)
-  const losers = await team.memories('lost_to', idsOf(forgotten))
-  return byId([...copies, ...knownCopies, ...records, ...losers.map(erased)])
-}
-
-function nextBatch(clone: Clone, link: Link): Outgoing[] {
+async function nextBatch(clone: Clone): Promise<Outgoing[]> {
+  const link = clone.link()
+  // The outbox is read before the memory, so a write in between is sent twice and never missed.
+  const queue = clone.database.all<Queued>(
+    `SELECT id, max(seq) AS seq, max(saved_at) AS saved_at FROM sync_outbox
+     WHERE project = ? GROUP BY id ORDER BY id LIMIT ?`,
+    ...[clone.project, BATCH.records],
+  )
   const batch: Outgoing[] = []
   let bytes = 0
-  for (const [id, queued] of nextQueued(clone)) {
-    const outgoing = outgoingOf(clone, link, id, queued)
-    const memory = outgoing.change?.memory
-    const size = memory ? Buffer.byteLength(bodyOf(memory)) : 0
-    batch.push(size > LARGEST_BODY ? { id, seq: outgoing.seq, isTooLarge: true } : outgoing)
-    bytes += size
+  for (const queued of queue) {
+    const outgoing = await outgoingOf(clone, link, queued)
+    batch.push(outgoing)
+    bytes += outgoing.bytes ?? 0
     if (bytes >= BATCH.bytes) break
   }
   return batch
 }
 
-/** The outbox's rows for the next memories, by id. Each keeps its version through any retry. */
-function nextQueued({ database, project }: Clone): Map<string, Queued[]> {
-  const rows = database.all<Queued>(
-    `UPDATE sync_outbox SET version = coalesce(version, hex(randomblob(8)))
-     WHERE project = ?1 AND id IN (
-       SELECT DISTINCT id FROM sync_outbox WHERE project = ?1 ORDER BY id LIMIT ?2)
-     RETURNING id, seq, version`,
-    ...[project, BATCH.records],
-  )
-  const byId = new Map<string, Queued[]>(rows.map(({ id }) => [id, []]))
-  for (const row of rows) byId.get(row.id)?.push(row)
-  return byId
+async function outgoingOf(clone: Clone, link: Link, queued: Queued): Promise<Outgoing> {
+  const { id } = queued
+  const find = <Found>(table: string): Found | undefined =>
+    clone.database.get(`SELECT * FROM ${table} WHERE project = ? AND id = ?`, clone.project, id)
+  const known = clone.base(id)
+  const wasSaved = queued.saved_at !== null
+  const row = find<Row>('memories')
+  if (!row) {
+    const tombstone = find<{ fingerprint: string; at: string }>('tombstones')
+    if (!tombstone) return queued
+    const base = afterForgetting(known ?? NO_BASE, tombstone.at, wasSaved)
+    const { fingerprint } = tombstone
+    return { ...queued, change: { ...base, id, fingerprint, wasSaved } }
+  }
+  if (row.kind === 'turn' && !link.turns && !known) return queued
+
+  const local = { author: link.author, ...fromRow(row) }
+  const memory = await redacted(local)
+  const bytes = memory ? Buffer.byteLength(bodyOf(memory)) : 0
+  if (memory?.id !== id || bytes > LARGEST_BODY) return { ...queued, isRefused: true }
+  const base = afterEdits(known ?? NO_BASE, local, queued.saved_at ?? undefined)
+  const change = { ...base, id, memory, fingerprint: fingerprintOf(memory), wasSaved }
+  return { ...queued, bytes, change }
 }
 
-/** The outbox is read before the memory, so a write in between is sent twice and never missed. */
-function outgoingOf(clone: Clone, link: Link, id: string, queued: Queued[]): Outgoing {
-  const rowsOf = <Found>(table: string): Found[] =>
-    clone.database.all<Found>(
-      `SELECT * FROM ${table} WHERE project = ? AND id = ?`,
-      clone.project,
-      id,
-    )
-  const { seq, version } = queued.reduce((a, b) => (a.seq > b.seq ? a : b))
-  const base = clone.base(id)
-  const known = { id, version, base, pending: queued.map((each) => each.version) }
-
-  const [row] = rowsOf<Row>('memories')
-  if (!row) {
-    const [tombstone] = rowsOf<{ fingerprint: string }>('tombstones')
-    return { id, seq, change: tombstone && { ...known, fingerprint: tombstone.fingerprint } }
+/** Again, since the redactor may have learned more since it was stored. */
+async function redacted(stored: Memory): Promise<Memory | undefined> {
+  try {
+    const { fingerprint: _, hasOwnId: __, ...memory } = await scrub(stored)
+    return memory
+  } catch (error) {
+    if (error instanceof UserError) return undefined
+    throw error
   }
-  if (row.kind === 'turn' && !link.turns && !base) return { id, seq }
-  const memory = { author: link.author, ...fromRow(row) }
-  return { id, seq, change: { ...known, memory, fingerprint: row.fingerprint } }
+}
+
+/** A version is stored before it is sent, so that a retry sends the same one. */
+function prepare(clone: Clone, change: Change): void {
+  const { id, memory } = change
+  if (memory?.author) clone.memories.attribute(id, memory.author)
+  if (memory || clone.base(id)) clone.setBase(id, change)
 }
 
 function settle(clone: Clone, sent: Outgoing, record: Shared | undefined): void {
-  const { database, project } = clone
-  const { id, seq, change, isTooLarge } = sent
-  database.run(
-    'DELETE FROM sync_outbox WHERE project = ? AND id = ? AND seq <= ?',
-    project,
-    id,
-    seq,
-  )
-  if (isTooLarge) clone.note({ refused: clone.link().refused + 1 })
-  if (!change || !record) return
-  // If the database has something else, this base differs from it, and the pull brings that here.
-  if (record.history.includes(change.version)) {
-    clone.setBase(id, baseOf(change.version, change.memory))
-  }
-  if (versionOf(record) === change.version && change.memory?.author) {
-    clone.memories.attribute(id, change.memory.author)
-  }
+  const { id, seq, change, isRefused } = sent
+  const remove = 'DELETE FROM sync_outbox WHERE project = ? AND id = ? AND seq <= ?'
+  clone.database.run(remove, clone.project, id, seq)
+  if (isRefused) clone.note({ refused: clone.link().refused + 1 })
+  if (change && record) clone.setBase(id, baseAfter(change, record))
+}
+
+/** If the database has something else, this base differs from it, and the pull brings that here. */
+function baseAfter(change: Change, record: Shared): Base {
+  const theirs = parseHistory(record.history)
+  const confirmed = latestId(change.history)
+  if (!has(theirs, confirmed)) return change
+  const history = latestId(theirs) === confirmed ? theirs : change.history
+  return { ...change, history, confirmed, confirmedDigests: digestParts(change.memory) }
 }

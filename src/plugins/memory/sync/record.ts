@@ -1,5 +1,6 @@
-import { createHash } from 'node:crypto'
 import * as v from 'valibot'
+import type { Memory } from '../../../core/memory.ts'
+import { fromLine, toLine } from '../transfer/line.ts'
 
 export const LARGEST_BODY = 2_000_000
 /** What one exchange with the database carries, in either direction. */
@@ -16,27 +17,23 @@ export const SHARED = v.object({
   /** JSON, or null once it is forgotten. */
   body: v.nullable(v.string()),
   fingerprint: v.pipe(v.string(), v.maxLength(64)),
-  /** For a text that lost to a concurrent edit, the id of the memory. */
+  /** For a version that lost to a concurrent edit, the id of the memory. */
   lost_to: v.nullable(name),
 })
 
 export type Shared = v.InferOutput<typeof SHARED>
 
-/** What a clone last agreed on with the database, by which it can tell who changed what. */
-export interface Base {
-  version: string
-  digest: string
-  pinned: number
+export function bodyOf(memory: Memory): string {
+  return JSON.stringify(toLine(memory))
 }
 
-export function baseOf(version: string, memory?: { text: string; pinned?: boolean }): Base {
-  return { version, digest: digestOf(memory?.text ?? ''), pinned: memory?.pinned ? 1 : 0 }
-}
-
-export function versionOf({ history }: Shared): string {
-  return history.at(-1) ?? ''
-}
-
-export function digestOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16)
+/** Not yet redacted. Nothing if the body is no memory of this project. */
+export function memoryOf({ id, body }: Shared, project: string): Memory | undefined {
+  try {
+    const draft = fromLine(JSON.parse(body ?? ''), project)
+    if (draft.project !== project || draft.id !== id) return undefined
+    return { ...draft, id, kind: draft.kind ?? 'note', at: draft.at ?? new Date().toISOString() }
+  } catch {
+    return undefined
+  }
 }

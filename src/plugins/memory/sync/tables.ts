@@ -3,9 +3,9 @@ import type { Schema, Store } from '../../../store/store.ts'
 import { memoryDatabase } from '../tables.ts'
 
 /**
- * Every write of a memory is an insert into `memories` or `tombstones`, so these two triggers
- * put each one in the outbox, in the writer's own transaction. They call no function: that would
- * need a savepoint, at which the search index flushes. So a version is given only when sending.
+ * Every write of a memory is an insert into `memories` or `tombstones`, so two triggers put
+ * each one in the outbox, in the writer's own transaction. They call no function: that would need
+ * a savepoint, at which the search index flushes. A third notes when somebody saves a text.
  */
 const SCHEMA: Schema = {
   owner: 'sync',
@@ -42,6 +42,28 @@ const SCHEMA: Schema = {
      CREATE TRIGGER sync_forgotten AFTER INSERT ON tombstones BEGIN
        INSERT INTO sync_outbox (project, id)
        SELECT project, NEW.id FROM sync_links WHERE project = NEW.project;
+     END`,
+
+    // The two constants are the digests of no text and of `true`.
+    `ALTER TABLE sync_links ADD COLUMN reader INTEGER NOT NULL DEFAULT 0;
+     ALTER TABLE sync_links ADD COLUMN receipt INTEGER NOT NULL DEFAULT 0;
+     ALTER TABLE sync_outbox DROP COLUMN version;
+     ALTER TABLE sync_outbox ADD COLUMN saved_at TEXT;
+
+     ALTER TABLE sync_bases ADD COLUMN base TEXT;
+     UPDATE sync_bases SET base = json_patch('{}', json_object(
+       'text', nullif(digest, 'e3b0c44298fc1c14'), 'pinned', iif(pinned, 'b5bea41b6c623f7c', NULL)));
+     UPDATE sync_bases SET base = json_object(
+       'history', json_array(version), 'digests', json(base),
+       'confirmed', version, 'confirmedDigests', json(base));
+     ALTER TABLE sync_bases DROP COLUMN version;
+     ALTER TABLE sync_bases DROP COLUMN digest;
+     ALTER TABLE sync_bases DROP COLUMN pinned;
+
+     CREATE TRIGGER sync_saved AFTER UPDATE OF at ON memories WHEN NEW.kind != 'turn' BEGIN
+       INSERT INTO sync_outbox (project, id, saved_at)
+       SELECT project, NEW.id, strftime('%Y-%m-%dT%H:%M:%fZ') FROM sync_links
+       WHERE project = NEW.project;
      END`,
   ],
 }

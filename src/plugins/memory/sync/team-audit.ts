@@ -3,6 +3,7 @@ import { TRAIL_TYPES } from '../../../core/entry.ts'
 import { entriesAfter, lastSeq } from '../../../sessions/read-trail.ts'
 import { redact } from '../../../store/redact.ts'
 import type { Clone } from './clone.ts'
+import { withReceipt } from './receipt.ts'
 import { BATCH, type Shared } from './record.ts'
 import type { Team } from './team.ts'
 
@@ -46,7 +47,7 @@ export async function pushEntries(clone: Clone, team: Team): Promise<number> {
     if (records.length >= BATCH.records || bytes >= BATCH.bytes) break
   }
   if (records.length === 0) return 0
-  await team.commit(async () => records)
+  await withReceipt(clone, (receipt) => team.commit(async () => records, receipt))
   clone.note({ audit_pushed: last })
   return records.length
 }

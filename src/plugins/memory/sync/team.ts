@@ -4,10 +4,13 @@ import * as v from 'valibot'
 import { errorCodeOf, messageOf, UserError } from '../../../core/errors.ts'
 import { clip, oneLine } from '../../../core/text.ts'
 import type { Address } from './address.ts'
+import type { Receipt } from './receipt.ts'
 import { BATCH, LARGEST_BODY, SHARED, type Shared } from './record.ts'
 
 const CONNECT_MS = 10_000
 const PATIENCE_MS = 60_000
+const UNDEFINED_TABLE = '42P01'
+const RESTORED_MEANWHILE = 'The database was restored during this sync. Run `belay sync` again.'
 
 const TABLES = `
   SELECT pg_advisory_xact_lock(hashtext('belay'));
@@ -26,8 +29,21 @@ const COLUMNS = `seq, left(type, 20) AS type, left(id, 601) AS id,
   CASE WHEN octet_length(history::text) < 10000 THEN history END AS history,
   CASE WHEN octet_length(body) > ${LARGEST_BODY} THEN '' ELSE body END AS body`
 
+/**
+ * A receipt is a record with a negative number, which no page reaches. A table of its own would
+ * need an owner to create it and to grant it to each member.
+ */
+const RECEIPT = `coalesce((SELECT history[1]::bigint FROM belay_records
+  WHERE remote = $1 AND seq = -$3::bigint AND type = 'receipt'), 0)`
+
+const LEAVE_RECEIPT = `
+  INSERT INTO belay_records
+  SELECT remote, 'receipt', $3::bigint::text, -$3::bigint, ARRAY[$5], NULL, '' FROM belay_projects
+  WHERE remote = $1 AND head >= $2 AND ${RECEIPT} >= $4
+  ON CONFLICT (remote, type, id) DO UPDATE SET history = excluded.history RETURNING id`
+
 const PAGE = `
-  SELECT epoch, head, page.* FROM belay_projects LEFT JOIN (
+  SELECT epoch, head, ${RECEIPT} AS receipt, page.* FROM belay_projects LEFT JOIN (
     SELECT *, sum(coalesce(octet_length(body), 0)) OVER (ORDER BY seq) AS bytes FROM (
       SELECT ${COLUMNS} FROM belay_records WHERE remote = $1 AND seq > $2
       ORDER BY seq LIMIT ${BATCH.records}) AS next
@@ -47,6 +63,8 @@ export interface Page {
   epoch: string
   /** The number of the project's latest change. */
   head: number
+  /** The last receipt that the reader left, or 0. */
+  receipt: number
   /** Not yet checked. */
   rows: { seq: string }[]
 }
@@ -92,25 +110,47 @@ export class Team {
     await this.#query(insert, this.#remote, randomUUID())
   }
 
-  async pageAfter(seq: number): Promise<Page> {
-    type Row = { epoch: string; head: string; seq: string }
-    const rows = await this.#query<Row>(PAGE, this.#remote, seq)
+  /** A database that was restored from before the project's set-up gets the project again. */
+  async pageAfter(seq: number, reader: number): Promise<Page> {
+    type Row = { epoch: string; head: string; receipt: string; seq: string }
+    const read = (): Promise<Row[]> => this.#query<Row>(PAGE, this.#remote, seq, reader)
+    let rows = await read().catch((error) => {
+      if (errorCodeOf(error.cause) !== UNDEFINED_TABLE) throw error
+      return []
+    })
+    if (rows.length === 0) rows = await this.enrol().then(read)
     const [first] = rows
-    if (first) return { epoch: first.epoch, head: Number(first.head), rows: first.seq ? rows : [] }
-    throw new UserError(`${this.#address} has lost this project. Run \`belay sync setup\` again.`)
+    if (!first) throw new UserError(RESTORED_MEANWHILE)
+    const numbers = { head: Number(first.head), receipt: Number(first.receipt) }
+    return { ...numbers, epoch: first.epoch, rows: first.seq ? rows : [] }
+  }
+
+  /** Makes every clone start over, also one on the first release, which leaves no receipts. */
+  async renewEpoch(): Promise<string> {
+    const epoch = randomUUID()
+    await this.#query('UPDATE belay_projects SET epoch = $2 WHERE remote = $1', this.#remote, epoch)
+    return epoch
+  }
+
+  /** `head` is the latest change that the clone has read. */
+  async leaveReceipt({ reader, previous, next }: Receipt, head = 0): Promise<void> {
+    const left = await this.#query(LEAVE_RECEIPT, this.#remote, head, reader, previous, next)
+    if (left.length === 0) throw new UserError(RESTORED_MEANWHILE)
   }
 
   /**
    * Writes what `decide` returns while holding the project's row. Changes are thus numbered in the
-   * order of their commits, and no reader can pass one that has yet to appear.
+   * order of their commits, and no reader can pass one that has yet to appear. Returns how many.
    */
-  async commit(decide: () => Promise<Shared[]>): Promise<void> {
+  async commit(decide: () => Promise<Shared[]>, receipt: Receipt): Promise<number> {
     await this.#query(`BEGIN ISOLATION LEVEL READ COMMITTED;
       SET LOCAL idle_in_transaction_session_timeout = ${PATIENCE_MS / 2}`)
     await this.#query('SELECT FROM belay_projects WHERE remote = $1 FOR UPDATE', this.#remote)
     const records = (await decide()).map((record, index) => ({ ...record, place: index + 1 }))
     await this.#query(WRITE, this.#remote, JSON.stringify(records), records.length)
+    await this.leaveReceipt(receipt)
     await this.#query('COMMIT')
+    return records.length
   }
 
   /** The well-formed memories with one of these values. */
@@ -137,6 +177,7 @@ async function explained<Result>(address: Address, work: () => Promise<Result>):
     throw new UserError(
       `Sync with ${address} failed: ${clip(oneLine(cause), 300)}. Nothing is lost. ` +
         'Check that the database is up, or give its URL again with `belay sync setup URL`.',
+      { cause: error },
     )
   }
 }
