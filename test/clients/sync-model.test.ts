@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import fc from 'fast-check'
 import type pg from 'pg'
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
@@ -83,7 +84,8 @@ class World {
   readonly #backups = [{ projects: '[]', records: '[]', writes: new Set<Write>() }]
 
   async step({ action, who, choice }, serial: number): Promise<void> {
-    vi.setSystemTime(Date.now() + 1000)
+    // The later of a save and a forgetting wins, so no two may share a millisecond.
+    await sleep(3)
     const member = this.members[who]
     const pick = <Item>(items: Item[]): Item | undefined => items[choice % items.length]
     if (action === 'add') return member.save(`Lesson ${serial}`)
@@ -178,23 +180,21 @@ describe.skipIf(!hasPostgres)('three clones and a database that is restored', ()
     cluster = await new Cluster().create()
     sql = await cluster.connect()
     await sql.query('ALTER DATABASE postgres SET synchronous_commit = off')
-    vi.useFakeTimers({ toFake: ['Date'] })
   })
   afterAll(async () => {
-    vi.useRealTimers()
     await sql.end()
     cluster.remove()
     rmSync(root, { recursive: true })
   })
 
   test('after any steps, nothing is revived, reverted or lost, and all agree', async () => {
-    const steps = fc.array(STEP, { maxLength: 60, size: 'max' })
+    const steps = fc.array(STEP, { maxLength: 80, size: 'max' })
     const property = fc.asyncProperty(steps, (all) =>
       inWorld(async (world) => {
         for (const [serial, step] of all.entries()) await world.step(step, serial)
       }),
     )
-    await fc.assert(property, { numRuns: RUNS })
+    await fc.assert(property, { numRuns: RUNS, unbiased: true })
   })
 
   test('a clone that missed more versions than a record lists reverts nothing', async () => {

@@ -210,13 +210,75 @@ describe.skipIf(!hasPostgres)("with Debian's postgresql", () => {
   })
 
   test('a database that lost everything is filled again', async () => {
-    const { ada, bob, cy, converge, sql } = await team()
+    const { ada, cy, converge, sql } = await team()
     await ada.add('From before')
     await ada.run('sync')
     await sql.query('DROP TABLE belay_records, belay_projects')
-    await bob.join()
     await converge()
     expect(await cy.texts()).toEqual(['From before'])
+  })
+
+  test.each([false, true])(
+    'a restore revives and reverts nothing (new set-up: %j)',
+    async (again) => {
+      const { ada, bob, cy, converge, name } = await team()
+      const [edited, forgotten] = [await ada.add('Port 1'), await ada.add('Ask the zebra')]
+      await converge()
+      const restore = cluster.backUp(name)
+      await ada.run('memory', 'edit', edited, 'Port 2')
+      await ada.run('memory', 'forget', forgotten)
+      for (const each of [ada, bob]) await each.run('sync')
+      restore()
+      // Cy cannot know of the restore, and takes the numbers that the others have already read.
+      await cy.load(['A', 'B', 'C'].map((text) => ({ text })))
+      await cy.run('sync')
+      if (again) await bob.join()
+      await bob.run('sync')
+      await converge()
+      expect(await cy.texts()).toEqual(['A', 'B', 'C', 'Port 2'])
+      expect(filesHolding(cy.box, 'zebra')).toEqual([])
+      expect(filesHolding(cy.box, 'Port 1')).toEqual([])
+    },
+  )
+
+  test('edits of different fields are merged, and of one field both kept', async () => {
+    const { ada, bob, cy, converge } = await team()
+    const { id } = await ada.json('lesson', 'add', 'Build first')
+    await converge()
+    await ada.run('lesson', 'add', 'Build first', '--severity', 'high', '--when', 'npm publish')
+    await bob.run('memory', 'edit', id, 'Build and test first')
+    await bob.run('sync')
+    const merged = { id, text: 'Build and test first', severity: 'high', when: 'npm publish' }
+    expect(await converge()).toMatchObject([merged])
+
+    await ada.run('lesson', 'add', merged.text, '--severity', 'critical')
+    await bob.run('lesson', 'add', merged.text, '--severity', 'low')
+    expect(await converge()).toMatchObject([{ severity: 'critical' }, { supersededBy: id }])
+    expect(await cy.run('sync', 'conflicts')).toContain('low, before npm publish')
+  })
+
+  test('a text that is added after a teammate forgot it is kept, and an old export is not', async () => {
+    const { ada, bob, cy, converge } = await team()
+    const ids = [await ada.add('Known to Bob')]
+    for (const each of [ada, bob]) await each.run('sync')
+    ids.push(await ada.add('New to Bob'), await ada.add('Only in an export'))
+    await ada.run('sync')
+    const exported = await ada.all()
+    await ada.run('memory', 'forget', ...ids)
+    await ada.run('sync')
+    await bob.add('Known to Bob')
+    await bob.add('New to Bob')
+    await cy.load(exported)
+    await converge()
+    expect(await ada.texts()).toEqual(['Known to Bob', 'New to Bob'])
+  })
+
+  test('notes that differ only in case are both kept', async () => {
+    const { ada, bob, cy, converge } = await team()
+    await ada.add('Use git branch -d')
+    await bob.add('Use git branch -D')
+    await converge()
+    expect(await cy.json('memory', 'list')).toHaveLength(2)
   })
 
   test('bad rows are skipped, and secrets in good ones redacted', async () => {

@@ -46,7 +46,7 @@ async function team() {
     for (const each of [ada, bob, ada]) await each.run('sync')
     expect(await ada.exported()).toEqual(await bob.exported())
   }
-  return { ada, bob, converge, url: cluster.url(name) }
+  return { ada, bob, converge, name, url: cluster.url(name) }
 }
 
 describe.skipIf(!hasPostgres || !hasRelease)('when one of a team upgrades', () => {
@@ -81,6 +81,45 @@ describe.skipIf(!hasPostgres || !hasRelease)('when one of a team upgrades', () =
       'Waiting to be sent',
     ])
     for (const each of [ada, bob]) expect(await each.json('sync', 'conflicts')).toEqual([])
+  })
+
+  test('fields are merged with the edits of a member who has not upgraded', async () => {
+    const { ada, bob, converge } = await team()
+    const lesson = async (member, ...args) => (await member.json('lesson', 'add', ...args)).id
+    const id = await lesson(ada, 'Build first', '--severity', 'high')
+    await lesson(ada, 'Lint first', '--severity', 'high')
+    await converge()
+    await lesson(bob, 'Lint first', '--severity', 'low')
+    await bob.run('memory', 'edit', id, 'Build and test first')
+    await bob.run('sync')
+    ada.installation.upgrade()
+    await ada.run('memory', 'edit', id, '--pin')
+    await converge()
+    await bob.run('memory', 'edit', id, 'Build, test and sign first')
+    await bob.run('sync')
+    await lesson(ada, 'Build and test first', '--when', 'npm publish')
+    await converge()
+    const lessons = (await bob.exported()).sort((a, b) => a.text.localeCompare(b.text))
+    expect(lessons).toMatchObject([
+      { text: 'Build, test and sign first', pinned: true, severity: 'high', when: 'npm publish' },
+      { text: 'Lint first', severity: 'low' },
+    ])
+    expect(await bob.json('sync', 'status')).toMatchObject({ refused: 0 })
+  })
+
+  test('a member who has upgraded mends a restore for one who has not', async () => {
+    const { ada, bob, converge, name } = await team()
+    const [edited, forgotten] = [await ada.add('Port 1'), await ada.add('To be forgotten')]
+    await converge()
+    const restore = cluster.backUp(name)
+    await bob.run('memory', 'edit', edited, 'Port 2')
+    await bob.run('memory', 'forget', forgotten)
+    await converge()
+    ada.installation.upgrade()
+    expect(await ada.run('sync')).toBe('Already up to date.\n')
+    restore()
+    await converge()
+    expect(await bob.texts()).toEqual(['Port 2'])
   })
 
   /** A second clone in the same home, which the release takes for a project of its own. */

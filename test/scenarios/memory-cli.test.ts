@@ -65,6 +65,12 @@ describe('notes', () => {
     expect(box.read(stderr.match(/draft is in (.*)\./)[1])).toBe('mine\n')
     expect(await shown()).toMatchObject({ text: 'theirs' })
 
+    const failed = await editDuring(
+      'theirs',
+      'exit_after() { echo typed > $1; exit 1; }; exit_after',
+    )
+    expect(box.read(failed.stderr.match(/draft is in (.*)\./)[1])).toBe('typed\n')
+
     expect((await editDuring('newer', 'true')).stdout).toContain('Nothing changed')
     expect(await shown()).toMatchObject({ text: 'newer' })
     await editDuring('--pin', 'echo mine >')

@@ -1,6 +1,15 @@
 import { execFileSync } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  appendFileSync,
+  chownSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { type AddressInfo, createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -48,6 +57,30 @@ export class Cluster {
     )
     this.start()
     return this
+  }
+
+  /** Turns TLS on, with a certificate for `localhost` alone, and returns its authority's file. */
+  useTls(): string {
+    const certify = (name: string, ...args: string[]): void => {
+      const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes']
+      const files = ['-keyout', `data/${name}.key`, '-out', `data/${name}.crt`]
+      const options = { cwd: this.#root, stdio: 'pipe', ...this.#owner } as const
+      execFileSync('openssl', ['req', '-x509', ...key, ...files, ...args], options)
+    }
+    certify('authority', '-subj', '/CN=Test authority')
+    const signer = ['-CA', 'data/authority.crt', '-CAkey', 'data/authority.key']
+    certify('server', '-subj', '/CN=localhost', ...signer)
+    appendFileSync(join(this.#root, 'data/postgresql.conf'), 'ssl = on\n')
+    this.crash()
+    this.start()
+    return join(this.#root, 'data/authority.crt')
+  }
+
+  /** Dumps a database, and returns what restores it. */
+  backUp(database: string): () => void {
+    const [file, target] = [`${randomUUID()}.dump`, `--dbname=${this.url(database)}`]
+    this.#run('pg_dump', target, '--format=custom', '--file', file)
+    return () => this.#run('pg_restore', target, '--clean', '--single-transaction', file)
   }
 
   url(database = 'postgres'): string {

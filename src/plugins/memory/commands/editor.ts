@@ -16,11 +16,14 @@ export async function inEditor(text: string, save: (text: string) => Promise<voi
   writeAtomically(draft, `${text}\n`)
   // Through a shell, since the variable may hold arguments.
   const { status } = spawnSync(`${editor} ${NAME}`, { cwd: folder, shell: true, stdio: 'inherit' })
+  const revised = readText(draft)?.replace(/\r?\n$/, '') ?? ''
   try {
-    if (status === 0) await save(readText(draft)?.replace(/\r?\n$/, '') ?? '')
+    if (status !== 0) throw new UserError(`\`${editor}\` failed, so nothing was changed.`)
+    await save(revised)
   } catch (error) {
-    throw new UserError(`${messageOf(error)} Your draft is in ${draft}.`)
+    if (revised !== text) throw new UserError(`${messageOf(error)} Your draft is in ${draft}.`)
+    rmSync(folder, { recursive: true, force: true })
+    throw error
   }
   rmSync(folder, { recursive: true, force: true })
-  if (status !== 0) throw new UserError(`\`${editor}\` failed, so nothing was changed.`)
 }

@@ -22,9 +22,9 @@ const add = command(
 )
   .option('--when <trigger>', 'a command, a file pattern, an MCP tool or an action such as deploy')
   .addOption(
-    new Option('--severity <level>', 'how bad the mistake is')
-      .choices(SEVERITIES)
-      .default('medium'),
+    new Option('--severity <level>', 'how bad the mistake is (default: medium)').choices(
+      SEVERITIES,
+    ),
   )
   .option('--user', 'for every project')
   .option('--json', 'print the lesson as JSON')
@@ -36,7 +36,9 @@ const add = command(
         when: when?.trim() || undefined,
         severity,
       } as const
-      const { memory } = await keepNote(memories, lesson, { userWide: user })
+      let { memory } = await keepNote(memories, lesson, { userWide: user })
+      // Only now, so that the default does not overwrite the severity of a lesson that was there.
+      if (!memory.severity) memory = await memories.update(memory.id, { severity: 'medium' })
       if (json) printAsJson(memory)
       else print(`Saved as ${oneLine(memory.id)}. It applies ${occasionOf(memory)}.`)
     }),

@@ -18,13 +18,14 @@ import { currentProjectId } from '../../../terminal/project.ts'
 import { memoryJoiner } from '../join.ts'
 import { Address } from '../sync/address.ts'
 import { Clone, NOT_SHARED } from '../sync/clone.ts'
+import { ignoredParameters } from '../sync/connect.ts'
 import { sync } from '../sync/exchange.ts'
 import { gitUser, remoteOf } from '../sync/remote.ts'
 import { Team } from '../sync/team.ts'
 import { teamEntries } from '../sync/team-audit.ts'
 import { inTurn } from '../sync/turn.ts'
 import { readUrls, setUrl } from '../sync/urls.ts'
-import { toLine } from '../transfer/line.ts'
+import { printAsJson } from './print.ts'
 
 interface SetupOptions {
   turns?: boolean
@@ -37,7 +38,10 @@ const home = currentHome()
 export async function setup(url: string, options: SetupOptions): Promise<void> {
   const project = await openCurrentProject()
   const { worktree } = currentPlace()
-  const address = new Address((url === '-' ? await text(process.stdin) : url).trim())
+  const written = url === '-' ? await text(process.stdin) : url
+  const address = new Address(written.trim()).resolved()
+  const ignored = ignoredParameters(address).map(oneLine).join(', ')
+  if (ignored) warn(`These parameters of the URL have no effect: ${ignored}.`)
   const remote = await remoteOf(worktree)
   const author = oneLine(options.author ?? '') || (await gitUser(worktree)) || userInfo().username
   const sharing = { remote, author, turns: options.turns ? 1 : 0, audit: options.audit ? 1 : 0 }
@@ -123,9 +127,12 @@ export async function status({ json }: { json?: boolean }): Promise<void> {
 export async function conflicts({ json, limit }: ListOptions): Promise<void> {
   const all = await withClone(await openCurrentProject(), (clone) => clone.conflicts())
   const memories = all.slice(0, limit)
-  if (json) return printJson(memories.map(toLine))
+  if (json) return printAsJson(memories)
   if (memories.length === 0) return print('No edits have conflicted.')
-  const rows = memories.map(({ id, text }) => [paint('cyan', id), clip(oneLine(text), 100)])
+  const rows = memories.map(({ id, text, severity, when }) => {
+    const lesson = [severity, when && `before ${when}`].filter(Boolean).join(', ')
+    return [paint('cyan', oneLine(id)), clip(oneLine(text), 100), clip(oneLine(lesson), 60)]
+  })
   print(...columns(rows), '', 'Read one with `belay memory show ID`, and forget it when done.')
 }
 

@@ -18,7 +18,7 @@ const status = command('status', 'Say what is shared and how the last sync went'
   .option('--json', 'print JSON')
   .action(async (options) => (await actions()).status(options))
 
-const conflicts = command('conflicts', 'List texts that lost to another edit', 'sync conflicts')
+const conflicts = command('conflicts', 'List versions that lost to another edit', 'sync conflicts')
   .addOption(limitOption(20))
   .option('--json', 'print one JSON array')
   .action(async (options) => (await actions()).conflicts(options))

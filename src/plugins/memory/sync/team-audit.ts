@@ -1,6 +1,7 @@
 import * as v from 'valibot'
 import { TRAIL_TYPES } from '../../../core/entry.ts'
 import { entriesAfter, lastSeq } from '../../../sessions/read-trail.ts'
+import { sanitizeDetails } from '../../../sessions/sanitize.ts'
 import { redact } from '../../../store/redact.ts'
 import type { Clone } from './clone.ts'
 import { withReceipt } from './receipt.ts'
@@ -40,7 +41,8 @@ export async function pushEntries(clone: Clone, team: Team): Promise<number> {
   let bytes = 0
   for (const entry of entriesAfter(clone.store, { projectIds: clone.projectIds }, last)) {
     const { seq, hash, project: _, ...shared } = entry
-    const body = JSON.stringify({ ...shared, author })
+    // Again, since the redactor may have learned more since the entry was written.
+    const body = JSON.stringify({ ...shared, ...sanitizeDetails(shared), author })
     records.push({ type: 'audit', id: hash, history: ['1'], body, fingerprint: '', lost_to: null })
     last = seq
     bytes += body.length

@@ -1,14 +1,13 @@
 import { randomUUID } from 'node:crypto'
-import pg from 'pg'
+import type pg from 'pg'
 import * as v from 'valibot'
-import { errorCodeOf, messageOf, UserError } from '../../../core/errors.ts'
-import { clip, oneLine } from '../../../core/text.ts'
+import { errorCodeOf, UserError } from '../../../core/errors.ts'
 import type { Address } from './address.ts'
+import { connect, PATIENCE_MS } from './connect.ts'
 import type { Receipt } from './receipt.ts'
 import { BATCH, LARGEST_BODY, SHARED, type Shared } from './record.ts'
+import { explained } from './remedies.ts'
 
-const CONNECT_MS = 10_000
-const PATIENCE_MS = 60_000
 const UNDEFINED_TABLE = '42P01'
 const RESTORED_MEANWHILE = 'The database was restored during this sync. Run `belay sync` again.'
 
@@ -75,17 +74,10 @@ export class Team {
   readonly #remote: string
   readonly #client: pg.Client
 
-  private constructor(address: Address, remote: string) {
+  private constructor(address: Address, remote: string, client: pg.Client) {
     this.#address = address
     this.#remote = remote
-    this.#client = new pg.Client({
-      connectionString: address.reveal(),
-      fallback_application_name: 'belay',
-      connectionTimeoutMillis: CONNECT_MS,
-      query_timeout: PATIENCE_MS,
-    })
-    // A lost connection also fails the next query, which is where it is reported.
-    this.#client.on('error', () => undefined)
+    this.#client = client
   }
 
   static async visit<Result>(
@@ -93,12 +85,11 @@ export class Team {
     remote: string,
     work: (team: Team) => Promise<Result>,
   ): Promise<Result> {
-    const team = await explained(address, async () => new Team(address, remote))
+    const client = await explained(address, () => connect(address))
     try {
-      await explained(address, () => team.#client.connect())
-      return await work(team)
+      return await work(new Team(address, remote, client))
     } finally {
-      await team.#client.end()
+      await client.end()
     }
   }
 
@@ -166,18 +157,5 @@ export class Team {
 
   async #query<Row extends object>(sql: string, ...values: unknown[]): Promise<Row[]> {
     return (await explained(this.#address, () => this.#client.query<Row>(sql, values))).rows
-  }
-}
-
-async function explained<Result>(address: Address, work: () => Promise<Result>): Promise<Result> {
-  try {
-    return await work()
-  } catch (error) {
-    const cause = address.withoutPassword(messageOf(error) || String(errorCodeOf(error)))
-    throw new UserError(
-      `Sync with ${address} failed: ${clip(oneLine(cause), 300)}. Nothing is lost. ` +
-        'Check that the database is up, or give its URL again with `belay sync setup URL`.',
-      { cause: error },
-    )
   }
 }
