@@ -47,8 +47,8 @@ let teams = 0
 class Member {
   readonly clone: Clone
   known = new Set<Write>()
-  /** The last text of each memory that it has held after a sync. */
-  readonly shared = new Map<string, string>()
+  /** The ids that it has held after a sync. */
+  readonly shared = new Set<string>()
 
   constructor(remote: string) {
     this.clone = new Clone(homeAt(root), Store.inMemory(root), 'shop')
@@ -94,8 +94,12 @@ class World {
     if (action === 'backUp') return this.#backUp()
     if (action === 'restore') return this.#restore(pick(this.#backups))
     if (action === 'saveAgain') {
-      const text = pick([...member.shared.values()])
-      return text === undefined ? undefined : member.save(text)
+      const first = [...member.known].filter((write) => write.action === 'save')
+      const live = member.all().filter(({ supersededBy }) => !supersededBy)
+      const texts = [...first.map(({ values }) => values), ...live].flatMap(
+        ({ text }) => text ?? [],
+      )
+      return member.save(pick(texts) ?? 'The first lesson')
     }
     const memory = pick(member.all().filter(({ supersededBy }) => !supersededBy))
     if (!memory) return
@@ -117,9 +121,7 @@ class World {
     member.known = new Set(this.#inDatabase)
     const memories = member.all()
     expectToFollow(memories, member.known)
-    for (const { id, text, supersededBy } of memories) {
-      if (!supersededBy) member.shared.set(id, text)
-    }
+    for (const { id } of memories) member.shared.add(id)
   }
 
   async #exchange({ clone, known }: Member): Promise<void> {
