@@ -53,7 +53,9 @@ async function prepare(clone: Clone, record: Shared): Promise<Apply | undefined>
   const memory = shared && (await scrub(shared))
   if (memory?.id !== id) throw new Error('the record holds no memory')
   return unlessChangedHere(clone, id, () => {
-    if (clone.memories.find(id)) clone.note({ has_traces: 1 })
+    const before = clone.memories.find(id)
+    const isReworded = before && (before.text !== memory.text || before.when !== memory.when)
+    if (isReworded) clone.note({ has_traces: 1 })
     clone.memories.put(memory)
     clone.setBase(id, confirmedBase(history, clone.memories.get(id), shared))
   })
