@@ -1,4 +1,4 @@
-import { chmodSync, rmSync } from 'node:fs'
+import { chmodSync, rmSync, statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { afterAll, afterEach, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { contextOf, findingsOf } from '../../../test/support/guard-context.ts'
@@ -7,6 +7,10 @@ import { Sandbox } from '../../../test/support/sandbox.ts'
 import { judge } from './judge.ts'
 import { LIMIT_SECONDS } from './state/time-limit.ts'
 
+vi.mock('node:fs', async (original) => {
+  const fs = await original()
+  return { ...fs, statSync: vi.fn(fs.statSync) }
+})
 vi.mock('node:fs/promises', { spy: true })
 vi.setConfig({ testTimeout: 60_000 })
 afterEach(() => vi.resetAllMocks())
@@ -100,6 +104,16 @@ describe('a stop says what could not be checked', () => {
     expect(await firstFinding('grep -r KEY local')).toBeUndefined()
     failWith('EIO')
     expect(await firstFinding('grep -r KEY local')).toMatchObject(unchecked(/local.*EIO/))
+  })
+
+  test('a secret file that only the command may look at', async () => {
+    const { statSync: stat } = await vi.importActual('node:fs')
+    statSync.mockImplementation((path, options) => {
+      if (!path.startsWith('/locked/')) return stat(path, options)
+      throw Object.assign(new Error('denied'), { code: 'EACCES' })
+    })
+    expect(await firstFinding('sudo cat /locked/.env')).toMatchObject({ isUnchecked: false })
+    expect(await firstFinding('sudo grep PORT /locked/.env')).toMatchObject(unchecked(/locked/))
   })
 
   test('a folder that git cannot read', async () => {

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs'
 import { basename, isAbsolute } from 'node:path'
 import { starWildcard } from '../../../shell/wildcard.ts'
 import { tryStat } from '../../../system/files.ts'
@@ -6,7 +5,7 @@ import { THIS_PLATFORM } from '../../../system/path-rules.ts'
 import { toPosix } from '../../../system/paths.ts'
 import { canonical } from '../../../system/project.ts'
 import type { GuardContext } from '../rule.ts'
-import { type ReadOptions, walk } from '../state/disk.ts'
+import { mayBeFile, type ReadOptions, walk } from '../state/disk.ts'
 import { textStart } from '../state/text.ts'
 
 const NOT_SEARCHED = ['.git', 'node_modules', '.venv', 'venv', 'vendor', 'target', '__pycache__']
@@ -45,13 +44,13 @@ export function isSecretFile(path: string, context: GuardContext): boolean {
   if (EXAMPLE.test(name) || SOURCE.test(name)) return false
   const isHere = isAbsolute(path)
   // Agents try `.env` in every project, so reading one that does not exist is not stopped.
-  if (DOTENV.test(name)) return !isHere || (existsSync(path) && !isFolder(path))
+  if (DOTENV.test(name)) return !isHere || mayBeFile(path)
   if (CREDENTIALS.some((ending) => ending.test(isHere ? spelling : `/${spelling}`))) return true
   const isKey = KEY_FILE.test(name)
   if (!isKey && !SETTINGS_FILE.test(name)) return false
   const start = isHere ? textStart(path) : undefined
-  // The command may have rights that the guard lacks, so the name decides.
-  if (!start) return isHere ? !!tryStat(path)?.isFile() : isKey && /key/.test(name)
+  // Where the text cannot be read, the name decides.
+  if (!start) return isHere ? mayBeFile(path) : isKey && /key/.test(name)
   const { text, isWhole } = start
   if (!isKey) return !isWhole || SECRET_VALUE.test(text)
   if (text.includes('PRIVATE KEY')) return true

@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs'
-import { basename } from 'node:path'
+import { basename, isAbsolute } from 'node:path'
 import type { Command } from '../../../core/command.ts'
 import { type Operand, parseOptions } from '../../../shell/options.ts'
 import { pathFrom } from '../../../system/paths.ts'
 import { Unchecked } from '../loss.ts'
 import type { GuardContext } from '../rule.ts'
+import { mayBeFile } from '../state/disk.ts'
 import { earlierRunsOf, findReadCommand, isEarlier } from '../state/earlier-commands.ts'
 import { parseFind } from '../state/find.ts'
 import { textPieces, textStart } from '../state/text.ts'
@@ -67,8 +67,7 @@ async function showsSecretLine(
   if (searches.length === 0) return true
   if (!textStart(path)) {
     // A file that is here but may not be read could hold any line.
-    const isDenied = existsSync(path) && !isFolder(path)
-    if (isDenied && context.commands.some(isElevated))
+    if (isAbsolute(path) && mayBeFile(path) && context.commands.some(isElevated))
       throw new Unchecked(`${path} could not be read`)
     return searches.every(({ isWide }) => isWide)
   }

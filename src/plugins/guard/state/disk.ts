@@ -1,5 +1,5 @@
 // The guard's looks at the disk. Each tells a path that is absent from one that cannot be seen.
-import { type Dirent, lstatSync, type Stats } from 'node:fs'
+import { type Dirent, lstatSync, type Stats, statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { errorCodeOf, messageOf } from '../../../core/errors.ts'
@@ -36,6 +36,15 @@ export function statsOf(path: string): Stats | undefined {
   } catch (error) {
     requireAbsent(path, error)
     return undefined
+  }
+}
+
+/** True also where the guard may not look, since the command may have rights that it lacks. */
+export function mayBeFile(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isDirectory() === false
+  } catch (error) {
+    return !ABSENT.includes(String(errorCodeOf(error)))
   }
 }
 
