@@ -153,6 +153,24 @@ describe('a random value', () => {
     expect(altered(keep)).toEqual([])
   })
 
+  const hex = '5d41402abc4b2a76'.repeat(2)
+
+  test.each([
+    `connect('app', '${hex}')`,
+    `secret_id=${hex}`,
+    `user id: bo, ${hex}`,
+    `https://hooks.test/a/${hex}`,
+  ])('is removed from %s', (text) => expect(redact(text)).toBe(text.replace(hex, '[redacted]')))
+
+  test.each([
+    `the md5 of the file is ${hex}`,
+    `${hex}  a.txt`,
+    `ETag: "${hex}"`,
+    `/cache/${hex}`,
+    `fix auth bug (${hex}01234567)`,
+    '9fceb02d0ae5 Fix token refresh',
+  ])('stays in %s', (text) => expect(redact(text)).toBe(text))
+
   test('stays where it is an id', () => {
     expect(redact(`see ${noise(21)}`)).toBe('see [redacted]')
     expect(redact(`user id ${noise(21)}`)).toBe(`user id ${noise(21)}`)

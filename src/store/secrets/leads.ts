@@ -21,7 +21,7 @@ const PASSWORD = 'pass(?:word|wd|phrase|code)|(?:[_-]|db|ssh)(?:pass|pwd|pw)|(?<
 const KEY_KINDS = 'api|access|secret|private|auth|signing|encryption|master|account|app|license'
 const KEY = `secret|token|credentials?|(?:${KEY_KINDS})[_-]?key(?:[_-]base)?|_auth`
 const ORDINARY_WORD =
-  /^(?:pass(?:word|wd)?|pwd?|token|secret|value|input|hash(?:ed)?|required|optional|missing|invalid|incorrect|wrong|empty|unset|hidden|changed|reset|expired|ok|await|new)$/i
+  /^(?:pass(?:word|wd)?|pwd?|token|secret|value|input|hash(?:ed)?|required|optional|missing|invalid|incorrect|wrong|empty|unset|hidden|(?:un)?changed|(?:en|dis)abled|reset|expired|ok|await|new)$/i
 const MESSAGE = /\b(?:passwords?|required|invalid|must|enter)\b.*\s|\s.*\b(?:password|required)/i
 const TYPE =
   /^(?:str|string|bytes?|text|varchar|number|bool(?:ean)?|unknown|Sec(?:ret|ure)Str(?:ing)?)$/i
@@ -42,7 +42,7 @@ function isAssignedSecret(value: Value, lead: RegExpExecArray): boolean {
   if (quoted && /^[\s,;)+]|^[A-Z]+(?:_[A-Z]+)+$/.test(text)) return false
   if (!password) {
     if (isCount) return false
-    if (isVariable && operator === '=') return quoted || !isCall(text)
+    if (isVariable && operator === '=') return quoted || !(isCall(text) || ORDINARY_WORD.test(text))
     if (!quoted) return isKeyLike(text) && !isCode(text) && !isName(text)
     const isNamedKey = /key|secret/i.test(name) && /^\S{12,}$/.test(text)
     return isNamedKey || (isKeyLike(text) && !isName(text))

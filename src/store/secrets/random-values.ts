@@ -16,12 +16,15 @@ const PIECE = /[A-Za-z\d]+/g
 const URL_ESCAPE = /%[\dA-F]{2}/g
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i
 const COMMIT_OR_DIGEST = /^(?:[\da-f]{40}|[\da-f]{64})$/
-const HEX = /^[\da-f]{16,}$/i
+const HEX = /^(?=\d*[a-f])[\da-f]+$/i
+/** The usual length of a key in hex. Git's and Docker's ids have others. */
+const HEX_KEY_LENGTH = 32
 /** Up to three words or acronyms, such as `pbkdf2Sync` or `JSONRPCMessage`. */
 const SHORT_NAME = /^(?:[a-z]{2,20}\d?|[A-Z]{1,12})(?:[A-Z][a-z]{1,20}|[A-Z]{2,6}\d?$){1,2}$/
 const SERIAL = /^[A-Z\d]{4,6}(?:-[A-Z\d]{4,6}){3,}$/
 const AFTER_VARIABLE = /\b[A-Z][A-Z\d_]{2,40}(?:=|: | = | )["']?$/
 const AFTER_FOLDER = /(?:^|[\w~.*}-])\/[\w.@-]*\/[\w.-]*$|(?:^|[\s"'`(=~.])\/[\w.-]*$|\\[\w.-]*$/
+const AFTER_URL = /:\/\/\S*$/
 const BEFORE_REST_OF_PATH = /^(?:\.[a-z]{1,10}\b|\/[\w.])/
 
 export function findRandomValues(text: string): Span[] {
@@ -59,13 +62,16 @@ function isWord(piece: string): boolean {
 
 function isSecret(text: string, [start, end]: Span): boolean {
   const value = text.slice(start, end)
-  const lead = text.slice(Math.max(0, start - 60), start)
+  const lead = text.slice(Math.max(0, start - 100), start)
   const reach = reachOf(value, lead)
   if (reach === 0) return false
   const { distance, isPublic } = surroundingsOf(text, start, end)
-  if (isPublic) return false
+  // `md5sum` prints two spaces and a file's name.
+  if (isPublic || (HEX.test(value) && /^ {2}[\w./-]/.test(text.slice(end, end + 3)))) return false
   const isInPath = AFTER_FOLDER.test(lead) || BEFORE_REST_OF_PATH.test(text.slice(end, end + 12))
-  return isInPath ? distance === 1 && value.length >= 16 : distance <= reach
+  if (!isInPath) return distance <= reach
+  // Builds, caches and documents have random names, so a path needs a mention of a secret.
+  return value.length >= 16 && distance <= Math.min(reach, AFTER_URL.test(lead) ? NEAR : 1)
 }
 
 /** How far away a mention of a secret may be for this value to be one. */
@@ -74,13 +80,14 @@ function reachOf(value: string, lead: string): number {
   const bits = randomness(value.replace(URL_ESCAPE, ' '))
   if (hasBothCases(value)) return reachOfMixedCase(value, bits)
   // In one case, random text is as often an id or a hash.
-  const isRandom = HEX.test(value) ? /[a-f]/i.test(value) : bits >= 8 && /[a-z\d]{12}/i.test(value)
-  if (!isRandom) return 0
-  return value.length >= 16 && AFTER_VARIABLE.test(lead) ? ANYWHERE : NEAR
+  const isHex = HEX.test(value)
+  if (!/[a-z\d]{12}/i.test(value) || (!isHex && bits < 8)) return 0
+  if (value.length < 16) return isHex ? 1 : BESIDE
+  return (isHex && value.length === HEX_KEY_LENGTH) || AFTER_VARIABLE.test(lead) ? ANYWHERE : NEAR
 }
 
 function reachOfMixedCase(value: string, bits: number): number {
-  if (SHORT_NAME.test(value)) return 0
+  if (bits < 13 && SHORT_NAME.test(value)) return 0
   const { length } = value
   const density = bits / length
   if (length >= 14 && bits >= 11 && density >= 0.6) return ANYWHERE
