@@ -40,5 +40,7 @@ export interface TrailEntry extends EntryDetails {
   agent?: Subagent
   /** Set once `belay log erase` has taken its command, paths and reason. */
   erased?: boolean
+  /** On the entry that records such an erasure: which entry it was. */
+  erases?: { seq: number; hash: string }
   hash: string
 }

@@ -17,7 +17,7 @@ export interface TrailRow {
 }
 
 /** The event of an entry that vouches for an erased one. */
-const ERASURE = 'erase'
+export const ERASURE = 'erase'
 
 /** What such an entry says: the erased one's own hash, and the hash of what is left of it. */
 export interface Erasure {

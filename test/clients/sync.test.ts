@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { readdirSync, readFileSync, renameSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { snapshot } from '../support/files.ts'
 import { sandbox } from '../support/index.ts'
 import { Cluster, hasPostgres, PASSWORD } from '../support/postgres.ts'
 import { eventually, family, gone, startServer } from '../support/processes.ts'
@@ -325,6 +326,30 @@ describe.skipIf(!hasPostgres)("with Debian's postgresql", () => {
     expect(await bob.texts()).toEqual(['Sent unasked'])
     expect(await bob.json('log')).toEqual([])
     await gone(...family(pid).slice(1))
+  })
+
+  test("edited, superseded and erased texts leave no file of a teammate's", async () => {
+    const { ada, bob, converge } = await team()
+    await ada.box.init('claude-code')
+    await ada.join('--audit')
+    await ada.load([
+      { id: 'edited', text: 'Zebracorn signs the releases' },
+      { id: 'old', text: 'Quokkafish runs the deploys', supersededBy: 'new' },
+      { id: 'new', text: 'The lead runs the deploys' },
+    ])
+    await new Session(ada.box).shell('git push --force origin main # wombatfly')
+    await converge()
+    const wordsAt = ({ box }) => {
+      const bytes = Object.values(snapshot(box.belayHome)).join().toLowerCase()
+      return ['zebracorn', 'quokkafish', 'wombatfly'].filter((word) => bytes.includes(word))
+    }
+    expect(wordsAt(bob)).toHaveLength(3)
+
+    await ada.run('memory', 'edit', 'edited', 'The lead signs the releases')
+    await ada.run('memory', 'forget', 'new')
+    await ada.run('log', 'erase', '--text', 'wombatfly')
+    await converge()
+    expect([ada, bob].flatMap(wordsAt)).toEqual([])
   })
 
   test('sync follows a rename and a new remote, and not a new repository at the old path', async () => {

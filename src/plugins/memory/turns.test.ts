@@ -93,3 +93,21 @@ describe("a captured turn's text in the record", () => {
     expect(await texts()).toEqual(['Something else'])
   })
 })
+
+test('no word of a forgotten memory stays in a large search index', async () => {
+  const { home, store } = recorder()
+  const memories = new Memories(store, project)
+  const wordOf = (number) => `zq${number.toString(36).padStart(3, '0')}xv`
+  const numbers = Array.from({ length: 3000 }, (_, number) => number)
+  const notes = await Promise.all(
+    numbers.map((number) => scrub({ project, id: `${number}`, text: `note ${wordOf(number)}` })),
+  )
+  memories.database.transaction(() => notes.map((note) => memories.insert(note)))
+  const forgotten = numbers.filter((number) => number % 4 !== 0)
+  memories.forget(forgotten.map(String))
+  eraseTraces(store)
+  const files = readdirSync(home.root).filter((name) => name.startsWith('memory.db'))
+  const bytes = files.map((name) => readFileSync(join(home.root, name), 'latin1')).join()
+  expect(bytes).toContain(wordOf(4))
+  expect(forgotten.map(wordOf).filter((word) => bytes.includes(word))).toEqual([])
+})
