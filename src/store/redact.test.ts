@@ -159,7 +159,7 @@ describe('a random value', () => {
     `connect('app', '${hex}')`,
     `secret_id=${hex}`,
     `user id: bo, ${hex}`,
-    `https://hooks.test/a/${hex}`,
+    `https://hooks.test/team/${hex}`,
   ])('is removed from %s', (text) => expect(redact(text)).toBe(text.replace(hex, '[redacted]')))
 
   test.each([

@@ -1,32 +1,36 @@
 import { eraseCapturedText } from '../../sessions/erase.ts'
 import type { Database } from '../../store/database.ts'
-import { emptyWal, eraseCopies } from '../../store/erase-copies.ts'
+import { eraseCopies, wipeUnusedSpace } from '../../store/erase-copies.ts'
 import { retryWhileLocked } from '../../store/retry.ts'
 import type { Store } from '../../store/store.ts'
 import { fromRow, type Row, splitTurn, USER_WIDE } from './memory.ts'
+import { eraseFromPageKeys } from './search/index.ts'
 import { memoryDatabase } from './tables.ts'
 
 const LOCK_WAIT_MS = 2000
 /** A stretch that reads the same however it was quoted, and is enough to know a text by. */
 const QUOTE = /[^\p{Cc}"\\[\]]{12,40}/u
 
-/** Of the texts that were removed since `eraseTraces` last ran. */
-const pendingQuotes = new WeakMap<Store, string[]>()
+/** The texts that were removed since `eraseTraces` last ran. */
+const pendingTexts = new WeakMap<Store, string[]>()
 
 /** Call it when a memory's text is about to be deleted or replaced. */
 export function beginErasing(store: Store, row: Row): void {
   if (row.kind === 'turn') eraseCapturedText(store, row.id)
   const { prompt, reply = '' } = splitTurn(fromRow(row))
-  const quotes = pendingQuotes.get(store) ?? []
-  quotes.push(...[prompt, reply].flatMap((text) => QUOTE.exec(text)?.[0] ?? []))
-  pendingQuotes.set(store, quotes)
+  const texts = pendingTexts.get(store) ?? []
+  texts.push(prompt, reply)
+  pendingTexts.set(store, texts)
 }
 
 /** After a deletion or an edit, wipes the copies of the old text from every file. */
 export function eraseTraces(store: Store): void {
-  eraseCopies(store, pendingQuotes.get(store) ?? [])
-  pendingQuotes.delete(store)
-  emptyWal(memoryDatabase(store))
+  const texts = pendingTexts.get(store) ?? []
+  const quotes = texts.flatMap((text) => QUOTE.exec(text)?.[0] ?? [])
+  eraseFromPageKeys(memoryDatabase(store), texts)
+  eraseCopies(store, quotes)
+  pendingTexts.delete(store)
+  wipeUnusedSpace(memoryDatabase(store))
 }
 
 /** The same where the store does not wait for locks, as in the server. */

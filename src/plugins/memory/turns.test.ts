@@ -7,7 +7,7 @@ import { eraseTraces } from './erase.ts'
 import { Memories } from './memories.ts'
 import { splitTurn } from './memory.ts'
 import { scrub } from './scrub.ts'
-import { excerpt } from './search/index.ts'
+import { excerpt, search } from './search/index.ts'
 import { fromLine, toLine } from './transfer/line.ts'
 import { memoryOfTurn } from './turns.ts'
 
@@ -94,10 +94,11 @@ describe("a captured turn's text in the record", () => {
   })
 })
 
-test('no word of a forgotten memory stays in a large search index', async () => {
+// The first shape leaves a moved row's copy in a page, and the second becomes a key of the index.
+test.each(['zq#xv', 'zqxv#'])('no forgotten word like %s stays in a large store', async (shape) => {
   const { home, store } = recorder()
   const memories = new Memories(store, project)
-  const wordOf = (number) => `zq${number.toString(36).padStart(3, '0')}xv`
+  const wordOf = (number) => shape.replace('#', number.toString(36).padStart(3, '0'))
   const numbers = Array.from({ length: 3000 }, (_, number) => number)
   const notes = await Promise.all(
     numbers.map((number) => scrub({ project, id: `${number}`, text: `note ${wordOf(number)}` })),
@@ -110,4 +111,5 @@ test('no word of a forgotten memory stays in a large search index', async () => 
   const bytes = files.map((name) => readFileSync(join(home.root, name), 'latin1')).join()
   expect(bytes).toContain(wordOf(4))
   expect(forgotten.map(wordOf).filter((word) => bytes.includes(word))).toEqual([])
+  expect(search(memories, wordOf(4), { limit: 1 })).toMatchObject([{ memory: { id: '4' } }])
 })

@@ -1,14 +1,20 @@
+import { isDeepStrictEqual } from 'node:util'
 import { UserError } from '../../../core/errors.ts'
 import { clip, count, oneLine } from '../../../core/text.ts'
+import { recordDatabase } from '../../../sessions/tables.ts'
+import { wipeUnusedSpace } from '../../../store/erase-copies.ts'
 import { REDACTED } from '../../../store/secrets/spans.ts'
+import type { Store } from '../../../store/store.ts'
 import { withStore } from '../../../store/with-store.ts'
 import { currentHome } from '../../../system/home.ts'
 import { choose } from '../../../terminal/ask.ts'
 import { paint, print } from '../../../terminal/output.ts'
 import { prettyProject } from '../../../terminal/project.ts'
-import { digestFields } from '../fields.ts'
+import { eraseTraces } from '../erase.ts'
 import { Memories } from '../memories.ts'
 import { USER_WIDE } from '../memory.ts'
+import { scrub } from '../scrub.ts'
+import { memoryDatabase } from '../tables.ts'
 import { findUnclean, type Unclean } from '../unclean.ts'
 
 const MOST_LINES = 3
@@ -17,7 +23,10 @@ const LINE_LENGTH = 120
 export function clean(ids: string[], { yes }: { yes?: boolean }): Promise<void> {
   return withStore(currentHome().root, async (store) => {
     const chosen = select(findUnclean(store).found, ids)
-    if (chosen.length === 0) return print('No memory holds a secret that Belay can recognise.')
+    if (chosen.length === 0) {
+      if (yes) wipeFiles(store)
+      return print('No memory holds a secret that Belay can recognise.')
+    }
     for (const each of chosen) print(...preview(each))
     const amount = count(chosen.length, 'memory', 'memories')
     if (!yes && !(await confirm(amount))) {
@@ -26,12 +35,32 @@ export function clean(ids: string[], { yes }: { yes?: boolean }): Promise<void> 
         '`belay memory show ID` prints one as it is stored.',
       )
     }
-    for (const { stored, cleaned } of chosen) {
-      const { id, project, ...changes } = cleaned
-      await new Memories(store, project).update(id, changes, digestFields(stored))
-    }
-    print(`Cleaned ${amount}. Replace any real secret, since it may have been shown or synced.`)
+    let done = 0
+    for (const each of chosen) if (await replace(store, each)) done++
+    wipeFiles(store)
+    if (done < chosen.length) print('Some changed meanwhile. Run it again to review those.')
+    print(
+      `Cleaned ${count(done, 'memory', 'memories')}. Replace any real secret, since it may have been shown or synced.`,
+    )
   })
+}
+
+async function replace(store: Store, { stored, cleaned }: Unclean): Promise<boolean> {
+  const memories = new Memories(store, stored.project)
+  const scrubbed = await scrub(cleaned)
+  return memories.database.transaction(() => {
+    const isAsReviewed = isDeepStrictEqual(memories.find(stored.id), stored)
+    if (isAsReviewed) memories.put(scrubbed)
+    return isAsReviewed
+  })
+}
+
+/** Whatever their size, since the user has asked and can wait. */
+function wipeFiles(store: Store): void {
+  eraseTraces(store)
+  for (const database of [memoryDatabase(store), recordDatabase(store)]) {
+    wipeUnusedSpace(database, Number.POSITIVE_INFINITY)
+  }
 }
 
 function select(found: Unclean[], ids: string[]): Unclean[] {

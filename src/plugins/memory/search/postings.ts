@@ -57,6 +57,29 @@ export function removeFromIndex(database: Database, seq: number, memory: Memory)
   database.run(remove, rowid, terms)
 }
 
+/**
+ * FTS5 finds a page by the start of its first term, and keeps that key when the term is deleted.
+ * In the rare case that a key is a whole word of these texts, the index is written anew.
+ */
+export function eraseFromPageKeys(database: Database, removed: readonly string[]): void {
+  if (removed.length === 0) return
+  const words = new Set(removed.flatMap((text) => termsOf(text).map((term) => term.text)))
+  const query = 'SELECT substr(CAST(term AS TEXT), 2) AS key FROM memory_index_idx'
+  const isLeftOver = ({ key }: { key: string }): boolean =>
+    words.has(key.slice(key.indexOf('x') + 1)) &&
+    !database.get(
+      'SELECT 1 FROM memory_terms WHERE term >= ?1 AND term < ?1 || char(1114111) LIMIT 1',
+      key,
+    )
+  if (!database.all<{ key: string }>(query).some(isLeftOver)) return
+  // `optimize` leaves a lone segment as it is, so a passing row makes a second one.
+  database.transaction(() =>
+    database.exec(`INSERT INTO memory_index (rowid, terms) VALUES (0, 'x');
+      INSERT INTO memory_index (memory_index) VALUES ('optimize');
+      INSERT INTO memory_index (memory_index, rowid, terms) VALUES ('delete', 0, 'x')`),
+  )
+}
+
 /** Counts the memory into or out of its project's totals, and returns its row in the index. */
 function enter(
   database: Database,
