@@ -199,6 +199,18 @@ describe.skipIf(!hasPostgres)('three clones and a database that is restored', ()
     await fc.assert(property, { numRuns: RUNS, unbiased: true })
   })
 
+  test('a change that was taken back stays so through two restores', async () => {
+    await inWorld(async (world) => {
+      const steps =
+        'backUp 0, pin 2, syncCutShort 2, sync 1, pin 1, sync 1, ' +
+        'restore 0, when 0, sync 0, sync 1, restore 0, text 2, sync 2, sync 1'
+      for (const [serial, step] of steps.split(', ').entries()) {
+        const [action, who] = step.split(' ')
+        await world.step({ action, who: Number(who), choice: 1 }, serial)
+      }
+    })
+  })
+
   test('a clone that missed more versions than a record lists reverts nothing', async () => {
     await inWorld(async (world) => {
       const act = (action, who, serial = 0) => world.step({ action, who, choice: 1 }, serial)

@@ -74,10 +74,11 @@ export function merge(mine: Change, record: Shared | undefined, project: string)
   }
 
   const { copy, taken, loser } = resolve(mine, theirs, only)
-  // A change that was not taken must not count as one when this is merged again.
+  // A change that gave way to one of theirs must not count when this is merged again.
+  const stands = (part: Part): boolean => taken.includes(part) || !mayHaveChanged(only.theirs, part)
   const added = only.mine.map((version) => ({
     ...version,
-    parts: version.parts?.filter((part) => taken.includes(part)),
+    parts: version.parts?.filter(stands),
   }))
   // The result has a version of its own, since it is not what either side has.
   const history = extend(theirs.history, ...added, newVersion())
