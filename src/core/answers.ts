@@ -19,11 +19,13 @@ export const EFFECTS = {
   prompt: ['context', 'block', 'message'],
   'pre-tool': ['context', 'deny', 'ask', 'message'],
   'post-tool': ['context', 'message'],
+  waiting: ['message'],
   cd: ['env', 'message'],
   'pre-compact': ['context', 'block', 'message'],
   'subagent-start': ['context', 'message'],
   'subagent-stop': ['continue', 'message'],
   'turn-end': ['continue', 'message'],
+  'turn-failed': ['message'],
   'session-end': ['message'],
 } as const satisfies Record<EventName, readonly Effect[]>
 

@@ -6,11 +6,13 @@ export const EVENT_NAMES = [
   'prompt',
   'pre-tool',
   'post-tool',
+  'waiting',
   'cd',
   'pre-compact',
   'subagent-start',
   'subagent-stop',
   'turn-end',
+  'turn-failed',
   'session-end',
 ] as const
 
@@ -45,6 +47,13 @@ export type ToolKind = (typeof TOOL_KINDS)[number]
 
 export const START_REASONS = ['new', 'resume', 'clear', 'compact', 'fork'] as const
 export type StartReason = (typeof START_REASONS)[number]
+
+export const WAIT_REASONS = ['permission', 'question'] as const
+export type WaitReason = (typeof WAIT_REASONS)[number]
+
+/** An interruption by the user is `other`. */
+export const FAILURE_REASONS = ['rate-limit', 'other'] as const
+export type FailureReason = (typeof FAILURE_REASONS)[number]
 
 export type Origin = 'human' | 'automated'
 
@@ -112,11 +121,13 @@ export interface EventDetails {
   prompt: { prompt: string }
   'pre-tool': { tool: Tool }
   'post-tool': { tool: Tool; status: 'completed' | 'failed' | 'unknown'; output?: string }
+  waiting: { reason: WaitReason }
   cd: { previous: string }
   'pre-compact': { trigger: 'manual' | 'auto' }
   'subagent-start': unknown
   'subagent-stop': Ending
   'turn-end': Ending & { prompt?: string }
+  'turn-failed': { reason: FailureReason }
   'session-end': unknown
 }
 

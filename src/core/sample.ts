@@ -1,11 +1,17 @@
-import type {
-  EventBase,
-  EventData,
-  EventName,
-  HookEvent,
-  StartReason,
-  Tool,
-  ToolKind,
+import { UserError } from './errors.ts'
+import {
+  type EventBase,
+  type EventData,
+  type EventName,
+  FAILURE_REASONS,
+  type FailureReason,
+  type HookEvent,
+  START_REASONS,
+  type StartReason,
+  type Tool,
+  type ToolKind,
+  WAIT_REASONS,
+  type WaitReason,
 } from './events.ts'
 
 /**
@@ -17,7 +23,7 @@ import type {
 export interface EventFields extends Partial<EventBase> {
   prompt?: string
   reply?: string
-  reason?: StartReason
+  reason?: StartReason | WaitReason | FailureReason
   /** Makes the tool a shell. */
   command?: string
   /** Makes the tool an edit, unless `kind` says otherwise. */
@@ -44,7 +50,7 @@ function dataOf(name: EventName, fields: EventFields): EventData {
   const { prompt, reply, continued = false } = fields
   switch (name) {
     case 'session-start':
-      return { name, reason: fields.reason ?? 'new' }
+      return { name, reason: reasonOf(fields, START_REASONS) }
     case 'prompt':
       return { name, prompt: prompt ?? '' }
     case 'pre-tool':
@@ -56,6 +62,10 @@ function dataOf(name: EventName, fields: EventFields): EventData {
         status: fields.status ?? 'completed',
         output: fields.output,
       }
+    case 'waiting':
+      return { name, reason: reasonOf(fields, WAIT_REASONS) }
+    case 'turn-failed':
+      return { name, reason: reasonOf(fields, FAILURE_REASONS) }
     case 'cd':
       return { name, previous: fields.previous ?? '/' }
     case 'pre-compact':
@@ -67,6 +77,13 @@ function dataOf(name: EventName, fields: EventFields): EventData {
     default:
       return { name }
   }
+}
+
+/** The first of the event's reasons is the default. */
+function reasonOf<Reason>({ reason }: EventFields, known: readonly Reason[]): Reason {
+  const found = known.find((each) => reason === undefined || each === reason)
+  if (!found) throw new UserError(`This event's reason is one of: ${known.join(', ')}.`)
+  return found
 }
 
 function toolOf({ command, paths = [], mcp, kind, input = {} }: EventFields): Tool {

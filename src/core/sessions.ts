@@ -1,5 +1,5 @@
 import type { EntryDetails } from './entry.ts'
-import type { Subagent } from './events.ts'
+import type { FailureReason, Subagent } from './events.ts'
 
 /**
  * Names one session of one agent.
@@ -40,11 +40,13 @@ export interface SessionEntry extends Omit<EntryDetails, 'type'> {
     | 'PROMPT'
     | 'CALL'
     | 'RESULT'
+    | 'WAITING'
     | 'MOVED'
     | 'COMPACTED'
     | 'SUBAGENT_STARTED'
     | 'SUBAGENT_STOPPED'
     | 'REPLY'
+    | 'TURN_FAILED'
     | 'ENDED'
     | EntryDetails['type']
   /** Its place in the order. Pass it as `after` to read what has happened since. */
@@ -76,6 +78,8 @@ export interface SessionTurn {
   started: number
   /** Absent while it runs, and if it was cut off. */
   ended?: number
+  /** Why it was cut off, where the host tells. */
+  failed?: FailureReason
   prompt?: string
   /** The last one, if a hook made the agent go on. */
   reply?: string

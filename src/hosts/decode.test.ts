@@ -6,7 +6,9 @@ import { HOSTS, hostById } from './index.ts'
 const folderOf = (id) => new URL(`../../test/fixtures/payloads/${id}/`, import.meta.url)
 const payloadOf = (id, name) => JSON.parse(readFileSync(new URL(`${name}.json`, folderOf(id))))
 
-function decode(id, recording, changes = {}, env = {}) {
+const ATTENDED = { CLAUDE_CODE_SESSION_ATTENDED: '1' }
+
+function decode(id, recording, changes = {}, env = ATTENDED) {
   const host = hostById(id)
   const payload = { ...payloadOf(id, recording), ...changes }
   const native = payload.hook_event_name
@@ -87,4 +89,32 @@ it("tells Claude Code's own doings from a person's", () => {
 it('suggests the host that a typo resembles', () => {
   expect(HOSTS).toContain(hostById('codex'))
   expect(() => hostById('codx')).toThrow('Did you mean codex?')
+})
+
+it.each([
+  ['claude-code', 'PermissionRequest', 'PermissionRequest-shell', 'permission'],
+  ['claude-code', 'PermissionRequest', 'PermissionRequest-question', 'question'],
+  ['claude-code', 'StopFailure', 'StopFailure-rate_limit', 'rate-limit'],
+  ['claude-code', 'StopFailure', 'StopFailure', 'other'],
+  ['codex', 'PermissionRequest', 'PermissionRequest-shell', 'permission'],
+  ['codex', 'Interrupt', 'Interrupt', 'other'],
+  ['gemini-cli', 'Notification', 'Notification', 'permission'],
+  ['copilot', 'notification', 'notification-camel', 'permission'],
+  ['copilot', 'notification', 'notification-question-camel', 'question'],
+  ['copilot', 'errorOccurred', 'errorOccurred-rate_limit-camel', 'rate-limit'],
+  ['copilot', 'errorOccurred', 'errorOccurred-camel', 'other'],
+  ['opencode', 'permission.asked', 'event.permission.asked', 'permission'],
+  ['opencode', 'question.asked', 'event.question.asked', 'question'],
+  ['opencode', 'session.error', 'event.session.error-rate_limit', 'rate-limit'],
+  ['opencode', 'session.error', 'event.session.error', 'other'],
+])('reads why %s waits or failed, at %s in %s', (id, native, recording, reason) => {
+  const host = hostById(id)
+  const name = nativeEvents(host).get(native)
+  const payload = payloadOf(id, recording)
+  const { data } = host.protocol.decode({ native, name, payload, env: ATTENDED })
+  expect(data).toEqual({ name, reason })
+})
+
+it('does not say that Claude Code waits when nobody is there', () => {
+  expect(decode('claude-code', 'PermissionRequest-shell', {}, {})).toBeUndefined()
 })

@@ -74,6 +74,8 @@ function describeOwn(answered: AnsweredEvent): NewEntry[] {
       return [{ type: 'CALL', details: sanitizeDetails({ ...describeTool(event.tool), status }) }]
     case 'post-tool':
       return [describeResult(event, answered.entries)]
+    case 'waiting':
+      return [{ type: 'WAITING', details: { reason: event.reason } }]
     case 'cd':
       return [{ type: 'MOVED', details: sanitizeDetails({ paths: [event.cwd] }) }]
     case 'pre-compact':
@@ -86,6 +88,8 @@ function describeOwn(answered: AnsweredEvent): NewEntry[] {
       const text = mayKeepText(answered) ? scrubReply(event.reply ?? '') : undefined
       return [{ type: 'REPLY', details: {}, text }]
     }
+    case 'turn-failed':
+      return [{ type: 'TURN_FAILED', details: { reason: event.reason } }]
     case 'session-end':
       return [{ type: 'ENDED', details: {} }]
   }

@@ -71,9 +71,13 @@ export function readTurns(
   )
   const turns = new Map<number, SessionTurn>()
   for (const entry of rows.map(toEntry).filter(({ agent }) => !agent)) {
-    const { type, turn: number, cursor, at, text, memories = [] } = entry
+    const { type, turn: number, cursor, at, text, reason, memories = [] } = entry
     const turn = turns.get(number)
-    if (turn && type === 'REPLY') Object.assign(turn, { ended: at, reply: text })
+    if (turn && type === 'REPLY') {
+      // A host may report a failed request, and then succeed with its next try.
+      Object.assign(turn, { ended: at, reply: text, failed: undefined })
+    }
+    if (turn && type === 'TURN_FAILED') Object.assign(turn, { failed: reason })
     if (turn && type === 'CAPTURED') turn.memories.push(...memories)
     if (!turn && type === 'PROMPT') {
       turns.set(number, { number, cursor, started: at, prompt: text, memories: [] })

@@ -47,6 +47,22 @@ describe('order', () => {
     expect(typesOf(trailOf(store))).toEqual(['LOOKED', 'DENIED'])
   })
 
+  test('a turn says why it failed, unless a later try succeeded', async () => {
+    const { record, sessions } = recorder()
+    await record('prompt', { prompt: 'Ship it' })
+    await record('turn-failed', { reason: 'other' })
+    await record('turn-end', { prompt: 'Ship it', reply: 'Shipped.' })
+    await record('prompt', { prompt: 'Then test it' })
+    await record('waiting', { reason: 'question' })
+    await record('turn-failed', { reason: 'rate-limit' })
+
+    expect((await sessions.turns()).map(({ failed }) => failed)).toEqual([undefined, 'rate-limit'])
+    expect(await sessions.entries({ limit: 2 })).toMatchObject([
+      { type: 'WAITING', reason: 'question' },
+      { type: 'TURN_FAILED', reason: 'rate-limit' },
+    ])
+  })
+
   test.each([
     ['its id', { callId: 'a', command: 'make' }, { callId: 'b', command: 'make' }],
     ['what it ran, where it has no id', { command: 'make a' }, { command: 'make b' }],

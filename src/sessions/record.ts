@@ -14,7 +14,7 @@ import { addToSpool, writeAfterSpool } from './spool.ts'
 const LONGEST_WAIT_MS = 100
 const PAUSE_MS = 2
 /** With the trail off, these are still needed to hold a turn's text and to erase it. */
-const TURN_TYPES: readonly NewEntry['type'][] = ['PROMPT', 'REPLY', 'CAPTURED']
+const TURN_TYPES: readonly NewEntry['type'][] = ['PROMPT', 'REPLY', 'TURN_FAILED', 'CAPTURED']
 
 export interface EventRecord extends AnsweredEvent {
   /** False after `belay off audit`. */

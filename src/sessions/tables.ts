@@ -55,14 +55,14 @@ export const RECORD: Schema = {
      CREATE INDEX entries_by_session ON entries (session_id);
      CREATE INDEX entries_by_request ON entries (session_id, request);
      CREATE INDEX entries_by_turn ON entries (session_id, turn)
-       WHERE type IN ('PROMPT', 'REPLY', 'CAPTURED');
+       WHERE type IN ('PROMPT', 'REPLY', 'TURN_FAILED', 'CAPTURED');
      CREATE INDEX entries_by_memory ON entries (details ->> '$.memories[0]') WHERE type = 'CAPTURED';
      CREATE INDEX entries_awaiting_result ON entries (session_id, call_key) WHERE call_key IS NOT NULL`,
   ],
 }
 
 /** SQLite uses the partial index `entries_by_turn` only for a query that repeats its condition. */
-export const IS_PART_OF_TURN = "type IN ('PROMPT', 'REPLY', 'CAPTURED')"
+export const IS_PART_OF_TURN = "type IN ('PROMPT', 'REPLY', 'TURN_FAILED', 'CAPTURED')"
 
 /** Each entry with its details, which are stored once: in the trail, if it is in the trail. */
 export const ENTRIES_WITH_DETAILS = `(

@@ -275,7 +275,7 @@ describe.skipIf(!hasRelease)('a home made by the last release', () => {
       expect(await projectNotes(repositoryForTest('prototype'))).toEqual([])
     })
 
-    test("hosts' settings keep their bytes, also through `belay init`, and can be restored", async () => {
+    test("hosts' settings gain new events only through `belay init`, keep their entries, and can be restored", async () => {
       const { box } = home
       const { wires } = JSON.parse(box.read('.belay/installation.json'))
       const files = Object.values(wires).flatMap((list) => list.map(({ file }) => file))
@@ -287,8 +287,14 @@ describe.skipIf(!hasRelease)('a home made by the last release', () => {
       expect(Object.keys(wires)).toEqual(expect.arrayContaining(HOSTS))
       await new Session(box).start()
       expect(settings()).toEqual(before)
+      const { stdout } = await box.belay(['doctor'])
+      expect(stdout).toContain('Run `belay init --host claude-code`.')
+
+      const hooks = () => JSON.parse(box.read('.codex/hooks.json')).hooks
+      const trusted = hooks()
       await box.init(...HOSTS)
-      expect(settings()).toEqual(before)
+      const added = { PermissionRequest: expect.any(Array), Interrupt: expect.any(Array) }
+      expect(hooks()).toEqual({ ...trusted, ...added })
 
       await home.run(['uninstall'])
       expect(box.read('.claude/settings.json')).toBe('{\r\n\t"model": "opus"\r\n}\r\n')

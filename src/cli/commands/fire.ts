@@ -3,13 +3,7 @@ import { resolve } from 'node:path'
 import { Option } from 'commander'
 import type { Answer } from '../../core/answers.ts'
 import { UserError } from '../../core/errors.ts'
-import {
-  EVENT_NAMES,
-  type HookEvent,
-  isEventName,
-  START_REASONS,
-  TOOL_KINDS,
-} from '../../core/events.ts'
+import { EVENT_NAMES, type HookEvent, isEventName, TOOL_KINDS } from '../../core/events.ts'
 import { describeReport, explainVerdict, type Outcome } from '../../core/outcome.ts'
 import { type EventFields, sampleEvent } from '../../core/sample.ts'
 import { didYouMean } from '../../core/suggest.ts'
@@ -41,7 +35,7 @@ export const fire = command(
   .option('--path <path>', 'the tool edits this file', collect)
   .option('--mcp <server/tool>', 'the tool is this MCP tool')
   .addOption(new Option('--kind <kind>', "the tool's kind").choices(TOOL_KINDS))
-  .addOption(new Option('--reason <reason>', 'why the session starts').choices(START_REASONS))
+  .option('--reason <reason>', 'why the session starts, the agent waits or the turn failed')
   .option('--prompt <text>', 'the prompt')
   .option('--reply <text>', "the agent's last words in the turn")
   .option('--host <id>', 'answer as this host would be answered', HOSTS[0].id)

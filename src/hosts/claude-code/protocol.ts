@@ -21,11 +21,17 @@ const capabilities: Capabilities = {
   prompt: { native: ['UserPromptSubmit'], effects: ['context', 'block', 'message'] },
   'pre-tool': { native: ['PreToolUse'], effects: ['context', 'deny', 'ask', 'message'] },
   'post-tool': { native: ['PostToolUse', 'PostToolUseFailure'], effects: ['context', 'message'] },
+  waiting: { native: ['PermissionRequest'], effects: [] },
   cd: { native: ['CwdChanged'], effects: ['env', 'message'] },
   'pre-compact': { native: ['PreCompact'], effects: ['context', 'block'] },
   'subagent-start': { native: ['SubagentStart'], effects: ['context', 'message'] },
   'subagent-stop': { native: ['SubagentStop'], effects: ['continue', 'message'] },
   'turn-end': { native: ['Stop'], effects: ['continue', 'message'] },
+  'turn-failed': {
+    native: ['StopFailure'],
+    effects: [],
+    note: 'not for an interruption; `claude -p` may exit before the hook has run',
+  },
   'session-end': { native: ['SessionEnd'], effects: [] },
 }
 
@@ -43,13 +49,16 @@ function decode(event: HostEvent): Decoded | undefined {
   const { name, payload, env } = event
   // A compaction fires this event too, for a subagent that has no type and never started.
   if (name === 'subagent-stop' && !text(payload.agent_type)) return undefined
+  const attended = env.CLAUDE_CODE_SESSION_ATTENDED === '1'
+  // With nobody there, the call is refused at once.
+  if (name === 'waiting' && !attended) return undefined
   const decoded = decodeClaudeFormat(event, { table: TOOLS, findMcp })
   const origin = name === 'prompt' ? promptOrigin(text(payload.prompt)) : undefined
   return {
     ...decoded,
     facts: { ...decoded.facts, origin },
     workspace: env.CLAUDE_PROJECT_DIR,
-    attended: env.CLAUDE_CODE_SESSION_ATTENDED === '1',
+    attended,
   }
 }
 

@@ -6,6 +6,9 @@ import type { ClaudePayload } from './payload.ts'
 
 export type ToolResult = Pick<EventData<'post-tool'>, 'status' | 'output'>
 
+/** Some hosts have a code for it, and others pass on only the provider's own words. */
+const RATE_LIMIT = /\b429\b|(?:rate|usage)[ _-]?limit|too many requests|quota/i
+
 /** A host's tools, and where it reports on them differently from Claude Code. */
 export interface ToolDialect {
   table: ToolTable
@@ -58,6 +61,10 @@ function readData(event: HostEvent, tools: ToolDialect): EventData {
       const tool = readTool(event, tools)
       return { name, tool, ...readResult(event, tool) }
     }
+    case 'waiting':
+      return { name, reason: isQuestion(payload) ? 'question' : 'permission' }
+    case 'turn-failed':
+      return { name, reason: RATE_LIMIT.test(text(payload.error) ?? '') ? 'rate-limit' : 'other' }
     case 'cd':
       return { name, previous: text(payload.old_cwd) ?? '' }
     case 'pre-compact':
@@ -69,6 +76,10 @@ function readData(event: HostEvent, tools: ToolDialect): EventData {
     default:
       return { name }
   }
+}
+
+function isQuestion({ tool_name, notification_type }: ClaudePayload): boolean {
+  return tool_name === 'AskUserQuestion' || notification_type === 'elicitation_dialog'
 }
 
 function readEnding(payload: ClaudePayload): { reply?: string; continued: boolean } {

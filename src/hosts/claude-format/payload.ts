@@ -23,6 +23,8 @@ type Field =
   | 'tool_use_id'
   | 'tool_response'
   | 'error'
+  // When the agent waits for the user.
+  | 'notification_type'
   // At the end of a turn or of a subagent.
   | 'last_assistant_message'
   | 'stop_hook_active'

@@ -10,7 +10,8 @@ import { loginShellCommand } from '../settings.ts'
 import { protocol } from './protocol.ts'
 import { findOutdatedVersion } from './version.ts'
 
-const SESSION_END_LIMIT_SECONDS = 3
+/** Codex warns at every start of a longer timeout for these. */
+const LIMIT_SECONDS: Record<string, number> = { SessionEnd: 3, Interrupt: 3 }
 
 export const install: HostInstall = {
   program: 'codex',
@@ -42,7 +43,7 @@ function wires(machine: Machine, hook: HookCommand): Wire[] {
     ...hookWires(hooksFile(machine), protocol.capabilities, (native) => ({
       command: loginShellCommand(hook.command(native), machine),
       ...(machine.platform === 'win32' && { commandWindows: hook.powershell(native) }),
-      timeout: native === 'SessionEnd' ? SESSION_END_LIMIT_SECONDS : hook.timeoutSeconds,
+      timeout: LIMIT_SECONDS[native] ?? hook.timeoutSeconds,
     })),
     {
       kind: 'toml-table',

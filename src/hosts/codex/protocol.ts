@@ -32,6 +32,7 @@ const capabilities: Capabilities = {
     isPartial: true,
     note: 'no exit status for a shell call; a failed patch or MCP call fires nothing',
   },
+  waiting: { native: ['PermissionRequest'], effects: [], note: 'only for a permission' },
   'pre-compact': {
     native: ['PreCompact'],
     effects: ['message'],
@@ -40,6 +41,12 @@ const capabilities: Capabilities = {
   'subagent-start': { native: ['SubagentStart'], effects: ['context', 'message'] },
   'subagent-stop': { native: ['SubagentStop'], effects: ['continue', 'message'] },
   'turn-end': { native: ['Stop'], effects: ['continue', 'message'] },
+  'turn-failed': {
+    native: ['Interrupt'],
+    effects: [],
+    isPartial: true,
+    note: 'only for an interruption; a failed request fires nothing',
+  },
   'session-end': { native: ['SessionEnd'], effects: [], note: 'cut off after 3 s' },
 }
 

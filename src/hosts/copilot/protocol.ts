@@ -32,10 +32,17 @@ const capabilities: Capabilities = {
     note: 'nothing tells whether a person is there to ask',
   },
   'post-tool': { native: ['postToolUse', 'postToolUseFailure'], effects: ['context'] },
+  // Its `permissionRequest` also fires for calls that it approves by itself.
+  waiting: { native: ['notification'], effects: [] },
   'pre-compact': { native: ['preCompact'], effects: [] },
   'subagent-start': { native: ['subagentStart'], effects: ['context'] },
   'subagent-stop': { native: ['subagentStop'], effects: ['continue'] },
   'turn-end': { native: ['agentStop'], effects: ['continue'] },
+  'turn-failed': {
+    native: ['errorOccurred'],
+    effects: [],
+    note: 'fires for each failed request, though the next try may succeed; not for an interruption',
+  },
   'session-end': { native: ['sessionEnd'], effects: [] },
 }
 
@@ -44,6 +51,8 @@ const OWN_EVENT_NAMES = new Map([
   ['UserPromptSubmit', 'userPromptSubmitted'],
   ['Stop', 'agentStop'],
 ])
+
+const WAITING_NOTIFICATIONS: unknown[] = ['permission_prompt', 'elicitation_dialog']
 
 const OUTPUT_DIALECT: OutputDialect = { inputField: 'modifiedArgs', isFlat: true }
 
@@ -62,6 +71,9 @@ function decode(event: HostEvent): Decoded | undefined {
   const payload = snakeCaseKeys(event.payload)
   // A subagent's task and its answer also fire the events of a turn.
   if (text(payload.parent_agent_id) && (name === 'prompt' || name === 'turn-end')) return undefined
+  if (name === 'waiting' && !WAITING_NOTIFICATIONS.includes(payload.notification_type))
+    return undefined
+  if (name === 'turn-failed' && payload.error_context !== 'model_call') return undefined
   const { timestamp } = payload
   return {
     ...decodeClaudeFormat({ ...event, payload: translate(payload) }, TOOL_DIALECT),
@@ -80,6 +92,7 @@ function translate(payload: Fields): ClaudePayload {
     tool_name: ownToolName(payload.tool_name, input),
     tool_input: input,
     tool_response: snakeCaseKeys(payload.tool_result).text_result_for_llm,
+    error: fields(payload.error).message ?? payload.error,
     last_assistant_message: text(payload.last_assistant_message) ?? payload.response,
   }
 }

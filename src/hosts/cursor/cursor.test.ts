@@ -76,7 +76,10 @@ it("does not take the conversation's id for a turn's", () => {
 })
 
 it('takes an interrupted turn for no ending', () => {
-  expect(decode('stop', { status: 'aborted', loop_count: 0 })).toBeUndefined()
+  expect(decode('stop', { status: 'aborted', loop_count: 0 }).data).toEqual({
+    name: 'turn-failed',
+    reason: 'other',
+  })
 })
 
 it('reads a Windows root', () => {

@@ -41,6 +41,8 @@ const capabilities: Capabilities = {
     effects: ['continue'],
     note: 'the reply is known only while transcripts are on',
   },
+  // It comes as a `stop`, which is registered already.
+  'turn-failed': { native: [], effects: [], note: 'the reason is always `other`' },
   'session-end': { native: ['sessionEnd'], effects: [] },
 }
 
@@ -56,15 +58,14 @@ export const protocol: HostProtocol = {
 }
 
 function decode(event: HostEvent): Decoded | undefined {
-  const { name, payload } = event
+  const { payload } = event
   // A turn that was interrupted or failed has not ended, and must not be continued.
-  if (name === 'turn-end' && (payload.status === 'aborted' || payload.status === 'error')) {
-    return undefined
-  }
+  const isCutOff = payload.status === 'aborted' || payload.status === 'error'
+  const name = event.name === 'turn-end' && isCutOff ? 'turn-failed' : event.name
   // Cursor reports a denied call as a failed one, though it never ran.
   if (payload.failure_type === 'permission_denied') return undefined
   return {
-    ...decodeClaudeFormat({ ...event, payload: translate(event) }, TOOL_DIALECT),
+    ...decodeClaudeFormat({ ...event, name, payload: translate(event) }, TOOL_DIALECT),
     workspace: readWorkspace(payload),
     // No payload says whether a person is there.
     attended: false,

@@ -7,7 +7,7 @@ import {
   type Reply,
   SILENCE,
 } from '../../core/host.ts'
-import { type Fields, text } from '../../core/json.ts'
+import { type Fields, fields, text } from '../../core/json.ts'
 import { decodeClaudeFormat } from '../claude-format/decode.ts'
 import { encodeClaudeFormat, type OutputDialect } from '../claude-format/encode.ts'
 import { type ClaudePayload, sampleClaudePayload } from '../claude-format/payload.ts'
@@ -27,6 +27,7 @@ const capabilities: Capabilities = {
     note: "does not see a file named with @ in a prompt; a subagent's calls have no `agent`",
   },
   'post-tool': { native: ['AfterTool'], effects: ['context', 'message'] },
+  waiting: { native: ['Notification'], effects: [] },
   'pre-compact': {
     native: ['PreCompress'],
     effects: ['message'],
@@ -63,6 +64,7 @@ function decode(event: HostEvent): Decoded | undefined {
   const { name, payload } = event
   // Gemini announces an automatic compression before every request, though none takes place.
   if (name === 'pre-compact' && payload.trigger !== 'manual') return undefined
+  if (name === 'waiting' && payload.notification_type !== 'ToolPermission') return undefined
   return {
     ...decodeClaudeFormat({ ...event, payload: translate(payload) }, TOOL_DIALECT),
     workspace: text(payload.cwd),
@@ -76,6 +78,7 @@ function translate(payload: Fields): ClaudePayload {
   return {
     ...payload,
     prompt: typeof prompt === 'string' ? withoutHookContext(prompt) : prompt,
+    ...(fields(payload.details).type === 'ask_user' && { tool_name: 'AskUserQuestion' }),
     last_assistant_message: reply === NO_REPLY ? undefined : reply,
   }
 }

@@ -24,6 +24,7 @@ const capabilities: Capabilities = {
     note: 'does not see a file attached to a prompt',
   },
   'post-tool': { native: ['tool.execute.after'], effects: ['context', 'message'] },
+  waiting: { native: ['permission.asked', 'question.asked'], effects: ['message'] },
   'pre-compact': { native: ['experimental.session.compacting'], effects: ['context', 'message'] },
   'subagent-start': { native: ['session.created.child'], effects: ['context', 'message'] },
   'subagent-stop': { native: ['session.idle.child'], effects: ['message'] },
@@ -32,6 +33,7 @@ const capabilities: Capabilities = {
     effects: ['continue', 'message'],
     note: '`opencode run` may exit before it takes up a continuation',
   },
+  'turn-failed': { native: ['session.error'], effects: ['message'] },
   'session-end': { native: ['dispose'], effects: [], note: 'fires when OpenCode exits' },
 }
 
@@ -80,6 +82,8 @@ function translate(event: HostEvent): ClaudePayload {
   const output = fields(event.payload.output)
   return {
     ...(event.native === 'session.compacted' && { source: 'compact' }),
+    ...(event.native === 'question.asked' && { notification_type: 'elicitation_dialog' }),
+    ...(event.name === 'turn-failed' && { error: readError(event.payload) }),
     prompt: readPrompt(event),
     tool_name: input.tool,
     // The arguments are in the output before a call, and in the input after it.
@@ -87,6 +91,12 @@ function translate(event: HostEvent): ClaudePayload {
     tool_use_id: input.callID,
     tool_response: output,
   }
+}
+
+function readError({ event }: Fields): string {
+  const { error } = fields(fields(event).properties)
+  const { statusCode = '', message = '' } = fields(fields(error).data)
+  return `${statusCode} ${message}`
 }
 
 function readPrompt({ name, payload }: HostEvent): string | undefined {

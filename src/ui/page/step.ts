@@ -17,6 +17,7 @@ const MILESTONES: Partial<Record<Step['type'], string>> = {
   ENDED: 'Session ended',
   SUBAGENT_STARTED: 'Subagent started',
   SUBAGENT_STOPPED: 'Subagent finished',
+  WAITING: 'Waited for you',
   COMPACTED: 'Context compacted',
 }
 
@@ -35,6 +36,11 @@ export function describeStep(route: Route, step: Step): StepView | undefined {
       return { tone: 'prompt', label: 'Prompt', note: text ? '' : 'its text was not kept', body }
     case 'REPLY':
       return text ? { tone: 'reply', label: 'Reply', body } : { tone: 'minor', label: 'Turn ended' }
+    case 'TURN_FAILED':
+      return {
+        tone: 'warn',
+        label: step.reason === 'rate-limit' ? 'Hit a rate limit' : 'Turn cut off',
+      }
     case 'DENIED':
     case 'ASKED':
     case 'FAILED':

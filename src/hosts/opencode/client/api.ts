@@ -35,6 +35,8 @@ export type Part = { sessionID: string } & (
 export type BusEvent =
   | { type: 'session.created'; properties: { info: SessionInfo } }
   | { type: 'session.idle' | 'session.compacted'; properties: { sessionID: string } }
+  | { type: 'permission.asked' | 'question.asked'; properties: { sessionID: string } }
+  | { type: 'session.error'; properties: { sessionID?: string } }
   | { type: 'message.part.updated'; properties: { part: Part } }
 
 export interface InSession {

@@ -18,12 +18,21 @@ export function observe(link: Link, event: BusEvent): void {
     session.isCompacting = false
     if (event.type === 'session.idle') endTurn(link, session)
     else link.report(session, 'session.compacted', { event })
+  } else if (event.type === 'session.error') {
+    // The turn has failed only if the session then goes idle. After a compaction it carries on.
+    const turn = link.sessions.get(event.properties.sessionID ?? '')?.turn
+    if (turn) turn.failure = event
+  } else if (event.type === 'permission.asked' || event.type === 'question.asked') {
+    const session = link.sessions.get(event.properties.sessionID)
+    if (session && !link.isOneShot) link.report(session, event.type, {})
   }
 }
 
 function observePart(link: Link, session: Session, part: Part): void {
-  if (part.type === 'step-start') session.stepCalledTool = false
-  else if (part.type === 'compaction') session.isCompactionManual = !part.auto
+  if (part.type === 'step-start') {
+    session.stepCalledTool = false
+    if (session.turn) session.turn.failure = undefined
+  } else if (part.type === 'compaction') session.isCompactionManual = !part.auto
   else if (part.type === 'tool') observeTool(link, session, part)
   else if (part.type === 'step-finish' && part.reason === 'stop') {
     const isLastStep = !session.stepCalledTool && !session.isCompacting
@@ -44,6 +53,10 @@ export function endTurn(link: Link, session: Session): void {
   const { turn, root } = session
   if (!turn?.isOpen) return
   const ending = close(turn)
+  if (turn.failure && !root) {
+    link.report(session, 'session.error', { event: turn.failure })
+    return
+  }
   session.enqueue(async () => {
     const answer = await link.ask(session, root ? 'session.idle.child' : 'session.idle', {}, ending)
     // With no reply the turn was interrupted or has failed, and should stay stopped.

@@ -15,6 +15,9 @@ type Native =
   | 'experimental.session.compacting'
   | 'session.idle'
   | 'session.idle.child'
+  | 'session.error'
+  | 'permission.asked'
+  | 'question.asked'
   | 'dispose'
 
 const UNATTENDED_COMMANDS = ['run', 'serve', 'github']

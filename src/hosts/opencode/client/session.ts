@@ -1,12 +1,14 @@
 import type { Variables } from '../../../core/answers.ts'
 import type { ClientFacts } from '../../in-process/contract.ts'
-import type { UserMessage } from './api.ts'
+import type { BusEvent, UserMessage } from './api.ts'
 
 export interface Turn {
   message: UserMessage
   prompt: string
   reply?: string
   isOpen: boolean
+  /** The error of its latest request. */
+  failure?: BusEvent
   /** Belay's continuation, which comes back as a prompt. */
   continuation?: string
 }
