@@ -2,6 +2,7 @@
 import { cpus } from 'node:os'
 import { audit } from './audit.ts'
 import { backfill, bulkImport } from './bulk.ts'
+import { checkpoints } from './checkpoints.ts'
 import { guard } from './guard.ts'
 import { guardScale } from './guard-scale.ts'
 import { large, oneShot, transcript, warm } from './hooks.ts'
@@ -23,6 +24,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   resident,
   guard,
   'guard-scale': guardScale,
+  checkpoints,
   audit,
   secrets,
   'empty-store': empty,

@@ -25,7 +25,7 @@ async function createProgram(): Promise<Command> {
   const ofBuiltins = await Promise.all(BUILTINS.map((builtin) => builtin.commands?.() ?? []))
   const groups = {
     'Set up:': [init, doctor, demo, on, off, project, completion, uninstall],
-    'Guard, memory and audit trail:': [...ofBuiltins.flat(), ui],
+    'Guard, undo, memory and audit trail:': [...ofBuiltins.flat(), ui],
     'Hooks:': [fire, allow, revoke, overlay, launch, plugin],
     'Started by your agents:': [server, mcp, hook],
   }

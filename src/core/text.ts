@@ -41,3 +41,17 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
 export function lineEndingOf(text: string): string {
   return /\r?\n/.exec(text)?.[0] ?? '\n'
 }
+
+/** The words of a text, for a long list of names in the source. */
+export function words(text: string): string[] {
+  return text.trim().split(/\s+/)
+}
+
+/** The first few names on one line, and how many more there are. */
+export function listing(names: readonly string[], isComplete = true, most = 5): string {
+  const distinct = [...new Set(names)]
+  const shown = distinct.slice(0, most).map((name) => clip(oneLine(name), 160))
+  const more = distinct.length - shown.length
+  if (more === 0) return shown.join(', ')
+  return `${shown.join(', ')} and ${isComplete ? '' : 'over '}${more.toLocaleString('en-US')} more`
+}

@@ -1,6 +1,7 @@
 import { readTable, type SettingsFiles } from '../config/table.ts'
 import { audit } from './audit/index.ts'
 import type { Builtin } from './builtin.ts'
+import { checkpoints } from './checkpoints/index.ts'
 import { guard } from './guard/index.ts'
 import { identity } from './identity/index.ts'
 import { lessons } from './lessons/index.ts'
@@ -9,7 +10,15 @@ import { explainCaptureOff } from './memory/settings.ts'
 import { reminders } from './reminders/index.ts'
 
 /** In the order they run. The guard is first, so that nothing can hold up its verdict. */
-export const BUILTINS: readonly Builtin[] = [guard, memory, reminders, lessons, identity, audit]
+export const BUILTINS: readonly Builtin[] = [
+  guard,
+  checkpoints,
+  memory,
+  reminders,
+  lessons,
+  identity,
+  audit,
+]
 
 export function enabledBuiltins(files: SettingsFiles): Builtin[] {
   return BUILTINS.filter((plugin) => plugin.isEnabled?.(readTable(plugin, files).value) ?? true)

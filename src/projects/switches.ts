@@ -33,14 +33,24 @@ export function switchedOff(home: Home, where: SwitchScope, variable = ''): stri
   return [...new Set([...everywhere, ...here, ...asked])].filter(Boolean)
 }
 
+/** Makes a function that gives the plugins that a project's switch has turned off in a folder. */
+export function switchesByFolder(home: Home): (folder: string) => string[] {
+  const { [EVERYWHERE]: _, ...switches } = loadSwitches(home)
+  if (Object.keys(switches).length === 0) return () => []
+  const projectsAround = projectFinder(home)
+  return (folder) => projectsAround(folder).flatMap((id) => offIn(home, switches, id))
+}
+
+function offIn(home: Home, switches: Switches, projectId: string): string[] {
+  return idsOf(home, projectId).flatMap((id) => switches[id] ?? [])
+}
+
 function offByProject(home: Home, switches: Switches, where: SwitchScope): string[] {
   const { cwd, worktree, projectId, tool } = where
-  const offIn = (id: string): string[] => idsOf(home, id).flatMap((each) => switches[each] ?? [])
-  const projectsAround = projectFinder(home)
-  const offAt = (path: string): string[] => projectsAround(path).flatMap(offIn)
+  const offAt = switchesByFolder(home)
 
   const folders = [worktree, cwd].filter((folder) => folder !== undefined)
-  const off = [...(projectId ? offIn(projectId) : []), ...folders.flatMap(offAt)]
+  const off = [...(projectId ? offIn(home, switches, projectId) : []), ...folders.flatMap(offAt)]
   if (!tool || off.includes(ALL)) return off
 
   // Naming one such path beside others must not take a call past the guard. It only stops the record.

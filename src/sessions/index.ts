@@ -1,3 +1,5 @@
 export type { Retention, Source } from './batch.ts'
+export { findCallEntry } from './read.ts'
 export { type EventRecord, recordEntries, recordEvent } from './record.ts'
 export { type SessionScope, sessionsService } from './service.ts'
+export { openRecord } from './spool.ts'

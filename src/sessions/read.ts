@@ -57,6 +57,19 @@ export function readEntries(database: Database, key: SessionKey, range: Range): 
   return (isForwards ? rows : rows.reverse()).map(toEntry)
 }
 
+/** The `CALL` entry that the event with this id made. */
+export function findCallEntry(
+  database: Database,
+  key: SessionKey,
+  request: string,
+): SessionEntry | undefined {
+  const row = database.get<EntryRow>(
+    `SELECT * FROM ${ENTRIES_WITH_DETAILS} WHERE session_id = ? AND request = ? AND type = 'CALL'`,
+    ...[findSession(database, key)?.id ?? null, request],
+  )
+  return row && toEntry(row)
+}
+
 /** The turns with the numbers `first` to `last`. */
 export function readTurns(
   database: Database,

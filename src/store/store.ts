@@ -10,7 +10,9 @@ import { connect, isBusy } from './sqlite.ts'
 export interface Schema {
   owner: string
   /** Events have a file of their own, so that no import or search holds up a verdict. */
-  file: 'memory.db' | 'events.db'
+  file: 'memory.db' | 'events.db' | 'checkpoints.db'
+  /** The file gives the space of deleted rows back to the disk. */
+  shrinks?: boolean
   /** Scripts, oldest first. A released one is never changed; a new one is appended. */
   migrations: readonly string[]
 }
@@ -25,6 +27,8 @@ interface OpenFile {
 const PATIENT_MS = 10_000
 /** Each connection of the resident server fills its own, and the system caches the files anyway. */
 const PAGE_CACHE_KIB = 1000
+/** After a large write, the write-ahead log would otherwise keep its size. */
+const LOG_KEPT_BYTES = 4 * 1024 * 1024
 
 /** The databases of one home, each opened and migrated when first needed. */
 export class Store {
@@ -48,7 +52,7 @@ export class Store {
   open(schema: Schema): Database {
     const path = join(this.root, schema.file)
     try {
-      const file = this.#files.get(path) ?? this.#connect(path)
+      const file = this.#files.get(path) ?? this.#connect(path, schema)
       migrate(file.database, schema)
       file.schemas.set(schema.owner, schema)
       return file.database
@@ -89,7 +93,7 @@ export class Store {
     for (const { database } of this.#files.values()) database.exec(`PRAGMA busy_timeout = ${ms}`)
   }
 
-  #connect(path: string): OpenFile {
+  #connect(path: string, { shrinks }: Schema): OpenFile {
     if (!this.#isInMemory && inodeOf(path) === undefined) {
       // SQLite gives its side files the mode of this one.
       makePrivateDirectory(this.root)
@@ -102,6 +106,8 @@ export class Store {
       for (const schema of schemas.values()) checkVersion(database, schema)
     })
     try {
+      // This can be chosen only while the file is empty.
+      if (shrinks && statSync(path).size === 0) database.exec('PRAGMA auto_vacuum = FULL')
       configure(database, this.#lockWaitMs)
     } catch (error) {
       database.close()
@@ -126,6 +132,7 @@ function configure(database: Database, lockWaitMs: number): void {
         PRAGMA journal_mode = WAL;
         PRAGMA synchronous = NORMAL;
         PRAGMA cache_size = -${PAGE_CACHE_KIB};
+        PRAGMA journal_size_limit = ${LOG_KEPT_BYTES};
         PRAGMA secure_delete = ON;
         CREATE TABLE IF NOT EXISTS versions (owner TEXT PRIMARY KEY, version INTEGER)`)
       return

@@ -19,3 +19,8 @@ export function quotePowerShell(word: string): string {
 export function unexpandable(command: string): string {
   return command.replace(/\$(?=[\w{])/g, () => "$''")
 }
+
+/** For a command that is shown to the user. */
+export function quoteIfNeeded(word: string): string {
+  return /^[\w./][\w./-]*$/.test(word) ? word : quote(word)
+}

@@ -6,6 +6,7 @@ import { sandbox } from '../support/index.ts'
 import { manual, readPage } from '../support/markdown.ts'
 import { NO_DEPLOYS, ONE_SHOT, Session } from '../support/session.ts'
 import { addOverlay, allow } from '../support/trust.ts'
+import { Worker } from '../support/work.ts'
 
 const PLUGIN = {
   '.claude-plugin/plugin.json': '{ "name": "notes", "hooks": "./hooks/claude.json" }',
@@ -93,6 +94,15 @@ const SCENES = {
       await addOverlay(box, 'shell-guard', { 'overlay.cfg': '', 'hook.sh': '' })
       const { digest } = JSON.parse((await box.belay(['allow', '--json'])).stdout)
       return { 'sha256:…': digest }
+    },
+  },
+
+  'docs/undo.md': {
+    async prepare(box) {
+      await box.init('claude-code')
+      box.write('project/notes/plan.md', 'A plan.')
+      box.write('project/src/cart.ts', 'export {}')
+      await new Worker(box).make('rm notes/plan.md; echo > report.txt; echo >> src/cart.ts')
     },
   },
 

@@ -6,6 +6,7 @@ import { clip, oneLine } from '../../core/text.ts'
 import { redact } from '../../store/redact.ts'
 import type { BuiltinContext } from '../builtin.ts'
 import { type Finding, judge } from './judge.ts'
+import type { OwnWork } from './own-work.ts'
 import type { GuardSettings } from './settings.ts'
 
 const LONGEST_LOSS = 1200
@@ -21,22 +22,24 @@ type Services = Pick<BuiltinContext<GuardSettings>, 'home' | 'settings' | 'off' 
 export async function examine(
   { tool, cwd, worktree }: HookEvent<'pre-tool'>,
   { home, settings, off, env }: Services,
+  ownWork?: OwnWork,
 ): Promise<Objection | undefined> {
   const rulesOff = settings.off.map((id) => (id.startsWith('guard.') ? id : `guard.${id}`))
   try {
     const { commands } = tool
     const place = { cwd, worktree, userHome: homedir() }
     const context = { tool, commands, ...place, belay: home, settings, env }
-    const finding = await judge(context, [...off, ...rulesOff])
-    return finding && { finding, reason: describeFinding(finding) }
+    const finding = await judge(context, [...off, ...rulesOff], ownWork?.excuses)
+    return finding && { finding, reason: describeFinding(finding, ownWork?.whose(finding)) }
   } catch (error) {
     return { reason: describeUnchecked(messageOf(error)) }
   }
 }
 
-function describeFinding({ rule, words, isUnchecked }: Finding): string {
+function describeFinding({ rule, words, isUnchecked }: Finding, whose?: string): string {
   if (isUnchecked) return describeUnchecked(words)
-  return `${sentence(words)} ${sentence(rule.instead)} (Rule ${rule.id}.)`
+  const sentences = [words, whose, rule.instead].flatMap((text) => (text ? sentence(text) : []))
+  return `${sentences.join(' ')} (Rule ${rule.id}.)`
 }
 
 function describeUnchecked(cause: string): string {

@@ -1,5 +1,6 @@
 import { defineBuiltin } from '../builtin.ts'
 import { examine } from './examine.ts'
+import { OwnWork } from './own-work.ts'
 import { hasPass, noteStop, passCodeOf, spendPass } from './passes.ts'
 import { RULES, switchesOf } from './rules/index.ts'
 import { GUARD_TABLE } from './settings.ts'
@@ -15,8 +16,9 @@ export const guard = defineBuiltin({
     'pre-tool': {
       onFailure: 'refuse',
       async run(event, context) {
-        const reason = (await examine(event, context))?.reason
-        if (!reason) return
+        const ownWork = new OwnWork(event, context)
+        const reason = (await examine(event, context, ownWork))?.reason
+        if (!reason) return ownWork.answer()
         const { user } = context.state
         if (hasPass(user, event)) return context.onCommit(() => spendPass(user, event))
 

@@ -16,14 +16,17 @@ export interface Finding extends ListedLoss {
   isUnchecked: boolean
 }
 
-/** The first finding in this call, by the rules that are not switched off. */
+/** The first finding in this call that is not excused, by the rules that are not switched off. */
 export async function judge(
   context: GuardContext,
   off: readonly string[] = [],
+  isExcused?: (finding: Finding) => Promise<boolean>,
 ): Promise<Finding | undefined> {
   const isOn = (rule: Rule): boolean => !switchesOf(rule).some((name) => off.includes(name))
-  const first = await findingsIn(context, off.length > 0 ? RULES.filter(isOn) : RULES).next()
-  return first.value
+  for await (const finding of findingsIn(context, off.length > 0 ? RULES.filter(isOn) : RULES)) {
+    if (!(await isExcused?.(finding))) return finding
+  }
+  return undefined
 }
 
 /** Every finding in this call, in the order of its commands. Each is looked for when asked for. */

@@ -1,3 +1,4 @@
+import { listing } from '../../../core/text.ts'
 import { wildcard } from '../../../shell/wildcard.ts'
 import { checkoutOf } from '../../../system/project.ts'
 import type { Loss } from '../loss.ts'
@@ -5,7 +6,6 @@ import type { Rule } from '../rule.ts'
 import { askGit, settingsOf } from '../state/ask-git.ts'
 import { branchAfter } from '../state/earlier-commands.ts'
 import { type GitCall, gitRule } from '../state/git-call.ts'
-import { listing } from '../state/listing.ts'
 
 const SHARED_NAMES =
   /^(main|master|trunk|default|develop|development|dev|next|stable|staging|prod|production|releases?([/-]v?\d.*|\/.*)?)$/

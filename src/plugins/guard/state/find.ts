@@ -1,9 +1,9 @@
 import { basename, dirname, relative } from 'node:path'
 import { wildcard } from '../../../shell/wildcard.ts'
+import { isJunk } from '../../../system/generated.ts'
 import { isSamePath, isWithin, toPosix } from '../../../system/paths.ts'
 import { Unchecked } from '../loss.ts'
 import { statsOf } from './disk.ts'
-import { isJunk } from './file-kinds.ts'
 
 /** A `find` command line: where it starts, and which paths it acts on. */
 export interface FindCommand {

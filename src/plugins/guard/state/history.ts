@@ -1,10 +1,9 @@
-import { count } from '../../../core/text.ts'
+import { count, listing } from '../../../core/text.ts'
 import { type Loss, listedLoss } from '../loss.ts'
 import type { GuardContext } from '../rule.ts'
 import { askGit } from './ask-git.ts'
 import { branchAfter, isStashing, isUnstashing, upstreamCommands } from './earlier-commands.ts'
 import type { GitCall } from './git-call.ts'
-import { listing } from './listing.ts'
 import { statusOf } from './status.ts'
 
 const MOST_COMMITS = 1000

@@ -1,13 +1,14 @@
 import { basename, dirname, join, relative, sep } from 'node:path'
 import type { Command } from '../../../core/command.ts'
+import { listing } from '../../../core/text.ts'
+import { isToolFolder } from '../../../system/generated.ts'
 import { isWithin, toPosix } from '../../../system/paths.ts'
 import { type Loss, listedLoss } from '../loss.ts'
 import type { GuardContext } from '../rule.ts'
 import { statsOf } from './disk.ts'
 import { gitStepsBefore, isMadeEarlier, savedBy } from './earlier-commands.ts'
-import { isGenerated, isLockFile, isToolFolder } from './file-kinds.ts'
+import { isGenerated, isLockFile } from './file-kinds.ts'
 import { describeCommits, unpushedCommits } from './history.ts'
-import { listing } from './listing.ts'
 import {
   checkoutAt,
   displayPath,

@@ -1,4 +1,6 @@
 import { basename, dirname, join, relative } from 'node:path'
+import { listing } from '../../../core/text.ts'
+import { isOutputFolder, isToolFolder } from '../../../system/generated.ts'
 import { isWithin } from '../../../system/paths.ts'
 import { gitDirectoriesOf } from '../../../system/project.ts'
 import { type Loss, listedLoss, Unchecked } from '../loss.ts'
@@ -6,16 +8,8 @@ import type { GuardContext } from '../rule.ts'
 import { settingsOf } from './ask-git.ts'
 import { differsFromBlob } from './blobs.ts'
 import { statsOf, walk } from './disk.ts'
-import {
-  isGenerated,
-  isInOutput,
-  isIrreplaceable,
-  isLockFile,
-  isOutputFolder,
-  isToolFolder,
-} from './file-kinds.ts'
+import { isGenerated, isInOutput, isIrreplaceable, isLockFile } from './file-kinds.ts'
 import { unpushedCommits } from './history.ts'
-import { listing } from './listing.ts'
 import { type Change, FILE_STATUSES, statusOf } from './status.ts'
 import type { Target } from './targets.ts'
 import { pause } from './time-limit.ts'

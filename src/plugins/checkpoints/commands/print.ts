@@ -1,0 +1,72 @@
+import { relative, resolve } from 'node:path'
+import { clip, count, listing, oneLine } from '../../../core/text.ts'
+import { HOSTS } from '../../../hosts/index.ts'
+import { quoteIfNeeded } from '../../../system/quote.ts'
+import { ago, columns, paint, print } from '../../../terminal/output.ts'
+import type { CallView, UndoView } from '../undo/view.ts'
+
+const MOST_LINES = 40
+const LONGEST_CALL = 50
+const COLOURS = { restore: 'green', revert: 'yellow', remove: 'red' } as const
+
+export function printCalls(calls: readonly CallView[]): void {
+  const rows = calls.map((call) => [
+    paint('cyan', String(call.id)),
+    paint('dim', new Date(call.at).toLocaleString('sv-SE')),
+    whoMade(call),
+    clip(oneLine(call.call), LONGEST_CALL),
+    oneLine(listing([...call.files, ...call.refs])) + paint('dim', noteOn(call)),
+  ])
+  print(...(rows.length > 0 ? columns(rows) : ['No call has changed a file here.']))
+}
+
+export function printUndo(view: UndoView): void {
+  const { calls, changes, isDone, git, id } = view
+  const headings = calls.map(
+    (call) =>
+      `Call ${call.id}, ${whoMade(call)}, ${ago(call.at)}: ${clip(oneLine(call.call), 200)}`,
+  )
+  const rows = changes.map(({ action, path }) => [paint(COLOURS[action], action), oneLine(path)])
+  print(...shortened(headings))
+  if (calls.some(({ isFinished }) => !isFinished)) {
+    print('Its result never came, so some of these changes may be yours.')
+  }
+  if (rows.length > 0) print(...shortened(columns(rows, '  ')))
+  printLeft(view)
+  if (git.length > 0) {
+    print('', 'Belay does not write to your repository. To put its branches and stashes back, run:')
+    print(...shortened(git.map((line) => `  ${oneLine(line)}`)))
+  }
+  if (changes.length === 0) print('', 'No file is to be changed.')
+  else if (isDone)
+    print('', `Undone: ${count(rows.length, 'file')}. \`belay undo ${id}\` takes this back.`)
+}
+
+function printLeft({ root, calls, left }: UndoView): void {
+  if (left.length === 0) return
+  const rows = left.map(({ path, reason }) => [oneLine(path), oneLine(reason)])
+  print('', 'Left as it is:', ...shortened(columns(rows, '  ')))
+  const example = left.find(({ hasOldText }) => hasOldText)
+  if (!example) return
+  const path = quoteIfNeeded(relative(process.cwd(), resolve(root, example.path)))
+  const call = `${calls[0]?.id}${calls.length > 1 ? ' --turn' : ''}`
+  print(`To see a file's old text: ${oneLine(`belay undo ${call} --print -- ${path}`)}`)
+}
+
+function whoMade({ kind, host }: CallView): string {
+  if (kind === 'between') return 'no agent'
+  return kind === 'undo'
+    ? 'you'
+    : (HOSTS.find(({ id }) => id === host)?.title ?? oneLine(host ?? ''))
+}
+
+function noteOn({ isUndone, isFinished }: CallView): string {
+  if (isUndone) return ' (undone)'
+  return isFinished ? '' : ' (unfinished)'
+}
+
+function shortened(lines: readonly string[]): readonly string[] {
+  if (lines.length <= MOST_LINES) return lines
+  const more = (lines.length - MOST_LINES).toLocaleString('en-US')
+  return [...lines.slice(0, MOST_LINES), `  and ${more} more, which --json lists`]
+}

@@ -1,0 +1,93 @@
+// Takes a checkpoint before and after each call that may write.
+import { createHash } from 'node:crypto'
+import type { HookEvent } from '../../core/events.ts'
+import { HOUR_MS } from '../../core/time.ts'
+import {
+  closeCall,
+  findCall,
+  findRunning,
+  findUnfinished,
+  openCall,
+  runningCalls,
+} from './calls.ts'
+import { type Change, latestSeq } from './changes.ts'
+import { type Checkpoint, takeCheckpoint } from './checkpoint.ts'
+import { changesOf } from './claims.ts'
+import { hasCopy } from './copies.ts'
+import { isRefChange } from './refs.ts'
+import type { Scope } from './scan.ts'
+import { scopeOf } from './scope.ts'
+import { openCheckpoints } from './tables.ts'
+import { type CheckpointContext, type Tree, withTree } from './tree.ts'
+import { omissionOf } from './version.ts'
+
+/** A call that has run for longer than this is taken to have been cut off. */
+const LONGEST_CALL_MS = HOUR_MS
+
+type ToolEvent = HookEvent<'pre-tool' | 'post-tool'>
+
+/** Returns what the checkpoint could not copy. */
+export async function beforeCall(event: ToolEvent, context: CheckpointContext): Promise<string[]> {
+  const { host, session, id: request, tool, worktree } = event
+  const scope = await scopeOf(tool, worktree)
+  return await withTree(context, worktree, async (tree) => {
+    const { isWholeTree, warnings } = await catchUp(tree, scope)
+    const name = tool.mcp ? `${tool.mcp.server}/${tool.mcp.tool}` : tool.name
+    const call = { host, session, request, key: keyOf(event), tool: name }
+    await openCall(tree, { ...call, kind: 'agent', isWholeTree, paths: scope.paths })
+    return warnings
+  })
+}
+
+/** Returns the call's changes that cannot be undone, because there was no copy. */
+export async function afterCall(event: ToolEvent, context: CheckpointContext): Promise<Change[]> {
+  const database = await openCheckpoints(context.store)
+  const found = findUnfinished(database, { ...event, key: keyOf(event) })
+  if (!found) return []
+  return await withTree(context, found.root, async (tree) => {
+    await endCall(tree, found.id, true)
+    const call = findCall(tree, found.id)
+    return (call ? changesOf(tree, call) : []).filter((change) => isLostForGood(tree, change))
+  })
+}
+
+/** At a turn's edge, a call that is still open will most likely send no result. */
+export async function giveUpOnCalls(event: HookEvent, context: CheckpointContext): Promise<void> {
+  for (const { id, root } of findRunning(await openCheckpoints(context.store), event)) {
+    await withTree(context, root, (tree) => endCall(tree, id, false))
+  }
+}
+
+/** A checkpoint at which no call ends. What it finds was done by the user or in the background. */
+export async function catchUp(tree: Tree, scope: Scope): Promise<Checkpoint> {
+  for (const { id, at } of runningCalls(tree)) {
+    if (Date.now() - at > LONGEST_CALL_MS) await endCall(tree, id, false)
+  }
+  const afterSeq = latestSeq(tree)
+  const checkpoint = await takeCheckpoint(tree, scope, false)
+  if (latestSeq(tree) > afterSeq) {
+    const id = await openCall(tree, { kind: 'between', isWholeTree: true, paths: [], afterSeq })
+    await closeCall(tree, id, true)
+  }
+  return checkpoint
+}
+
+export async function endCall(tree: Tree, id: number, isFinished: boolean): Promise<void> {
+  const call = findCall(tree, id)
+  if (!call) return
+  await takeCheckpoint(tree, call, true)
+  await closeCall(tree, id, isFinished)
+}
+
+/** A file that is rewritten all the time, such as a large database, is not told of at each call. */
+function isLostForGood({ database }: Tree, change: Change): boolean {
+  const { before, after } = change
+  if (!before || after || isRefChange(change)) return false
+  return omissionOf(before) !== 'generated' && !hasCopy(database, before)
+}
+
+/** Where the host gives a call no id, its result is known by who ran what. */
+function keyOf({ tool, agent }: ToolEvent): string {
+  const call = JSON.stringify([agent?.id, tool.name, tool.command, tool.paths])
+  return tool.id ?? createHash('sha256').update(call).digest('hex')
+}
