@@ -113,6 +113,7 @@ function readJson(path: string): Record<string, unknown> {
 /** The server and the database's name, whoever logs in. */
 export function databaseOf(url: unknown): string | undefined {
   if (typeof url !== 'string' || !URL.canParse(url)) return undefined
-  const { host, pathname } = new URL(url)
-  return `${host}${pathname}`
+  const { host, pathname, searchParams } = new URL(url)
+  const overrides = ['host', 'port', 'dbname'].map((name) => searchParams.get(name))
+  return [host, pathname, ...overrides].join(' ')
 }
