@@ -168,6 +168,10 @@ test('what has no copy is said, and is never replaced', async () => {
   const script = `head -c 20000 /dev/zero > video.bin; mkdir data node_modules; touch node_modules/x
     for n in $(seq 1001); do echo $n > data/$n; done`
   const { agent, undo, read } = await atWork({ config, script })
+  await agent.make('true')
+  expect((await undo('--list')).stdout).toMatch(
+    /Not copied:\s+data +because.*\s+video.bin +because/,
+  )
   const answer = await agent.make(`rm -r video.bin data node_modules
     head -c 20000 /dev/zero > src/a.ts`)
   expect(answer.message).toMatch(/no copy of (data, video\.bin|video\.bin, data),/)

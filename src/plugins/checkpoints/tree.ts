@@ -102,6 +102,13 @@ export class Tree {
     return this.#select('path > ? AND path < ?', ...this.rangeBelow(folder))
   }
 
+  /** What is inside the root, and has no copy. */
+  uncopied(): [string, Known][] {
+    return this.#select(
+      "NOT isOutside AND content != '' AND content NOT IN (SELECT content FROM copies)",
+    )
+  }
+
   /** The stored paths that lie below a folder sort between these two. */
   rangeBelow(folder: string): [string, string] {
     const start = this.toStored(folder)

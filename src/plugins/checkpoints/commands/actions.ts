@@ -22,7 +22,7 @@ import { carryOutUndo, previewUndo, type Undone } from '../undo/index.ts'
 import { isChosen, netChangesOf } from '../undo/plan.ts'
 import { type CallView, viewCall, viewUndo } from '../undo/view.ts'
 import { isFolder, whyNoCopy } from '../version.ts'
-import { printCalls, printUndo } from './print.ts'
+import { printCalls, printUncopied, printUndo } from './print.ts'
 
 interface Options extends ListOptions {
   list?: boolean
@@ -84,8 +84,9 @@ function list(tree: Tree, { paths }: Choice, { all, limit, json }: Options): voi
     if (changes.some((change) => isChosen(change, paths))) views.push(viewCall(tree, call, changes))
     if (views.length === limit) break
   }
-  if (json) printJson(views)
-  else printCalls(views)
+  if (json) return printJson(views)
+  printCalls(views)
+  printUncopied(tree)
 }
 
 function printOldText(tree: Tree, choice: Choice): void {

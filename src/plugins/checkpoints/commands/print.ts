@@ -3,9 +3,12 @@ import { clip, count, listing, oneLine } from '../../../core/text.ts'
 import { HOSTS } from '../../../hosts/index.ts'
 import { quoteIfNeeded } from '../../../system/quote.ts'
 import { ago, columns, paint, print } from '../../../terminal/output.ts'
+import type { Tree } from '../tree.ts'
 import type { CallView, UndoView } from '../undo/view.ts'
+import { skipOf, whyNoCopy } from '../version.ts'
 
 const MOST_LINES = 40
+const MOST_UNCOPIED = 5
 const LONGEST_CALL = 50
 const COLOURS = { restore: 'green', revert: 'yellow', remove: 'red' } as const
 
@@ -18,6 +21,15 @@ export function printCalls(calls: readonly CallView[]): void {
     oneLine(listing([...call.files, ...call.refs])) + paint('dim', noteOn(call)),
   ])
   print(...(rows.length > 0 ? columns(rows) : ['No call has changed a file here.']))
+}
+
+/** Leaves out what nobody expects a copy of. */
+export function printUncopied(tree: Tree): void {
+  const rows = tree
+    .uncopied()
+    .filter(([, version]) => !['generated', 'history', 'off'].includes(skipOf(version) ?? ''))
+    .map(([path, version]) => [oneLine(tree.toStored(path)), `because ${whyNoCopy(version)}`])
+  if (rows.length > 0) print('', 'Not copied:', ...shortened(columns(rows, '  '), MOST_UNCOPIED))
 }
 
 export function printUndo(view: UndoView): void {
@@ -65,8 +77,7 @@ function noteOn({ isUndone, isFinished }: CallView): string {
   return isFinished ? '' : ' (unfinished)'
 }
 
-function shortened(lines: readonly string[]): readonly string[] {
-  if (lines.length <= MOST_LINES) return lines
-  const more = (lines.length - MOST_LINES).toLocaleString('en-US')
-  return [...lines.slice(0, MOST_LINES), `  and ${more} more, which --json lists`]
+function shortened(lines: readonly string[], most = MOST_LINES): readonly string[] {
+  if (lines.length <= most) return lines
+  return [...lines.slice(0, most), `  and ${(lines.length - most).toLocaleString('en-US')} more`]
 }
