@@ -184,7 +184,8 @@ test('what has no copy is said, and is never replaced', async () => {
 test('branches and stashes come back by the commands that it gives', async () => {
   const script = `git switch -qc topic; git commit -qm Topic --allow-empty; git switch -q main
     echo edit > src/a.ts; git stash -q`
-  const { agent, json } = await atWork({ script })
+  const { agent, json, read } = await atWork({ script })
+  await agent.write('src/b.ts', 'earlier')
   const refs = () => agent.sh('git for-each-ref')
   const before = refs()
   await agent.make('git branch -D topic; git stash drop; git commit -qm More --allow-empty')
@@ -192,6 +193,8 @@ test('branches and stashes come back by the commands that it gives', async () =>
   expect(git).toHaveLength(3)
   agent.sh(git.join('\n'))
   expect(refs()).toBe(before)
+  await json('--yes')
+  expect(read('src/b.ts')).toBe('two\n')
 })
 
 test('the copies stay within their size, and the latest call can still be undone', async () => {

@@ -13,6 +13,7 @@ import { refuseInsideAgent } from '../../../terminal/own-terminal.ts'
 import { type Call, latestCalls, runningCalls } from '../calls.ts'
 import { hasCopy, readCopy } from '../copies.ts'
 import { catchUp } from '../follow.ts'
+import { captureRefs } from '../refs.ts'
 import { withoutLinksAbove } from '../scope.ts'
 import { CHECKPOINTS_TABLE } from '../settings.ts'
 import { openCheckpoints } from '../tables.ts'
@@ -73,6 +74,7 @@ async function findRoot({ store }: CheckpointContext): Promise<string | undefine
 /** No checkpoint has yet seen what happened after the last call, or in one that was cut off. */
 async function catchUpIfNeeded(tree: Tree, { all }: Options): Promise<void> {
   if (all) await catchUp(tree, { isWholeTree: true, paths: [] })
+  await captureRefs(tree)
   for (const call of runningCalls(tree)) await catchUp(tree, call)
 }
 
@@ -84,9 +86,9 @@ function list(tree: Tree, { paths }: Choice, { all, limit, json }: Options): voi
     if (changes.some((change) => isChosen(change, paths))) views.push(viewCall(tree, call, changes))
     if (views.length === limit) break
   }
-  if (json) return printJson(views)
-  printCalls(views)
-  printUncopied(tree)
+  if (json) printJson(views)
+  else printCalls(views)
+  if (!json) printUncopied(tree)
 }
 
 function printOldText(tree: Tree, choice: Choice): void {

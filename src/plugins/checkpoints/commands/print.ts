@@ -8,8 +8,10 @@ import type { CallView, UndoView } from '../undo/view.ts'
 import { skipOf, whyNoCopy } from '../version.ts'
 
 const MOST_LINES = 40
+const MOST_NAMED = 3
 const MOST_UNCOPIED = 5
 const LONGEST_CALL = 50
+const NOTHING_TO_DO = 'No file can be put back. `belay undo --list` has the numbers of other calls.'
 const COLOURS = { restore: 'green', revert: 'yellow', remove: 'red' } as const
 
 export function printCalls(calls: readonly CallView[]): void {
@@ -18,7 +20,7 @@ export function printCalls(calls: readonly CallView[]): void {
     paint('dim', new Date(call.at).toLocaleString('sv-SE')),
     whoMade(call),
     clip(oneLine(call.call), LONGEST_CALL),
-    oneLine(listing([...call.files, ...call.refs])) + paint('dim', noteOn(call)),
+    oneLine(listing([...call.files, ...call.refs], true, MOST_NAMED)) + paint('dim', noteOn(call)),
   ])
   print(...(rows.length > 0 ? columns(rows) : ['No call has changed a file here.']))
 }
@@ -49,7 +51,7 @@ export function printUndo(view: UndoView): void {
     print('', 'Belay does not write to your repository. To put its branches and stashes back, run:')
     print(...shortened(git.map((line) => `  ${oneLine(line)}`)))
   }
-  if (changes.length === 0) print('', 'No file is to be changed.')
+  if (changes.length === 0) print('', NOTHING_TO_DO)
   else if (isDone)
     print('', `Undone: ${count(rows.length, 'file')}. \`belay undo ${id}\` takes this back.`)
 }

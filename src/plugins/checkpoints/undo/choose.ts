@@ -4,7 +4,7 @@ import type { SessionEntry } from '../../../core/sessions.ts'
 import { findCallEntry, openRecord } from '../../../sessions/index.ts'
 import { type Call, findCall, isUndone, latestCalls } from '../calls.ts'
 import { isSameSession } from '../claims.ts'
-import { isRefChange } from '../refs.ts'
+import { isRefChange, refNameOf, refsOf } from '../refs.ts'
 import type { Tree } from '../tree.ts'
 import { skipOf } from '../version.ts'
 import { isChosen, type NetChange, netChangesOf } from './plan.ts'
@@ -44,17 +44,17 @@ function latestUndoable(tree: Tree, paths: readonly string[]): Call {
   for (const call of latestCalls(tree)) {
     if (call.kind !== 'agent' || isUndone(tree, call)) continue
     const changes = notableChanges(tree, call).filter((change) => isChosen(change, paths))
-    if (changes.some((change) => isWorthUndoing(change, paths.length > 0))) return call
+    if (changes.some((change) => isWorthUndoing(tree, change, paths.length > 0))) return call
   }
   const what = paths.length > 0 ? 'that path' : 'a file here'
   throw new UserError(`No call that is left to undo has changed ${what}. ${SEE_LIST}`)
 }
 
 /** A commit, or an edit during a call that never ran, must not hide the call before it. */
-function isWorthUndoing(change: NetChange, isNamed: boolean): boolean {
+function isWorthUndoing(tree: Tree, change: NetChange, isNamed: boolean): boolean {
   const { after, isCertain } = change
-  if (!after) return true
-  return !isRefChange(change) && (isCertain || isNamed)
+  if (isRefChange(change)) return !after && !(refNameOf(tree, change.path) in refsOf(tree))
+  return !after || isCertain || isNamed
 }
 
 function turnOf(tree: Tree, call: Call): Call[] {
