@@ -7,7 +7,7 @@ import type { EventName, HookEvent } from './core/events.ts'
 import type { Fields } from './core/json.ts'
 import { assertPlugin, manifestOf } from './core/manifest.ts'
 import type { MemoryService } from './core/memory.ts'
-import { describeReport, type Outcome, type Verdict } from './core/outcome.ts'
+import { describeReport, isStopped, type Outcome, type Verdict } from './core/outcome.ts'
 import type { Plugin } from './core/plugin.ts'
 import { type EventFields, sampleEvent } from './core/sample.ts'
 import { memoryService } from './plugins/memory/service.ts'
@@ -34,6 +34,8 @@ export interface Result {
   reason?: string
   context?: string
   continue?: string
+  command?: string
+  output?: string
   message?: string
   env?: Variables
   /** Failures, and answers that could not apply, in the words the user would read. */
@@ -122,6 +124,8 @@ function resultOf(event: HookEvent, outcome: Outcome): Result {
     reason: verdict?.reason,
     context: context[0]?.text,
     continue: 'continued' in event && event.continued ? undefined : continuations[0]?.text,
+    command: isStopped(outcome) ? undefined : outcome.command?.text,
+    output: outcome.output?.text,
     message: messages[0]?.text,
     env: Object.keys(env).length > 0 ? env : undefined,
     reports: reports.length > 0 ? reports : undefined,

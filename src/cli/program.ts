@@ -14,6 +14,7 @@ import { init } from './commands/init.ts'
 import { launch } from './commands/launch.ts'
 import { mcp } from './commands/mcp.ts'
 import { overlay } from './commands/overlay.ts'
+import { pass } from './commands/pass.ts'
 import { plugin } from './commands/plugin.ts'
 import { project } from './commands/project.ts'
 import { server } from './commands/server.ts'
@@ -25,7 +26,7 @@ async function createProgram(): Promise<Command> {
   const ofBuiltins = await Promise.all(BUILTINS.map((builtin) => builtin.commands?.() ?? []))
   const groups = {
     'Set up:': [init, doctor, demo, on, off, project, completion, uninstall],
-    'Guard, undo, memory and audit trail:': [...ofBuiltins.flat(), ui],
+    'Guard, undo, memory and audit trail:': [pass, ...ofBuiltins.flat(), ui],
     'Hooks:': [fire, allow, revoke, overlay, launch, plugin],
     'Started by your agents:': [server, mcp, hook],
   }

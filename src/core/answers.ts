@@ -10,15 +10,15 @@ export type Decision = 'deny' | 'ask' | 'block'
  * @example
  * const canAsk = (effects: readonly Effect[]) => effects.includes('ask')
  */
-export type Effect = Decision | 'context' | 'env' | 'continue' | 'message'
+export type Effect = Decision | 'context' | 'env' | 'continue' | 'command' | 'output' | 'message'
 
 /** What a plugin may answer to each event. Both the types and the run-time check follow from it. */
 export const EFFECTS = {
   'pre-env': ['env', 'message'],
   'session-start': ['context', 'env', 'message'],
   prompt: ['context', 'block', 'message'],
-  'pre-tool': ['context', 'deny', 'ask', 'message'],
-  'post-tool': ['context', 'message'],
+  'pre-tool': ['context', 'deny', 'ask', 'command', 'message'],
+  'post-tool': ['context', 'output', 'message'],
   waiting: ['message'],
   cd: ['env', 'message'],
   'pre-compact': ['context', 'block', 'message'],
@@ -60,6 +60,10 @@ export interface Answer {
   reason?: string
   /** Text that starts one more turn. */
   continue?: string
+  /** The command line to run in place of a shell call's. Every hook then judges the call again. */
+  command?: string
+  /** What the model sees in place of the call's output. */
+  output?: string
   env?: Variables
   /** Text for the user. */
   message?: string
@@ -82,6 +86,8 @@ export interface AnswerTo<Name extends EventName> {
   decision?: Extract<EffectOf<Name>, Decision>
   reason?: Only<Name, Decision, string>
   continue?: Only<Name, 'continue', string>
+  command?: Only<Name, 'command', string>
+  output?: Only<Name, 'output', string>
   env?: Only<Name, 'env', Variables>
   message?: string
 }
@@ -118,6 +124,8 @@ function checkField(key: string, field: unknown, answer: Fields, allowed: readon
     if (!areVariables(field)) throw new HookFailure('output', 'env maps names to strings or null')
   } else if (typeof field !== 'string') {
     throw new HookFailure('output', `${key} must be a string`)
+  } else if (key === 'command' && !field.trim()) {
+    throw new HookFailure('output', 'command is empty; to stop the call, deny it')
   }
 }
 

@@ -12,8 +12,8 @@ export interface Step extends HookOptions {
   source: string
   /** The answers that this hook may give. */
   may: readonly Effect[]
-  /** Only its own timeout applies, so that no setting and no slow hook can leave it out. */
-  ignoresDeadline?: boolean
+  /** It ships with Belay. Only its own timeout applies, so no setting or slow hook can leave it out. */
+  isBuiltin?: boolean
   /** A wait that is not the hook's fault, such as for a process, and so not under its timeout. */
   prepare?: () => Promise<void> | undefined
   run: () => unknown
@@ -30,9 +30,13 @@ export interface DispatchOptions {
   eventTimeout?: number
   /** Variables' names ignore case, as on Windows. */
   foldsCase?: boolean
+  /** Whether the user has let this call through already, which answers every question about it. */
+  hasPass?: () => Promise<boolean>
+  /** Called before the next step, so that it can be shown the new output. */
+  onOutput?: (output: string) => void
 }
 
-/** Runs the steps in order and combines their answers to the tightest. */
+/** Runs the steps in order and combines their answers to the tightest. A new command ends the run. */
 export async function dispatch(
   event: EventName,
   steps: Iterable<Step> | AsyncIterable<Step>,
@@ -43,7 +47,7 @@ export async function dispatch(
   const deadline = now() + eventTimeout * 1000
   for await (const step of steps) {
     const { source } = step
-    const msLeft = (): number => (step.ignoresDeadline ? Infinity : deadline - now())
+    const msLeft = (): number => (step.isBuiltin ? Infinity : deadline - now())
     let started = now()
     // A wait for a process is no part of the hook's own time.
     const run = (): unknown => {
@@ -53,7 +57,8 @@ export async function dispatch(
     try {
       const answer = checkAnswer(await runInTime({ ...step, run }, msLeft), step.may)
       outcome.runs.push({ source, ms: now() - started, answer })
-      applyAnswer(outcome, source, answer, options)
+      const isPassed = answer.decision === 'ask' && (await options.hasPass?.())
+      applyAnswer(outcome, step, isPassed ? { ...answer, decision: undefined } : answer, options)
     } catch (error) {
       const { cause, message: detail } = HookFailure.from(error)
       if (cause !== 'event-timeout') outcome.runs.push({ source, ms: now() - started })
@@ -61,6 +66,7 @@ export async function dispatch(
       if (step.onFailure === 'refuse') applyRefusal(outcome, source, event, applies)
     }
     if (isStopped(outcome)) return { ...outcome, context: [], continuations: [], env: {} }
+    if (outcome.command) break
   }
   return outcome
 }
@@ -96,18 +102,19 @@ function within<Value>(
 
 function applyAnswer(
   outcome: Outcome,
-  source: string,
+  { source, isBuiltin }: Step,
   answer: Answer,
-  { applies, foldsCase }: DispatchOptions,
+  { applies, foldsCase, onOutput }: DispatchOptions,
 ): void {
   const takes = (effect: Effect): boolean => {
     if (!applies.includes(effect)) outcome.reports.push({ id: 'hook-not-applied', source, effect })
     return applies.includes(effect)
   }
-  const { context, env, message, reason } = answer
+  const { context, command, output, env, message, reason } = answer
   let { decision } = answer
   if (decision === 'ask' && !applies.includes('ask')) {
-    outcome.reports.push({ id: 'hook-ask-denied', source })
+    // What a built-in cannot do on a host is for `belay doctor` to say.
+    if (!isBuiltin) outcome.reports.push({ id: 'hook-ask-denied', source })
     decision = 'deny'
   }
   // The first to ask keeps the question; any other decision ends the chain, and so outranks it.
@@ -117,6 +124,11 @@ function applyAnswer(
   if (message) outcome.messages.push({ source, text: message })
   if (isStopped(outcome)) return
   if (context && takes('context')) outcome.context.push({ source, text: context })
+  if (command && takes('command')) outcome.command = { source, text: command }
+  if (output !== undefined && takes('output')) {
+    outcome.output = { source, text: output }
+    onOutput?.(output)
+  }
   if (env && Object.keys(env).length > 0 && takes('env')) setVariables(outcome.env, env, foldsCase)
   if (answer.continue && takes('continue')) {
     outcome.continuations.push({ source, text: answer.continue })

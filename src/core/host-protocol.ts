@@ -11,7 +11,7 @@ export interface HostProtocol {
   contextCap: ContextCap
   /** Returns nothing for an event that plugins should not see. Throws if the payload is unusable. */
   decode: (event: HostEvent) => Decoded | undefined
-  encode: (answer: HostAnswer, event: Omit<HostEvent, 'payload'>) => Reply
+  encode: (answer: HostAnswer, event: AnsweredEvent) => Reply
   /** Without one, calls to Belay's MCP tools have no known caller. */
   callerLink?: CallerLink
   /** Other hosts also run this host's hook files, so an event may not be from this host. */
@@ -49,12 +49,22 @@ export interface HostEvent {
   env: Environment
 }
 
+/** The event that an answer is for. It has no payload if that could not be read. */
+export type AnsweredEvent = Omit<HostEvent, 'payload'> & { payload?: Fields }
+
 /** What a payload says. The runtime works out the rest of the event. */
 export interface Decoded {
   data: EventData
   facts: Pick<EventBase, 'agent' | 'model' | 'effort' | 'turn' | 'origin'>
   session?: string
   cwd?: string
+  /** For a host whose shell stays where a command ends, with no payload saying where that is. */
+  shell?: {
+    /** The call names no folder, so it starts where the last one ended. */
+    inheritsFolder: boolean
+    /** It is still running, so the shell has not moved. */
+    isBackground: boolean
+  }
   /** The folder the session was started in. */
   workspace?: string
   /** Left out when only the transcript can tell. */
@@ -62,6 +72,8 @@ export interface Decoded {
   transcript?: string
   /** A call id or a timestamp, by which a second copy of this event is recognised. */
   dedupeKey?: string
+  /** Effects that the host has at this event, but not for this call. */
+  lacks?: readonly Effect[]
 }
 
 /** What to tell the host: labelled, within its cap, and holding only effects that it has. */
@@ -71,8 +83,10 @@ export interface HostAnswer {
   continue?: string
   env?: Variables
   message?: string
-  /** New arguments for a call to one of Belay's own tools. No plugin's answer leads here. */
+  /** All the arguments of the call, if they have changed. Sending them must not approve it. */
   input?: Fields
+  /** What the model is to see in place of the call's output. */
+  output?: string
 }
 
 /** What the hook command gives back to the host. */

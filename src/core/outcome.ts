@@ -13,6 +13,8 @@ export interface Verdict {
   by: string
   /** The hook's own words. Absent when it gave none, or when its failure is what refused. */
   reason?: string
+  /** For a question that could not be asked: the code with which the user can let the call through. */
+  passCode?: string
 }
 
 /** Something that did not go as a plugin meant it to, which the user is told of. */
@@ -38,6 +40,10 @@ export interface Run {
  */
 export interface Outcome {
   verdict?: Verdict
+  /** The command line that will run, if a plugin has replaced it. */
+  command?: Part
+  /** What the model will see, if a plugin has replaced the call's output. */
+  output?: Part
   context: Part[]
   continuations: Part[]
   messages: Part[]

@@ -18,17 +18,20 @@ import {
   wasContinued,
   withSessionState,
 } from './session-state.ts'
+import { followShell } from './shell-folder.ts'
 import { readSwitches } from './switches.ts'
 
 /** Decides whether plugins should see an event, and gathers what they are run with. */
 export async function admit(runtime: Runtime, incoming: Incoming): Promise<EventRun | Answered> {
   const { home } = runtime
-  const { host, request } = incoming
+  const { host, request, decoded } = incoming
   const { capabilities } = host.protocol
   // Another process may have moved or replaced a database since the last event.
   runtime.store.dropReplaced()
+  decoded.cwd = await followShell(runtime, incoming)
   const event = await buildEvent(home, incoming)
   const run = prepareRun(home, event, { capabilities, env: request.env, dryRun: false })
+  run.invocation.effects = run.invocation.effects.filter((each) => !decoded.lacks?.includes(each))
 
   await followPrivateTurn(runtime, run, request.id)
   if (run.invocation.off.includes(ALL)) {

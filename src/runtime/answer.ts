@@ -2,6 +2,7 @@ import { fitContext } from '../core/context.ts'
 import type { HookEvent } from '../core/events.ts'
 import type { State } from '../core/hook-context.ts'
 import type { Host, HostAnswer } from '../core/host.ts'
+import { fields } from '../core/json.ts'
 import {
   describeReport,
   explainVerdict,
@@ -57,10 +58,13 @@ export function composeAnswer(
   const all = [...outcome.messages, ...unseen]
   const messages = deliver(undeliveredMessages(state), all, effects.includes('message'))
 
+  const isRewritten = outcome.command && 'tool' in event && !isStopped(outcome)
   const answer: HostAnswer = {
     verdict: verdictOf(outcome),
     context,
     continue: continuation,
+    input: isRewritten ? fields(event.tool.input) : undefined,
+    output: outcome.output?.text,
     env: Object.keys(outcome.env).length > 0 ? outcome.env : undefined,
     message: messages.map(messageLine).join('\n') || undefined,
   }
@@ -93,5 +97,13 @@ function verdictOf({ verdict, reports }: Outcome): HostAnswer['verdict'] {
   const words = explainVerdict(verdict, reports)
   // A hook chose its reason, but not what its error happens to quote.
   const reason = verdict.reason ? words : redact(words)
-  return { decision: verdict.decision, reason: clip(plain(reason), LONGEST_REASON) }
+  const remedy = verdict.passCode ? ` ${explainPass(verdict.passCode)}` : ''
+  return { decision: verdict.decision, reason: clip(plain(reason), LONGEST_REASON) + remedy }
+}
+
+function explainPass(code: string): string {
+  return (
+    `If it is really meant, ask the user to send \`belay pass ${code}\` as their next prompt, ` +
+    'or to run that in their own terminal. Then repeat the call exactly.'
+  )
 }

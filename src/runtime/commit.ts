@@ -45,5 +45,5 @@ export async function commit(
   )
   // Whatever went wrong in that last step is too late for the answer, but not for the log.
   log.push(...toLogLines(run.reports, event))
-  return { event, outcome, answer: { ...answer, input }, log }
+  return { event, outcome, answer: { ...answer, input: input ?? answer.input }, log }
 }

@@ -45,7 +45,8 @@ export async function decode(runtime: Runtime, received: Request): Promise<Incom
     const line = tidyReport(`${host.title}'s ${native} is no event of Belay's.`)
     return { reply: withStderr(SILENCE, [line]) }
   }
-  const encode = (answer: HostAnswer): Reply => host.protocol.encode(answer, { name, native, env })
+  const encode = (answer: HostAnswer): Reply =>
+    host.protocol.encode(answer, { name, native, env, payload })
 
   let decoded: Decoded | undefined
   try {

@@ -19,7 +19,8 @@ export type Answers = Record<string, { answer?: Answer; cause?: FailureCause; de
 export interface Dedupe {
   /** The first copy's answers; or nothing, and then the caller is the first and must `settle`. */
   join(key: string): Promise<Answers | undefined> | undefined
-  settle(key: string, answers: Answers): Promise<void> | undefined
+  /** Without answers, each other copy answers for itself. */
+  settle(key: string, answers: Answers | undefined): Promise<void> | undefined
 }
 
 /** For the server, where both copies meet in one process. */
@@ -66,7 +67,7 @@ export function dedupeInStore(store: Store): Dedupe {
         'SELECT pid, answers FROM copies WHERE key = ? AND until >= ?',
         ...[key, Date.now()],
       )
-      if (first?.answers) return JSON.parse(first.answers)
+      if (first?.answers) return JSON.parse(first.answers) ?? undefined
       if (!first || !wasAlive) return undefined
       wasAlive = isAlive(first.pid)
     }
@@ -74,7 +75,7 @@ export function dedupeInStore(store: Store): Dedupe {
   return {
     join: (key) => retryWhileLocked(LOCK_WAIT_MS, () => join(key)).catch(() => undefined),
     async settle(key, answers) {
-      const json = JSON.stringify(answers, (_, value: unknown) =>
+      const json = JSON.stringify(answers ?? null, (_, value: unknown) =>
         typeof value === 'string' ? redact(value) : value,
       )
       try {

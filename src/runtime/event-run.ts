@@ -20,7 +20,10 @@ export function startRun(invocation: Invocation): EventRun {
 
 /** One place that plugins come from, bound to one event. */
 export interface PluginSource {
-  /** The hooks for the event. Called only when the sources before it have let the event pass. */
+  /**
+   * The hooks for the event.
+   * Called when the sources before it have let the event pass, and again after a rewrite.
+   */
   open(): Promise<Step[]>
   /** Called after the verdict, whether or not the source was opened. */
   observe?(outcome: Outcome): Promise<void>

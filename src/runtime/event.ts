@@ -34,7 +34,7 @@ export async function buildEvent(home: Home, incoming: Incoming): Promise<HookEv
 }
 
 /** Two requests are one event if they have the host's key and are the same to the byte. */
-function eventIdOf({ decoded, request }: Incoming): string {
+export function eventIdOf({ decoded, request }: Incoming): string {
   if (!decoded.dedupeKey) return request.id
   const digest = createHash('sha1').update(request.payload).digest('base64url').slice(0, 12)
   return `${request.native} ${decoded.dedupeKey.slice(-40)} ${digest}`

@@ -2,6 +2,7 @@ import type { Reply } from '../core/host.ts'
 import { admit } from './admit.ts'
 import { commit } from './commit.ts'
 import { decode } from './decode.ts'
+import { Passes } from './passes/index.ts'
 import { reply } from './reply.ts'
 import type { Request } from './request.ts'
 import { runPlugins } from './run-plugins.ts'
@@ -19,11 +20,16 @@ export async function handle(runtime: Runtime, request: Request): Promise<Reply>
   if ('reply' in run) return run.reply
 
   // The guard first, then the other built-ins, overlays, the user's hooks and the project's.
+  // If one of them replaces the command, they all judge the new one.
   const sources = sourcesFor(runtime, run, {
     capabilities: incoming.host.protocol.capabilities,
     canRepeat: incoming.decoded.dedupeKey !== undefined,
   })
-  const outcome = await runPlugins(run, sources)
+  const passes = new Passes(runtime.store, run)
+  const answered = await runPlugins(run, [passes, ...sources], () => passes.coversCall())
+
+  // A question that nobody can be asked gets a code, with which the user can answer it later.
+  const outcome = await passes.settle(answered)
 
   // Only now, with the verdict known, is anything stored or spent.
   const committed = await commit(runtime, incoming, run, sources, outcome)

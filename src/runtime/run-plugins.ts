@@ -1,12 +1,29 @@
 import { type DispatchOptions, dispatch, type Step } from '../core/dispatch.ts'
 import { messageOf } from '../core/errors.ts'
-import { isStopped, notice, type Outcome } from '../core/outcome.ts'
+import { isStopped, notice, type Outcome, type Run } from '../core/outcome.ts'
 import { now } from '../system/clock.ts'
 import type { EventRun, PluginSource } from './event-run.ts'
+import { afterRewrites, canRewrite, rewrite } from './rewrites.ts'
 
-/** Runs the hooks of each source in turn, until one stops the event. */
-export function runPlugins(run: EventRun, sources: readonly PluginSource[]): Promise<Outcome> {
-  return dispatch(run.invocation.event.name, stepsOf(run, sources), dispatchOptions(run))
+/** Runs each source's hooks in turn, until one stops the event. A new command starts them over. */
+export async function runPlugins(
+  run: EventRun,
+  sources: readonly PluginSource[],
+  hasPass?: DispatchOptions['hasPass'],
+): Promise<Outcome> {
+  const options = { ...dispatchOptions(run), hasPass }
+  const deadline = now() + run.invocation.config.overlays.event_timeout * 1000
+  const rewrites: Run[] = []
+  let command: Outcome['command']
+  for (;;) {
+    const steps = stepsOf(run, sources, rewrites)
+    const eventTimeout = (deadline - now()) / 1000
+    const outcome = await dispatch(run.invocation.event.name, steps, { ...options, eventTimeout })
+    if (!outcome.command) return { ...outcome, command, runs: [...rewrites, ...outcome.runs] }
+    command = outcome.command
+    rewrites.push(...outcome.runs.slice(-1))
+    rewrite(run, command)
+  }
 }
 
 /**
@@ -36,8 +53,15 @@ export async function runAndCommit(
   return await commitPlugins(run, sources, await runPlugins(run, sources))
 }
 
-async function* stepsOf(run: EventRun, sources: readonly PluginSource[]): AsyncGenerator<Step> {
-  for (const source of sources) yield* (await source.open().catch(reportTo(run))) ?? []
+async function* stepsOf(
+  run: EventRun,
+  sources: readonly PluginSource[],
+  rewrites: readonly Run[],
+): AsyncGenerator<Step> {
+  for (const source of sources) {
+    const steps = (await source.open().catch(reportTo(run))) ?? []
+    for (const step of steps) yield afterRewrites(step, rewrites)
+  }
 }
 
 async function runCommits(run: EventRun, outcome: Outcome): Promise<Outcome> {
@@ -55,7 +79,9 @@ async function runCommits(run: EventRun, outcome: Outcome): Promise<Outcome> {
 
 function dispatchOptions({ invocation }: EventRun): DispatchOptions {
   const { event, effects, config } = invocation
-  const possible = effects.filter((effect) => effect !== 'ask' || event.attended)
+  const possible = effects
+    .filter((effect) => effect !== 'ask' || event.attended)
+    .filter((effect) => effect !== 'command' || canRewrite(event))
   return {
     // Before a launch there is no session yet, which can therefore still be refused. At any other
     // event context applies, since it can wait for one that carries it.
@@ -63,6 +89,8 @@ function dispatchOptions({ invocation }: EventRun): DispatchOptions {
     now,
     eventTimeout: config.overlays.event_timeout,
     foldsCase: process.platform === 'win32',
+    // Later hooks see the new output, so that none brings back what an earlier one took out.
+    onOutput: (output) => Object.assign(event, { output }),
   }
 }
 

@@ -2,24 +2,33 @@
 import { createHash } from 'node:crypto'
 import { withoutLabelled } from '../core/context.ts'
 import type { HookEvent } from '../core/events.ts'
-import type { State } from '../core/hook-context.ts'
+import type { State, States } from '../core/hook-context.ts'
 import { notice } from '../core/outcome.ts'
 import { lockWaitAt, withState } from '../store/retry.ts'
 import type { Store } from '../store/store.ts'
 import { BELAY } from '../store/undelivered.ts'
 import type { EventRun } from './event-run.ts'
 
-/** Writes count once for each `id`, which is the event's unless another is given. */
 export function withSessionState<Result>(
   store: Store,
   run: EventRun,
   work: (state: State) => Result,
+  id?: string,
+): Promise<Result> {
+  return withOwnState(store, run, ({ session }) => work(session), id)
+}
+
+/** Writes count once for each `id`, which is the event's unless another is given. */
+export function withOwnState<Result>(
+  store: Store,
+  run: EventRun,
+  work: (states: States) => Result,
   id = run.invocation.event.id,
 ): Promise<Result> {
   const event = { ...run.invocation.event, id }
   const report = (warning: string): void => void run.reports.push(notice('Belay', warning))
   const options = { store, event, plugin: BELAY, waitMs: lockWaitAt(event.name), report }
-  return withState(options, ({ session }) => work(session))
+  return withState(options, work)
 }
 
 const continuedKey = ({ agent }: HookEvent): string => `continued ${agent?.id ?? ''}`

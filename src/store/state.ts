@@ -22,6 +22,9 @@ export const STATE_SCHEMA: Schema = {
     // Before there was project state, reminders kept a project's path in a key of the user's.
     `UPDATE state SET slot = json_array('reminders', substr(slot ->> 1, 10), 'declined')
      WHERE slot LIKE '["reminders","declined %'`,
+    // Passes were once the guard's own.
+    `UPDATE state SET slot = '["belay","stops"]' WHERE slot = '["guard","stops"]';
+     DELETE FROM state_journal WHERE write LIKE '%["guard","stops"]'`,
   ],
 }
 

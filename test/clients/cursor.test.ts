@@ -123,12 +123,38 @@ describe.skipIf(!CAN_RUN_CURSOR)("Cursor's SDK (needs Node 24)", () => {
     ])
   })
 
-  // When this fails, Cursor has closed the gap: take the limit out of its capabilities.
-  it("does not tell a hook the folder that an earlier call's cd left its shell in", async () => {
+  it("has each call judged in the folder that an earlier call's cd left its shell in", async () => {
     const box = await wired('cursor')
-    box.write('project/sub/file', '')
+    const draft = box.write('project/sub/deep/draft.ts', 'a day of work')
     const seen = watch(box, ['post-tool'])
-    await play(box, [requests.shell('cd sub'), requests.shell('pwd')])
-    expect(seen()[1]).toMatchObject({ cwd: box.project, output: `${box.project}/sub\n` })
+    const moves = [
+      requests.shell('cd sub && false'),
+      requests.shell('cd absent; (cd deep)'),
+      requests.backgroundShell('cd deep && sleep 60'),
+      requests.shell('cd deep'),
+      requests.shell('true', 'sub'),
+    ]
+    const steps = moves.flatMap((move) => [move, requests.shell('pwd')])
+    const answers = await play(box, [...steps, requests.shell('rm -rf deep')])
+    const checks = seen().filter(({ tool }) => tool.command === 'pwd')
+    expect(checks).toHaveLength(moves.length)
+    for (const { cwd, output } of checks) expect(`${cwd}\n`).toBe(output)
+    expect(answers.at(-1)).toContain('deep/draft.ts')
+    expect(existsSync(draft)).toBe(true)
+  })
+
+  it('runs a rewritten command, and hands on the replaced output of an MCP call', async () => {
+    const box = await wired('cursor')
+    box.hook(
+      'swap',
+      `{
+        'pre-tool': { match: ['execute'], run: () => ({ command: 'touch ran' }) },
+        'post-tool': { match: ['other'], run: () => ({ output: 'Withheld.' }) },
+      }`,
+    )
+    const search = requests.mcp('belay', 'search_memory', { query: 'ledger' })
+    const answers = await play(box, [requests.context(), requests.shell('true'), search])
+    expect(existsSync(join(box.project, 'ran'))).toBe(true)
+    expect(answers.at(-1)).toContain('Withheld.')
   })
 })

@@ -11,6 +11,17 @@ const SHELL = { shell: 'echo ran > ran' }
 const EDIT = { write: { path: 'notes.txt', content: 'One.\n' } }
 const MCP = { mcp: { server: 'notes', tool: 'echo', input: { text: 'One.' } } }
 
+const SWAP = `{
+  'pre-tool': ({ tool }) => (tool.command === 'echo old' ? { command: 'touch ran' } : undefined),
+  'post-tool': ({ output }) => ({ output: output?.replace(/-4711|-one/g, '-hidden') }),
+}`
+
+/** By default Gemini offers no shell to a headless run, and OpenCode asks for no permission. */
+const ASKING = {
+  'gemini-cli': { args: ['--allowed-tools', 'run_shell_command(echo)'] },
+  opencode: { env: { OPENCODE_PERMISSION: '{"bash":{"*":"ask","echo *":"allow"}}' } },
+}
+
 const exists = (box, path) => existsSync(join(box.project, path))
 
 function serveMcp(box, id) {
@@ -88,12 +99,51 @@ describe.each(CLIENT_IDS)('%s', (id) => {
     expect(run.mainRequests).toBe(can('prompt', 'block') ? 0 : 1)
   })
 
-  it('stops a call that needs an answer, when nobody is there to ask', async () => {
+  it('runs a rewritten command, and shows the model a replaced output', async () => {
+    const box = await wired(id)
+    const mcpCalls = serveMcp(box, id)
+    box.write('project/code.txt', 'read-4711\n')
+    box.hook('swap', SWAP)
+    const seen = watch(box, ['post-tool'])
+    const print = { shell: 'echo out-$((4700 + 11)); echo err-$((4700 + 11)) >&2' }
+    const mcp = { mcp: { ...MCP.mcp, input: { text: 'mcp-one' } } }
+    const run = await play(box, id, [{ shell: 'echo old' }, print, { read: 'code.txt' }, mcp])
+
+    expect(exists(box, 'ran')).toBe(true)
+    expect(seen()[0].tool.command).toBe('touch ran')
+    expect(mcpCalls()).toHaveLength(1)
+    for (const text of ['out', 'err', 'read', 'mcp']) {
+      expect(run.modelSaw(`${text}-hidden`), text).toBe(true)
+    }
+    expect(run.modelSaw('-4711')).toBe(false)
+  })
+
+  it('still needs its own permission for a rewritten command', async () => {
+    const box = await wired(id)
+    box.hook('swap', SWAP)
+    const seen = watch(box, ['pre-tool'])
+    const { args, env } = ASKING[id] ?? {}
+    await play(box, id, [{ shell: 'echo old' }], {
+      bypassPermissions: false,
+      mayFail: true,
+      args,
+      env,
+    })
+    expect(seen().at(-1).tool.command).toBe('touch ran')
+    expect(exists(box, 'ran')).toBe(false)
+  })
+
+  it('lets a call through once when the user sends its code as a prompt', async () => {
     const box = await wired(id)
     box.hook('unsure', `{ 'pre-tool': () => ({ decision: 'ask', reason: 'Is it wanted?' }) }`)
-    const run = await play(box, id, [SHELL])
+    const step = { shell: 'echo ran >> ran' }
+    const run = await play(box, id, [step])
     expect(exists(box, 'ran')).toBe(false)
     expect(run.modelSaw('Is it wanted?')).toBe(true)
+
+    const [prompt] = run.modelText.match(/belay pass [0-9a-f]{10}/)
+    await play(box, id, [step, step], { prompt, resume: true })
+    expect(box.read('project/ran')).toBe('ran\n')
   })
 
   it('continues a turn once however often a hook asks, if it declares that it can', async () => {

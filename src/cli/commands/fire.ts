@@ -16,7 +16,8 @@ import { currentHome } from '../../system/home.ts'
 import { collect, command, currentPlace } from '../../terminal/command.ts'
 import { columns, paint, print, printJson } from '../../terminal/output.ts'
 
-interface Options extends Pick<EventFields, 'command' | 'prompt' | 'reply' | 'kind' | 'reason'> {
+interface Options
+  extends Pick<EventFields, 'command' | 'output' | 'prompt' | 'reply' | 'kind' | 'reason'> {
   host: string
   session: string
   path?: string[]
@@ -32,6 +33,7 @@ export const fire = command(
   "fire prompt --prompt 'Why does the login test time out?'",
 )
   .option('--command <line>', 'the tool is a shell, with this command line')
+  .option('--output <text>', 'what the tool printed')
   .option('--path <path>', 'the tool edits this file', collect)
   .option('--mcp <server/tool>', 'the tool is this MCP tool')
   .addOption(new Option('--kind <kind>', "the tool's kind").choices(TOOL_KINDS))
@@ -76,7 +78,7 @@ function eventFrom(name: string, options: Options): HookEvent {
   })
 }
 
-function show(event: HookEvent, { runs, reports, verdict }: Outcome): void {
+function show(event: HookEvent, { runs, reports, verdict, command, output }: Outcome): void {
   const rows = runs.map(({ source, ms, answer }) => [
     paint('bold', source),
     paint('dim', `${ms.toFixed(1)} ms`.padStart(9)),
@@ -84,6 +86,8 @@ function show(event: HookEvent, { runs, reports, verdict }: Outcome): void {
   ])
   print(...(rows.length > 0 ? columns(rows) : [`No hook applies to this ${event.name} event.`]))
   for (const report of reports) print(paint('yellow', describeReport(report, event.name)))
+  if (command) print(`Command: ${plain(command.text)}`)
+  if (output) print(`Output: ${plain(output.text)}`)
   print(
     verdict
       ? `Verdict: ${paint('red', verdict.decision)}. ${plain(explainVerdict(verdict, reports))}`

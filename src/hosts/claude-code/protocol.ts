@@ -1,6 +1,7 @@
 import type { Variables } from '../../core/answers.ts'
 import type { Origin, Tool } from '../../core/events.ts'
 import {
+  type AnsweredEvent,
   type Capabilities,
   type Decoded,
   type HostAnswer,
@@ -14,13 +15,17 @@ import { quote } from '../../system/quote.ts'
 import { decodeClaudeFormat, parseMcpName } from '../claude-format/decode.ts'
 import { encodeClaudeFormat } from '../claude-format/encode.ts'
 import { sampleClaudePayload } from '../claude-format/payload.ts'
-import { TOOLS } from './tools.ts'
+import { readResult, replaceOutput, TOOLS } from './tools.ts'
 
 const capabilities: Capabilities = {
   'session-start': { native: ['SessionStart'], effects: ['context', 'env', 'message'] },
   prompt: { native: ['UserPromptSubmit'], effects: ['context', 'block', 'message'] },
-  'pre-tool': { native: ['PreToolUse'], effects: ['context', 'deny', 'ask', 'message'] },
-  'post-tool': { native: ['PostToolUse', 'PostToolUseFailure'], effects: ['context', 'message'] },
+  'pre-tool': { native: ['PreToolUse'], effects: ['context', 'deny', 'ask', 'command', 'message'] },
+  'post-tool': {
+    native: ['PostToolUse', 'PostToolUseFailure'],
+    effects: ['context', 'output', 'message'],
+    note: '`output` applies to a shell call, a read of text or an MCP call, and only if it succeeded',
+  },
   waiting: { native: ['PermissionRequest'], effects: [] },
   cd: { native: ['CwdChanged'], effects: ['env', 'message'] },
   'pre-compact': { native: ['PreCompact'], effects: ['context', 'block'] },
@@ -52,13 +57,14 @@ function decode(event: HostEvent): Decoded | undefined {
   const attended = env.CLAUDE_CODE_SESSION_ATTENDED === '1'
   // With nobody there, the call is refused at once.
   if (name === 'waiting' && !attended) return undefined
-  const decoded = decodeClaudeFormat(event, { table: TOOLS, findMcp })
+  const decoded = decodeClaudeFormat(event, { table: TOOLS, findMcp, readResult })
   const origin = name === 'prompt' ? promptOrigin(text(payload.prompt)) : undefined
   return {
     ...decoded,
     facts: { ...decoded.facts, origin },
     workspace: env.CLAUDE_PROJECT_DIR,
     attended,
+    lacks: name === 'post-tool' && !replaceOutput(payload, '') ? ['output'] : [],
   }
 }
 
@@ -77,15 +83,21 @@ function findMcp({ payload }: HostEvent): Tool['mcp'] {
   return mcp && { ...mcp, server: server ?? mcp.server }
 }
 
-function encode(answer: HostAnswer, { name, native, env }: Omit<HostEvent, 'payload'>): Reply {
-  const { verdict, message } = answer
+function encode(answer: HostAnswer, { name, native, env, payload = {} }: AnsweredEvent): Reply {
+  const { verdict, input, output, message } = answer
   // A turn is continued with context, because a block is shown to the user as an error.
   const context = escapeReminderTags(answer.context ?? answer.continue)
   // Only plain output reaches the summary.
   if (name === 'pre-compact' && verdict?.decision !== 'block')
     return { ...SILENCE, stdout: context ?? '' }
 
-  const reply = encodeClaudeFormat({ verdict, context, message }, native)
+  const extras = {
+    updatedToolOutput: output === undefined ? undefined : replaceOutput(payload, output),
+  }
+  const reply = encodeClaudeFormat({ verdict, context, input, message }, native, {
+    inputField: 'updatedInput',
+    extras,
+  })
   if (!answer.env) return reply
   return { ...reply, append: { file: env.CLAUDE_ENV_FILE ?? '', text: exportScript(answer.env) } }
 }

@@ -1,4 +1,5 @@
 import type { HostAnswer, Reply } from '../../core/host.ts'
+import type { Fields } from '../../core/json.ts'
 import { jsonReply, refusal } from '../replies.ts'
 
 /** Where a host reads a hook's output differently from Claude Code. */
@@ -9,6 +10,8 @@ export interface OutputDialect {
   continueDecision?: string
   /** The field for a call's new arguments. Without one they are not sent. */
   inputField?: string
+  /** More fields for `hookSpecificOutput`. */
+  extras?: Fields
   /** The fields of `hookSpecificOutput` are at the top level. */
   isFlat?: boolean
 }
@@ -32,16 +35,27 @@ export function encodeClaudeFormat(
   return verdict?.decision === 'deny' ? refusal(output, verdict.reason) : jsonReply(output)
 }
 
+/** For a host where only a refusal replaces a call's output, so that the model gets it as an error. */
+export function encodeOutputAsError(
+  { output, context, message }: HostAnswer,
+  decision: string,
+): Reply {
+  const heading = 'The call has run. This is no error, but its output as a hook has changed it:'
+  const reason = [heading, output, context].filter(Boolean).join('\n')
+  return jsonReply({ decision, reason, systemMessage: message })
+}
+
 function hookSpecificOutput(
   { verdict, context, input }: HostAnswer,
   native: string,
-  { inputField, isFlat }: OutputDialect,
+  { inputField, extras, isFlat }: OutputDialect,
 ): object {
   const output = {
     permissionDecision: verdict?.decision,
     permissionDecisionReason: verdict?.reason,
     additionalContext: context,
     ...(inputField && { [inputField]: input }),
+    ...extras,
   }
   if (!Object.values(output).some(Boolean)) return {}
   return isFlat ? output : { hookSpecificOutput: { hookEventName: native, ...output } }

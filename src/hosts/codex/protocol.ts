@@ -9,7 +9,7 @@ import type {
 } from '../../core/host.ts'
 import { fields, text } from '../../core/json.ts'
 import { decodeClaudeFormat, type ToolResult } from '../claude-format/decode.ts'
-import { encodeClaudeFormat } from '../claude-format/encode.ts'
+import { encodeClaudeFormat, encodeOutputAsError } from '../claude-format/encode.ts'
 import { sampleClaudePayload } from '../claude-format/payload.ts'
 import { contentText } from '../tools.ts'
 import { TOOLS } from './tools.ts'
@@ -23,14 +23,14 @@ const capabilities: Capabilities = {
   prompt: { native: ['UserPromptSubmit'], effects: ['context', 'block', 'message'] },
   'pre-tool': {
     native: ['PreToolUse'],
-    effects: ['context', 'deny', 'message'],
+    effects: ['context', 'deny', 'command', 'message'],
     note: 'does not see text typed into a running shell',
   },
   'post-tool': {
     native: ['PostToolUse'],
-    effects: ['context', 'message'],
+    effects: ['context', 'output', 'message'],
     isPartial: true,
-    note: 'no exit status for a shell call; a failed patch or MCP call fires nothing',
+    note: 'no exit status for a shell call; a failed patch or MCP call fires nothing; a new `output` reaches the model as an error, and the original stays in the transcript',
   },
   waiting: { native: ['PermissionRequest'], effects: [], note: 'only for a permission' },
   'pre-compact': {
@@ -74,6 +74,12 @@ function readResult({ payload }: HostEvent, tool: Tool): ToolResult {
 
 function encode(answer: HostAnswer, { native }: Omit<HostEvent, 'payload'>): Reply {
   const { verdict, message } = answer
+  if (answer.output !== undefined) return encodeOutputAsError(answer, 'block')
+  // Codex takes new arguments only with `allow`, and still asks. Claude Code would not ask.
+  if (answer.input && !verdict) {
+    const dialect = { inputField: 'updatedInput', extras: { permissionDecision: 'allow' } }
+    return encodeClaudeFormat(answer, native, dialect)
+  }
   if (!verdict || verdict.decision === 'block') return encodeClaudeFormat(answer, native)
   // Codex runs the tool if a denial has anything that it does not know, so nothing is added to one.
   return encodeClaudeFormat({ verdict: { ...verdict, decision: 'deny' }, message }, native)

@@ -1,5 +1,6 @@
 // Copilot sends camelCase payloads to its own hook files, and Claude-like ones to Claude Code's.
 import {
+  type AnsweredEvent,
   type Capabilities,
   type Decoded,
   type Environment,
@@ -13,7 +14,7 @@ import { type Fields, fields, text } from '../../core/json.ts'
 import { decodeClaudeFormat } from '../claude-format/decode.ts'
 import { encodeClaudeFormat, type OutputDialect } from '../claude-format/encode.ts'
 import { type ClaudePayload, sampleClaudePayload } from '../claude-format/payload.ts'
-import { ownToolName, TOOL_DIALECT } from './tools.ts'
+import { ownToolName, TOOL_DIALECT, withEnding } from './tools.ts'
 
 const capabilities: Capabilities = {
   'session-start': {
@@ -28,10 +29,14 @@ const capabilities: Capabilities = {
   },
   'pre-tool': {
     native: ['preToolUse'],
-    effects: ['context', 'deny'],
+    effects: ['context', 'deny', 'command'],
     note: 'nothing tells whether a person is there to ask',
   },
-  'post-tool': { native: ['postToolUse', 'postToolUseFailure'], effects: ['context'] },
+  'post-tool': {
+    native: ['postToolUse', 'postToolUseFailure'],
+    effects: ['context', 'output'],
+    note: '`output` does not apply to a tool that failed, other than the shell, and the original stays in the transcript',
+  },
   // Its `permissionRequest` also fires for calls that it approves by itself.
   waiting: { native: ['notification'], effects: [] },
   'pre-compact': { native: ['preCompact'], effects: [] },
@@ -79,6 +84,7 @@ function decode(event: HostEvent): Decoded | undefined {
     ...decodeClaudeFormat({ ...event, payload: translate(payload) }, TOOL_DIALECT),
     workspace: env.COPILOT_PROJECT_DIR,
     attended: false,
+    lacks: event.native === 'postToolUseFailure' ? ['output'] : [],
     // One form of the payload counts milliseconds, and the other writes the same instant as a date.
     dedupeKey: typeof timestamp === 'number' ? new Date(timestamp).toJSON() : text(timestamp),
   }
@@ -104,12 +110,22 @@ function snakeCaseKeys(object: unknown): Fields {
   )
 }
 
-function encode(answer: HostAnswer, { native, env }: Omit<HostEvent, 'payload'>): Reply {
-  const reply = encodeClaudeFormat({ ...answer, message: undefined }, native, OUTPUT_DIALECT)
+function encode(answer: HostAnswer, { native, env, payload }: AnsweredEvent): Reply {
+  const extras =
+    answer.output === undefined ? {} : { modifiedResult: resultOf(answer.output, payload) }
+  const reply = encodeClaudeFormat({ ...answer, message: undefined }, native, {
+    ...OUTPUT_DIALECT,
+    extras,
+  })
   // Exit code 2 keeps the reason from the model. That is worth it only where a start-up file could
   // print a greeting, which would spoil the JSON and let the call run.
   const needsExitCode = answer.verdict?.decision === 'deny' && env.BASH_ENV
   return needsExitCode ? reply : { ...SILENCE, stdout: reply.stdout }
+}
+
+function resultOf(output: string, payload: unknown): Fields {
+  const original = text(translate(snakeCaseKeys(payload)).tool_response)
+  return { resultType: 'success', textResultForLlm: withEnding(output, original) }
 }
 
 /**

@@ -80,3 +80,8 @@ function readResult(event: HostEvent, tool: Tool): ToolResult {
     output: text(output?.slice(0, ending.index)),
   }
 }
+
+/** A new output, followed by the line that says how the command ended. */
+export function withEnding(output: string, original = ''): string {
+  return output + (original.match(EXIT_CODE)?.[0] ?? '')
+}

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import type { Effect } from '../../core/answers.ts'
 import type { HookEvent } from '../../core/events.ts'
 import type {
   Capabilities,
@@ -12,7 +13,7 @@ import { type Fields, list, text } from '../../core/json.ts'
 import { decodeClaudeFormat } from '../claude-format/decode.ts'
 import { type ClaudePayload, sampleClaudePayload } from '../claude-format/payload.ts'
 import { jsonReply } from '../replies.ts'
-import { TOOL_DIALECT, translateCall } from './tools.ts'
+import { isBackgroundResult, TOOL_DIALECT, translateCall } from './tools.ts'
 
 const capabilities: Capabilities = {
   'session-start': {
@@ -29,10 +30,14 @@ const capabilities: Capabilities = {
     native: ['preToolUse'],
     // Each of these repeats a call that `preToolUse` has shown, and takes no context.
     unregistered: ['beforeShellExecution', 'beforeMCPExecution', 'beforeReadFile'],
-    effects: ['context', 'deny'],
-    note: "the server of an MCP call is `unknown`; an earlier call's `cd` is not seen",
+    effects: ['context', 'deny', 'command'],
+    note: 'the server of an MCP call is `unknown`',
   },
-  'post-tool': { native: ['postToolUse', 'postToolUseFailure'], effects: ['context'] },
+  'post-tool': {
+    native: ['postToolUse', 'postToolUseFailure'],
+    effects: ['context', 'output'],
+    note: '`output` applies only to an MCP call',
+  },
   'pre-compact': { native: ['preCompact'], effects: ['message'] },
   'subagent-start': { native: ['subagentStart'], effects: [] },
   'subagent-stop': { native: ['subagentStop'], effects: ['continue'] },
@@ -64,12 +69,21 @@ function decode(event: HostEvent): Decoded | undefined {
   const name = event.name === 'turn-end' && isCutOff ? 'turn-failed' : event.name
   // Cursor reports a denied call as a failed one, though it never ran.
   if (payload.failure_type === 'permission_denied') return undefined
+  const decoded = decodeClaudeFormat({ ...event, name, payload: translate(event) }, TOOL_DIALECT)
   return {
-    ...decodeClaudeFormat({ ...event, name, payload: translate(event) }, TOOL_DIALECT),
+    ...decoded,
+    shell: { inheritsFolder: !text(payload.cwd), isBackground: isBackgroundResult(payload) },
     workspace: readWorkspace(payload),
     // No payload says whether a person is there.
     attended: false,
+    lacks: findLacking(event.native, decoded),
   }
+}
+
+function findLacking(native: string, { data }: Decoded): Effect[] {
+  if (native === 'preToolUse') return []
+  const isMcpResult = native === 'postToolUse' && 'tool' in data && data.tool.mcp
+  return isMcpResult ? [] : ['command', 'output']
 }
 
 function translate({ native, payload }: HostEvent): ClaudePayload {
@@ -104,12 +118,21 @@ function readWorkspace(payload: Fields): string | undefined {
 }
 
 /** Cursor's output shares no field with Claude Code's. */
-function encode({ verdict, context, continue: followUp, message }: HostAnswer): Reply {
+function encode({
+  verdict,
+  context,
+  continue: followUp,
+  input,
+  output,
+  message,
+}: HostAnswer): Reply {
   if (!verdict) {
     // No `permission` is given, because `allow` would approve the call.
     return jsonReply({
       additional_context: context,
       followup_message: followUp,
+      updated_input: input,
+      updated_mcp_tool_output: output,
       user_message: message,
     })
   }

@@ -65,6 +65,10 @@ function readResult({ native, payload }: HostEvent): ToolResult {
   }
 }
 
+export function isBackgroundResult({ tool_output }: Fields): boolean {
+  return 'shell_id' in fields(parseIfJson(tool_output))
+}
+
 function parseIfJson(value: unknown): unknown {
   try {
     return typeof value === 'string' ? JSON.parse(value) : value

@@ -1,4 +1,5 @@
 import {
+  type AnsweredEvent,
   type Capabilities,
   type Decoded,
   type HostAnswer,
@@ -9,9 +10,13 @@ import {
 } from '../../core/host.ts'
 import { type Fields, fields, text } from '../../core/json.ts'
 import { decodeClaudeFormat } from '../claude-format/decode.ts'
-import { encodeClaudeFormat, type OutputDialect } from '../claude-format/encode.ts'
+import {
+  encodeClaudeFormat,
+  encodeOutputAsError,
+  type OutputDialect,
+} from '../claude-format/encode.ts'
 import { type ClaudePayload, sampleClaudePayload } from '../claude-format/payload.ts'
-import { TOOL_DIALECT } from './tools.ts'
+import { TOOL_DIALECT, withEnding } from './tools.ts'
 
 const capabilities: Capabilities = {
   'session-start': {
@@ -23,10 +28,14 @@ const capabilities: Capabilities = {
   // Its `ask` hangs a headless run, and nothing tells a hook which kind of run it is in.
   'pre-tool': {
     native: ['BeforeTool'],
-    effects: ['deny', 'message'],
+    effects: ['deny', 'command', 'message'],
     note: "does not see a file named with @ in a prompt; a subagent's calls have no `agent`",
   },
-  'post-tool': { native: ['AfterTool'], effects: ['context', 'message'] },
+  'post-tool': {
+    native: ['AfterTool'],
+    effects: ['context', 'output', 'message'],
+    note: 'a new `output` reaches the model as an error',
+  },
   waiting: { native: ['Notification'], effects: [] },
   'pre-compact': {
     native: ['PreCompress'],
@@ -88,7 +97,10 @@ export function withoutHookContext(prompt: string): string {
   return prompt.replace(HOOK_CONTEXT, '')
 }
 
-function encode(answer: HostAnswer, { native }: Omit<HostEvent, 'payload'>): Reply {
+function encode(answer: HostAnswer, { native, payload = {} }: AnsweredEvent): Reply {
+  if (answer.output !== undefined) {
+    return encodeOutputAsError({ ...answer, output: withEnding(answer.output, payload) }, 'deny')
+  }
   const reply = encodeClaudeFormat(answer, native, OUTPUT_DIALECT)
   // With nothing on stdout, Gemini takes stderr for the answer and shows it.
   return reply.stdout ? reply : { ...SILENCE, stdout: '{}\n' }

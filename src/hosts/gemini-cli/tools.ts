@@ -1,6 +1,6 @@
 import type { Tool } from '../../core/events.ts'
 import type { HostEvent } from '../../core/host.ts'
-import { fields, text } from '../../core/json.ts'
+import { type Fields, fields, text } from '../../core/json.ts'
 import type { ToolDialect, ToolResult } from '../claude-format/decode.ts'
 import { contentText, otherTools, type ToolTable } from '../tools.ts'
 
@@ -45,10 +45,21 @@ function readResult({ payload }: HostEvent, tool: Tool): ToolResult {
 
 /** How a command ended shows only in the lines that follow its output. */
 function parseShellReport(report: string): ToolResult {
-  const lines = report.split('\n')
-  const footer = lines.splice(lines.findLastIndex((line) => !SHELL_FOOTER.test(line)) + 1)
+  const { lines, footer } = splitReport(report)
   return {
     status: footer.some((line) => SHELL_FAILURE.test(line)) ? 'failed' : 'completed',
     output: text(lines.join('\n').replace(/^Output: (\(empty\)$)?/, '')),
   }
+}
+
+function splitReport(report: string): { lines: string[]; footer: string[] } {
+  const lines = report.split('\n')
+  const footer = lines.splice(lines.findLastIndex((line) => !SHELL_FOOTER.test(line)) + 1)
+  return { lines, footer }
+}
+
+/** A new output, followed by the lines that say how the command ended. */
+export function withEnding(output: string, { tool_response }: Fields): string {
+  const report = contentText(fields(tool_response).llmContent)?.replace(OUTPUT_WRAPPER, '')
+  return [output, ...splitReport(report ?? '').footer].join('\n')
 }

@@ -31,6 +31,8 @@ export function decodeInProcess(event: HostEvent, tools: ToolDialect): Decoded {
     facts: { ...decoded.facts, origin: client.automated ? 'automated' : undefined },
     workspace: text(client.directory),
     attended: client.attended === true,
+    // A tool that throws is reported only once the model has its error.
+    lacks: client.failed ? ['output'] : [],
     dedupeKey: text(payload.tool_use_id),
   }
 }

@@ -20,10 +20,14 @@ const capabilities: Capabilities = {
   },
   'pre-tool': {
     native: ['tool.execute.before'],
-    effects: ['deny', 'message'],
+    effects: ['deny', 'command', 'message'],
     note: 'does not see a file attached to a prompt',
   },
-  'post-tool': { native: ['tool.execute.after'], effects: ['context', 'message'] },
+  'post-tool': {
+    native: ['tool.execute.after'],
+    effects: ['context', 'output', 'message'],
+    note: '`output` does not apply to a tool that failed, other than the shell, and the original stays in the database',
+  },
   waiting: { native: ['permission.asked', 'question.asked'], effects: ['message'] },
   'pre-compact': { native: ['experimental.session.compacting'], effects: ['context', 'message'] },
   'subagent-start': { native: ['session.created.child'], effects: ['context', 'message'] },

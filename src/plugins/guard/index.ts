@@ -1,7 +1,6 @@
 import { defineBuiltin } from '../builtin.ts'
 import { examine } from './examine.ts'
 import { OwnWork } from './own-work.ts'
-import { hasPass, noteStop, passCodeOf, spendPass } from './passes.ts'
 import { RULES, switchesOf } from './rules/index.ts'
 import { GUARD_TABLE } from './settings.ts'
 import { GIT_VARIABLES } from './state/ask-git.ts'
@@ -19,13 +18,7 @@ export const guard = defineBuiltin({
         const ownWork = new OwnWork(event, context)
         const reason = (await examine(event, context, ownWork))?.reason
         if (!reason) return ownWork.answer()
-        const { user } = context.state
-        if (hasPass(user, event)) return context.onCommit(() => spendPass(user, event))
-
-        noteStop(user, event)
-        if (event.attended && context.effects.includes('ask')) return { decision: 'ask', reason }
-        const how = `If it is really meant, ask the user to run \`belay pass ${passCodeOf(event)}\` in their own terminal, then repeat it exactly.`
-        return { decision: 'deny', reason: `${reason} ${how}` }
+        return { decision: 'ask', reason }
       },
     },
   },

@@ -80,10 +80,11 @@ async function load({ key, path, name, code: bundle }: Module): Promise<Plugin> 
   return plugin
 }
 
-/** The dispatcher alone decides what a decision or a failure means, so the process waits for it. */
+/** The dispatcher alone decides what these mean for the next hook, so the process waits for it. */
 function mayEndChain(event: EventName, { value, error }: Result): boolean {
   try {
-    return error !== undefined || checkAnswer(value, EFFECTS[event]).decision !== undefined
+    const { decision, command, output } = checkAnswer(value, EFFECTS[event])
+    return [error, decision, command, output].some((each) => each !== undefined)
   } catch {
     return true
   }

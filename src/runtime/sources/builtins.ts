@@ -15,7 +15,7 @@ export function builtinSource(runtime: Runtime, run: EventRun): PluginSource {
       (plugin): RunnablePlugin => ({
         manifest: manifestOf(plugin),
         call: (task) => ({ perform: () => jobs.performBuiltin(plugin.name, task) }),
-        ignoresDeadline: true,
+        isBuiltin: true,
       }),
     )
   return {

@@ -18,26 +18,32 @@ export function oncePerEvent(
   dedupe: Dedupe,
 ): PluginSource {
   let first: { key: string; steps: Step[] } | undefined
-  let isReplay = false
+  let earlier: Answers | undefined
   return {
     async open() {
       const steps = await source.open()
       if (source.version() === '') return steps
       const key = `${eventId} ${source.version()}`
-      const earlier = await dedupe.join(key)
-      isReplay = earlier !== undefined
-      if (earlier) return steps.map((step) => replay(step, earlier))
+      // After a rewrite the source is opened again, and must not wait for itself.
+      earlier ??= first ? undefined : await dedupe.join(key)
+      const answers = earlier
+      if (answers) return steps.map((step) => replay(step, answers))
       first = { key, steps }
       return steps
     },
 
     async observe(outcome) {
-      if (!isReplay) await source.observe?.(outcome)
+      if (!earlier) await source.observe?.(outcome)
     },
 
     async close(outcome) {
       await source.close?.(outcome)
-      if (first) await dedupe.settle(first.key, answersOf(first.steps, outcome))
+      if (!first) return
+      // Answers are stored redacted, which would spoil a command or an output.
+      const canReplay = outcome.runs.every(
+        ({ answer }) => (answer?.command ?? answer?.output) === undefined,
+      )
+      await dedupe.settle(first.key, canReplay ? answersOf(first.steps, outcome) : undefined)
     },
   }
 }

@@ -11,7 +11,7 @@ export function overlaySource(
   capabilities: Capabilities,
   takenNames: () => Promise<string[]>,
 ): VersionedSource {
-  const { event, config, off } = run.invocation
+  const { config, off } = run.invocation
   let overlays: OpenOverlays | undefined
   return {
     version: () => overlays?.version ?? '',
@@ -22,7 +22,7 @@ export function overlaySource(
       overlays = await openOverlays({
         home,
         capabilities,
-        event,
+        event: run.invocation.event,
         config,
         reports,
         isOn,

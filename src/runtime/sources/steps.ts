@@ -14,7 +14,7 @@ const OBSERVE_TIMEOUT_SECONDS = 5
 export interface RunnablePlugin {
   manifest: Manifest
   call: (task: EventTask) => Call
-  ignoresDeadline?: boolean
+  isBuiltin?: boolean
 }
 
 export function hasHook({ hooks }: Manifest, event: HookEvent): boolean {
@@ -48,8 +48,8 @@ function stepFor(run: EventRun, plugin: RunnablePlugin, task: EventTask): Step {
     if (result.hasCommit) run.commits.push(stepFor(run, plugin, { ...task, type: 'commit' }))
     return result.value
   }
-  const { ignoresDeadline } = plugin
-  return { ...hooks[task.event.name], source, may, ignoresDeadline, prepare, stop, run: runStep }
+  const { isBuiltin } = plugin
+  return { ...hooks[task.event.name], source, may, isBuiltin, prepare, stop, run: runStep }
 }
 
 export async function observeWith(

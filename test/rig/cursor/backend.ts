@@ -55,7 +55,9 @@ async function answerTo(posts: EventEmitter, id: number): Promise<string> {
   let answer = ''
   for await (const [post] of on(posts, 'post')) {
     // A post holds its message in hexadecimal, as its first field.
-    const bytes = Buffer.from(/[\da-f]{8,}/.exec(post.toString('latin1'))?.[0] ?? '', 'hex')
+    const hex = /[\da-f]{8,}/.exec(post.toString('latin1'))?.[0] ?? ''
+    // The byte that gives its length may look like one more digit.
+    const bytes = Buffer.from(hex.slice(hex.length % 2), 'hex')
     answer += bytes.toString()
     if (bytes.includes(streamClose)) break
   }

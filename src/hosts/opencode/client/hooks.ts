@@ -54,7 +54,12 @@ function handlersFor(link: Link): Record<string, Handler> {
       // A subagent's stop comes before the result of the call that started it.
       const subagents = [...link.sessions.values()].filter(({ root }) => root === session)
       await Promise.all(subagents.map(({ settled }) => settled))
-      const { context } = await link.ask(session, 'tool.execute.after', { input, output })
+      const answer = await link.ask(session, 'tool.execute.after', { input, output })
+      const { context, output: text } = answer
+      if (text !== undefined) {
+        if (output.content) output.content.splice(0, Infinity, { type: 'text', text })
+        else output.output = text
+      }
       if (!context) return
       if (output.content) output.content.push({ type: 'text', text: context })
       else output.output += `\n\n${context}`

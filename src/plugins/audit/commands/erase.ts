@@ -5,6 +5,7 @@ import { eraseEntries, eraseFromRecord } from '../../../sessions/erase.ts'
 import { entriesAfter } from '../../../sessions/read-trail.ts'
 import { eraseCopies } from '../../../store/erase-copies.ts'
 import { deleteSessionKeys } from '../../../store/state.ts'
+import { BELAY } from '../../../store/undelivered.ts'
 import { withStore } from '../../../store/with-store.ts'
 import { currentHome } from '../../../system/home.ts'
 import { command } from '../../../terminal/command.ts'
@@ -36,8 +37,8 @@ async function run(seqs: number[] | undefined, { text }: { text?: string }): Pro
     const found = text ? [...entriesAfter(store, { containing: text }, 0)] : []
     const inTrail = eraseEntries(store, [...(seqs ?? []), ...found.map(({ seq }) => seq)])
     const elsewhere = text ? eraseFromRecord(store, text) : 0
-    // The guard keeps the commands that it stopped, for `belay pass` to list.
-    deleteSessionKeys(store, 'guard', 'stops')
+    // The commands that were stopped are kept for `belay pass` to list.
+    deleteSessionKeys(store, BELAY, 'stops')
     eraseCopies(store, text ? [text] : [])
     print(`Erased the text of ${count(inTrail + elsewhere, 'entry', 'entries')}.`)
   })

@@ -1,4 +1,3 @@
 import { explain } from './explain.ts'
-import { pass } from './pass.ts'
 
-export const COMMANDS = [explain, pass]
+export const COMMANDS = [explain]
