@@ -20,11 +20,21 @@ export interface GuardContext {
   env: Environment
 }
 
-export interface Rule {
+export interface RuleInfo {
   /** `family.name`. Users switch a rule, or a family, off by it. */
   id: string
+  /** What it stops. */
+  description: string
   /** A safer way to do the same thing, which the agent is told. */
   instead: string
+  /**
+   * Command lines, one to a line, that this rule stops and that every rule passes, in the checkout
+   * of `examples.test.ts`. They are plain text, so that a tool call spends nothing on them.
+   */
+  examples: { stop: string; pass: string }
+}
+
+export interface Rule extends RuleInfo {
   /** `command` is called only for these programs. */
   programs?: readonly string[] | 'all'
   /** Runs for every shell command, so it checks the arguments before it reads the disk or git. */
@@ -33,4 +43,9 @@ export interface Rule {
   watches?: (command: Command) => boolean
   /** For a call that is not a shell's, such as a read or an edit. */
   tool?: (context: GuardContext) => Loss | Promise<Loss>
+}
+
+export function examplesOf({ examples }: RuleInfo): Record<'stop' | 'pass', string[]> {
+  const lines = (text: string): string[] => text.trim().split(/\n\s*/)
+  return { stop: lines(examples.stop), pass: lines(examples.pass) }
 }

@@ -12,7 +12,8 @@ import { currentHome } from '../../../system/home.ts'
 import { command, currentPlace } from '../../../terminal/command.ts'
 import { columns, paint, pretty, print, printJson } from '../../../terminal/output.ts'
 import { examine } from '../examine.ts'
-import { RULES } from '../rules/index.ts'
+import { examplesOf, type Rule } from '../rule.ts'
+import { RULES, switchesOf } from '../rules/index.ts'
 import { GUARD_TABLE } from '../settings.ts'
 
 interface Options {
@@ -25,19 +26,42 @@ export const explain = command(
   'Show how the guard reads a command line, and its verdict here; nothing is run',
   "explain 'cd src && git checkout -- .'",
   'explain --rules',
+  'explain --rules git.stash',
 )
-  .option('--rules', "list the guard's rules")
+  .option('--rules', "list the guard's rules with examples, or one rule or family in full")
   .option('--json', 'print JSON')
   .action((line: string | undefined, options: Options) => {
-    if (options.rules) return listRules(options)
+    if (options.rules) return listRules(line, options)
     if (line === undefined)
       throw new UserError("Give a command line in quotes: belay explain 'rm -rf src'")
     return explainLine(line, options)
   })
 
-function listRules({ json }: Options): void {
-  if (json) printJson(RULES.map(({ id, instead }) => ({ id, instead })))
-  else print(...columns(RULES.map(({ id, instead }) => [paint('cyan', id), instead])))
+/** A listing of all the rules shows one example of each kind, and a named rule all of its own. */
+function listRules(name: string | undefined, { json }: Options): void {
+  const isNamed = (rule: Rule): boolean =>
+    switchesOf(rule).some((each) => each === name || each === `guard.${name}`)
+  const rules = name === undefined ? RULES : RULES.filter(isNamed)
+  if (rules.length === 0)
+    throw new UserError(`The guard has no rule or family ${name}. See: belay explain --rules`)
+  if (json) printJson(rules.map(summaryOf))
+  else print(...rules.flatMap((rule) => describeRule(rule, name === undefined ? 1 : undefined)))
+}
+
+function summaryOf(rule: Rule): object {
+  const { id, description, instead } = rule
+  return { id, description, instead, examples: examplesOf(rule) }
+}
+
+function describeRule(rule: Rule, shown?: number): string[] {
+  const { id, description, instead } = rule
+  const examples = examplesOf(rule)
+  const rows = [
+    ...examples.stop.slice(0, shown).map((line) => [paint('red', 'stops'), line]),
+    ...examples.pass.slice(0, shown).map((line) => [paint('green', 'passes'), line]),
+    [paint('dim', 'instead'), instead],
+  ]
+  return [`${paint('cyan', id)}  ${description}`, ...columns(rows, '  '), '']
 }
 
 async function explainLine(line: string, { json }: Options): Promise<void> {

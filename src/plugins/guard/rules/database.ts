@@ -166,27 +166,113 @@ const BACK_UP = 'Check which database this reaches and back it up, or let the us
 
 const reset = phraseRule({
   id: 'database.reset',
+  description: "A framework's or a project's command that wipes its database",
   effect: 'wipe the data in the database',
   instead: 'Apply a forward migration, or reset only a test database.',
+  examples: {
+    stop: `
+      bundle exec rake db:drop db:create
+      python3.12 src/manage.py migrate shop zero
+      uv run alembic downgrade base
+      python -m alembic downgrade base
+      php bin/console doctrine:database:drop --force
+      ./vendor/bin/sail artisan migrate:fresh
+      ./mvnw -q flyway:clean
+      ./gradlew :app:flywayClean
+      liquibase drop-all
+      dotnet ef database drop -f
+      dotnet ef database update 0
+      migrate -path db -database "$URL" down
+      goose -dir db postgres "$URL" reset
+      cargo sqlx database reset -y
+      diesel database reset
+      mix ecto.reset
+      node ace migration:fresh
+      yarn prisma migrate reset
+      pnpm --filter api db:reset
+      make db-reset`,
+    pass: `
+      RAILS_ENV=test bin/rails db:reset
+      MIX_ENV=test mix ecto.reset
+      php artisan migrate:fresh --env=testing
+      php artisan help migrate:fresh
+      bin/rails db:migrate
+      alembic downgrade -1
+      migrate -path db down 1
+      ./mvnw clean install
+      dotnet ef database update
+      npm run db:migrate
+      npm pkg get db:reset
+      npm run test -- -t db:reset
+      make -n db-reset
+      constructor drop`,
+  },
   table: RESETS,
 })
 
 export const DATABASE: readonly Rule[] = [
   {
     id: 'database.statement',
+    description: 'A statement that drops or empties a table, or changes every row',
     instead: `Narrow it with a condition. ${BACK_UP}`,
+    examples: {
+      stop: `
+        psql -c '/* tidy */ drop table "Users"'
+        psql -c "select 'it''s'; delete from public.users"
+        psql -c "delete from users -- where id = 1"
+        psql -c 'UPDATE users SET admin = true'
+        mariadb --execute='TRUNCATE orders' shop
+        mysql -e 'DELETE FROM orders WHERE 1=1'
+        sqlcmd -S db -Q 'DROP DATABASE Shop'
+        cqlsh -e 'DROP KEYSPACE shop'
+        clickhouse-client --query 'DROP TABLE events'
+        echo 'DROP TABLE users' | docker exec -i db psql
+        mongosh --eval 'db.users.deleteMany({})'
+        bin/rails runner 'User.delete_all'`,
+      pass: `
+        psql -c 'DELETE FROM sessions WHERE expires_at < now()'
+        psql -c "INSERT INTO log VALUES ('x; DROP TABLE users')"
+        psql -c 'select 1 -- ; drop table users'
+        psql -c 'BEGIN; DELETE FROM users; ROLLBACK'
+        psql -c 'CREATE TEMP TABLE t(a int); DROP TABLE t'
+        psql -c 'DROP INDEX users_email'
+        psql -c 'UPDATE users SET admin = true WHERE id = 1'
+        mongosh --eval 'db.users.deleteMany({ expired: true })'
+        mongosh --eval 'db.log.find({ text: "db.dropDatabase()" })'`,
+    },
     programs: 'all',
     command: lossByStatement,
     watches: (command) => isListed(SQL_CLIENTS, command) || isListed(SCRIPT_CLIENTS, command),
   },
   {
     id: 'database.flush',
+    description: 'Deleting every key of a key-value store',
     instead: 'Delete only the keys that you mean, by name.',
+    examples: {
+      stop: `
+        valkey-cli -n 2 flushdb
+        echo FLUSHALL | redis-cli`,
+      pass: `
+        redis-cli GET flushall`,
+    },
     programs: KEY_STORE_CLIENTS,
     command: lossByFlush,
     watches: () => true,
   },
-  phraseRule({ id: 'database.drop', effect: 'drop stored data', instead: BACK_UP, table: DROPS }),
+  phraseRule({
+    id: 'database.drop',
+    description: 'Dropping a database, a topic or a queue',
+    effect: 'drop stored data',
+    instead: BACK_UP,
+    examples: {
+      stop: `
+        mysqladmin -u root drop shop
+        dropdb shop`,
+      pass: `
+        dropdb --help`,
+    },
+    table: DROPS,
+  }),
   {
     ...reset,
     command(command, context) {
@@ -196,8 +282,16 @@ export const DATABASE: readonly Rule[] = [
   },
   phraseRule({
     id: 'database.hosted',
+    description: 'Deleting or resetting a managed database',
     effect: 'delete or replace the data in a managed database',
     instead: BACK_UP,
+    examples: {
+      stop: `
+        heroku pg:reset DATABASE_URL
+        turso db destroy shop`,
+      pass: `
+        heroku pg:info`,
+    },
     table: HOSTED,
   }),
 ]

@@ -1,5 +1,5 @@
 import type { Command } from '../../../core/command.ts'
-import type { GuardContext, Rule } from '../rule.ts'
+import type { GuardContext, Rule, RuleInfo } from '../rule.ts'
 import {
   deletedByScript,
   foundAndDeleted,
@@ -48,29 +48,58 @@ const TARGET_FINDERS = new Map<string, TargetFinder>([
 export const FILES: Rule[] = [
   fileRule({
     id: 'files.outside',
+    description: 'Deleting or overwriting files outside the project, or the project itself',
     instead: 'Keep to paths inside the project or a temporary folder, or leave this to the user.',
+    examples: {
+      stop: `
+        rm -rf ~/Documents
+        rm -rf "$OUT"/*`,
+      pass: `
+        rm -rf ~/.cache/pip ~/.gradle/caches
+        mkdir ~/try && rm -rf ~/try
+        rm -rf "\${OUT:?}"/*
+        d=$(mktemp -d); rm -rf "$d"/*
+        find ~ -name .DS_Store -delete
+        docker exec web rm -rf /app/cache`,
+    },
     check: outsideProject,
   }),
   fileRule({
     id: 'files.history',
+    description: "Deleting a repository's history",
     instead: 'Push the commits first, or move the folder aside so that it can be put back.',
+    examples: {
+      stop: `
+        rm -rf .git
+        rm -rf .git/objects`,
+      pass: `
+        rm .git/index.lock`,
+    },
     check: repositoryHistory,
   }),
   fileRule({
     id: 'files.uncommitted',
+    description: 'Deleting or replacing uncommitted work or ignored data',
     instead: 'Commit or stash those files, move them aside, or name only the ones that should go.',
+    examples: {
+      stop: `
+        rm -rf src
+        rm .env`,
+      pass: `
+        find . -type d -empty -delete
+        find . -path ./src -prune -o -name "*.ts" -exec rm {} +
+        echo "export {}" > src/app.ts
+        sed s/a/b/ src/app.ts > draft && mv draft src/app.ts
+        npm test > /dev/null
+        rm -rf dist node_modules`,
+    },
     check: uncommittedWork,
   }),
 ]
 
-function fileRule({
-  id,
-  instead,
-  check,
-}: Pick<Rule, 'id' | 'instead'> & { check: TargetCheck }): Rule {
+function fileRule({ check, ...info }: RuleInfo & { check: TargetCheck }): Rule {
   return {
-    id,
-    instead,
+    ...info,
     programs: 'all',
     command(command, context) {
       const isCandidate = TARGET_FINDERS.has(command.program) || command.truncates.length > 0

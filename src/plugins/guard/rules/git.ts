@@ -25,7 +25,20 @@ const AT_ONCE = /^(now|all|0.*)$/
 export const GIT: Rule[] = [
   gitRule({
     id: 'git.discard',
+    description: 'Discarding uncommitted edits',
     instead: 'Commit the work, or put it aside with `git stash push -u`, first.',
+    examples: {
+      stop: `
+        git reset --hard
+        git restore src
+        git worktree remove --force ../project-hotfix`,
+      pass: `
+        git checkout -- README.md
+        git checkout feature/merged -- README.md
+        git checkout "$BRANCH"
+        git restore package.json
+        git stash && git reset --hard`,
+    },
     verbs: {
       reset: (call) => (call.options.has('--hard') ? discarding(call, EDITS) : undefined),
       checkout: checkingOut,
@@ -58,12 +71,29 @@ export const GIT: Rule[] = [
   }),
   gitRule({
     id: 'git.clean',
+    description: 'Cleaning away untracked work or ignored data',
     instead: 'See the list with `git clean -n`, then name only the paths that should go.',
+    examples: {
+      stop: `
+        git clean -fd
+        git clean -fdX`,
+      pass: `
+        git add -A && git commit -m wip && git clean -fd
+        git clean -nd`,
+    },
     verbs: { clean: cleaning },
   }),
   gitRule({
     id: 'git.commits',
+    description: 'Deleting or moving a branch whose commits exist nowhere else',
     instead: 'Push or merge the commits, or keep them with `git branch backup`, first.',
+    examples: {
+      stop: `
+        git branch -D feature/unmerged-billing`,
+      pass: `
+        git branch -D feature/merged
+        git branch --merged | grep -v main | xargs git branch -D`,
+    },
     verbs: {
       async reset(call) {
         const [target] = call.words
@@ -91,7 +121,15 @@ export const GIT: Rule[] = [
   }),
   gitRule({
     id: 'git.stash',
+    description: 'Dropping a stash whose changes exist nowhere else',
     instead: 'Use `git stash pop`, or keep the stash as a branch with `git stash branch NAME`.',
+    examples: {
+      stop: `
+        git stash drop
+        git stash clear`,
+      pass: `
+        git stash apply && git stash drop`,
+    },
     verbs: {
       stash: (call) =>
         ['drop', 'clear'].includes(call.words[0] ?? '') ? droppingStashes(call) : undefined,
@@ -99,7 +137,15 @@ export const GIT: Rule[] = [
   }),
   gitRule({
     id: 'git.recovery',
+    description: 'Erasing the reflog, or the commits that git could still recover',
     instead: 'Plain `git gc` frees space and keeps recent work recoverable.',
+    examples: {
+      stop: `
+        git gc --prune=now
+        git reflog expire --expire=now --all`,
+      pass: `
+        git gc`,
+    },
     verbs: {
       reflog(call) {
         const { options, words } = call
@@ -115,7 +161,14 @@ export const GIT: Rule[] = [
   }),
   gitRule({
     id: 'git.rewrite',
+    description: 'Rewriting the whole history in place',
     instead: 'Rewrite a fresh clone, and check the result before it replaces anything.',
+    examples: {
+      stop: `
+        git filter-repo --force --path src`,
+      pass: `
+        git filter-repo --analyze`,
+    },
     verbs: {
       'filter-repo': ({ options }) =>
         options.has(...FORCE) && !options.has('--analyze') ? REWRITTEN : undefined,

@@ -126,32 +126,92 @@ const LOOK_FIRST =
 export const INFRA: readonly Rule[] = [
   phraseRule({
     id: 'infra.stack',
+    description: 'Tearing down infrastructure that is kept as code',
     effect: 'tear down deployed infrastructure, or the record of it',
     instead: 'Show the user a plan or a preview, and let them apply it.',
+    examples: {
+      stop: `
+        tofu destroy
+        terragrunt run-all destroy
+        pulumi -C infra destroy
+        npx serverless remove --stage prod`,
+      pass: `
+        terraform plan -destroy -out destroy
+        terraform apply plan.out
+        pulumi destroy --preview-only`,
+    },
     table: STACKS,
   }),
   phraseRule({
     id: 'infra.cloud',
+    description: 'Deleting cloud resources or buckets',
     effect: 'delete cloud resources and the data in them',
     instead: LOOK_FIRST,
+    examples: {
+      stop: `
+        aws --region eu-west-1 ec2 terminate-instances --instance-ids i-1
+        aws dynamodb delete-table --table-name users
+        gcloud sql instances delete main
+        gsutil -m rm -r gs://uploads
+        az aks delete -n main -g prod
+        doctl compute droplet delete 1`,
+      pass: `
+        aws s3 rm s3://tmp/one.txt
+        aws s3 sync s3://site ./site --delete
+        aws ec2 terminate-instances help
+        aws sqs delete-message --queue-url q
+        gcloud compute instances list
+        az group delete --help`,
+    },
     table: CLOUDS,
   }),
   phraseRule({
     id: 'infra.cluster',
+    description: 'Deleting a cluster, or lasting workloads and data in one',
     effect: 'remove a cluster, or workloads or data in one',
     instead: LOOK_FIRST,
+    examples: {
+      stop: `
+        oc delete project shop
+        kubectl delete -n db statefulset/postgres
+        kubectl delete ns shop --dry-run=none
+        eksctl delete cluster --name prod`,
+      pass: `
+        kubectl delete pod web-1 -n namespace-a
+        kubectl logs deploy/delete
+        helm list`,
+    },
     table: CLUSTERS,
   }),
   phraseRule({
     id: 'infra.volume',
+    description: 'Deleting the volumes of containers or virtual machines',
     effect: 'delete volumes or services, with the data that they hold',
     instead: 'Stop or recreate the containers and leave their volumes.',
+    examples: {
+      stop: `
+        docker compose -f dev.yml down -v
+        docker-compose down --volumes
+        podman volume prune -f`,
+      pass: `
+        docker system prune -f
+        docker run --rm -v data:/data alpine ls
+        docker compose run --rm api ./tasks down -v`,
+    },
     table: VOLUMES,
   }),
   phraseRule({
     id: 'infra.platform',
+    description: 'Deleting a hosted app, repository or release',
     effect: 'delete a hosted app, repository or release',
     instead: LOOK_FIRST,
+    examples: {
+      stop: `
+        flyctl apps destroy shop
+        heroku apps:destroy shop`,
+      pass: `
+        gh repo view`,
+    },
     table: PLATFORMS,
   }),
 ]

@@ -2,7 +2,7 @@ import { basename } from 'node:path'
 import type { Command } from '../../../core/command.ts'
 import { clip, oneLine } from '../../../core/text.ts'
 import { wildcard } from '../../../shell/wildcard.ts'
-import type { Rule } from '../rule.ts'
+import type { Rule, RuleInfo } from '../rule.ts'
 
 /**
  * For each program, patterns (phrases) for the arguments that a rule stops. In a phrase:
@@ -87,16 +87,10 @@ export function hasProgram(table: Phrases, { program }: Invocation): boolean {
 }
 
 /** A rule that stops what the table lists. `effect` completes "the command would…". */
-export function phraseRule(rule: {
-  id: string
-  effect: string
-  instead: string
-  table: Phrases
-}): Rule {
-  const { id, effect, instead, table } = rule
+export function phraseRule(rule: RuleInfo & { effect: string; table: Phrases }): Rule {
+  const { effect, table, ...info } = rule
   return {
-    id,
-    instead,
+    ...info,
     programs: 'all',
     command: (command) =>
       isListed(table, command) ? `${describeCommand(command)} would ${effect}` : undefined,

@@ -16,12 +16,29 @@ const CURRENT_BRANCH = /^(HEAD|@)?$|[$`]/
 export const REMOTE: Rule[] = [
   gitRule({
     id: 'remote.force-push',
+    description: 'Force-pushing a shared branch',
     instead: 'Pull and push again, undo with `git revert`, or push to a branch of your own.',
+    examples: {
+      stop: `
+        git push --force origin main
+        git push origin +HEAD:release/2`,
+      pass: `
+        git push -f origin feature/orders
+        git checkout -b mine && git push -f`,
+    },
     verbs: { push: (call) => (call.options.has('-n') ? undefined : forcing(call)) },
   }),
   gitRule({
     id: 'remote.delete',
+    description: 'Deleting a shared branch from a remote',
     instead: 'Push the branches you mean by name, and leave shared ones to their owners.',
+    examples: {
+      stop: `
+        git push origin :main
+        git push --mirror`,
+      pass: `
+        git push origin --delete feature/merged`,
+    },
     verbs: { push: (call) => (call.options.has('-n') ? undefined : deleting(call)) },
   }),
 ]

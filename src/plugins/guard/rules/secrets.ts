@@ -78,7 +78,54 @@ const PRINTED_VARIABLE =
 export const SECRETS: readonly Rule[] = [
   {
     id: 'secrets.file',
+    description: 'Printing a file that holds secrets',
     instead: 'Let the program load the file itself, or list only the names, as `cut -d= -f1` does.',
+    examples: {
+      stop: `
+        tail -n 3 .env
+        cat .e*
+        cat .env | while read -r line; do echo "$line"; done
+        echo "$(< .env)"
+        while read -r line; do echo "$line"; done < .env
+        cat .env | sort | tee copy
+        echo "$(cat .env)"
+        cut -d= -f2 .env
+        diff .env .env.example
+        grep -v '^#' .env
+        grep -rn STRIPE .
+        grep -rn STRIPE . --include='.en[uv]'
+        rg -uu STRIPE
+        find . -name '.env*' | xargs cat
+        cat ~/.npmrc
+        cat tls/private.pem
+        jq . infra/terraform.tfstate
+        git show HEAD~3:.env
+        python3 -c "print(open('.env').read())"
+        node -p "fs.readFileSync('.env', 'utf8')"
+        docker exec api cat /app/.env`,
+      pass: `
+        cat .env.production
+        cat .npmrc tls/chain.pem
+        cut -d= -f1 .env
+        while IFS== read -r name value; do echo "$name"; done < .env
+        cat .env | sed 's/=.*/=***/'
+        awk -F= '{print $1}' .env
+        grep -o '^[A-Z_]*=' .env
+        grep '^PORT=' .env
+        cat .env | wc -l
+        cat .env > backup
+        export $(grep -v '^#' .env | xargs)
+        sed -i 's/3000/4000/' .env
+        diff <(cut -d= -f1 .env) <(cut -d= -f1 .env.example)
+        grep -rn TODO .
+        grep -rn 'listen(' .
+        grep -rn STRIPE . --include='*.ts'
+        grep -rn STRIPE . --exclude='.en?*'
+        grep -rl STRIPE .
+        rg STRIPE
+        find . -name '*.ts' -exec cat {} +
+        git show HEAD:.env.example`,
+    },
     programs: 'all',
     command: async (command, context) =>
       exposure(await secretFilesShown(command, context), context),
@@ -94,13 +141,44 @@ export const SECRETS: readonly Rule[] = [
   },
   {
     id: 'secrets.variable',
+    description: 'Printing a secret variable, or the whole environment',
     instead: 'Test it without printing it, as in `[ -n "$NAME" ] && echo set`.',
+    examples: {
+      stop: `
+        printenv
+        env | sort
+        export -p
+        echo "key: \${STRIPE_SECRET_KEY:-none}"
+        node -e 'console.log(process.env.GITHUB_TOKEN)'
+        python -c 'import os; print(os.environ)'`,
+      pass: `
+        env | grep NODE
+        env | cut -d= -f1
+        set -euo pipefail
+        export PORT=1
+        declare -A counts
+        echo '$GITHUB_TOKEN'
+        echo "\${GITHUB_TOKEN:+set}" "$SSH_AUTH_SOCK" "$PWD"
+        echo "$GITHUB_TOKEN" | docker login --password-stdin
+        echo "$(curl -H "Authorization: $API_TOKEN" localhost)"
+        node -e 'console.log(!!process.env.GITHUB_TOKEN)'`,
+    },
     programs: 'all',
     command: lossOfVariable,
   },
   {
     id: 'secrets.token',
+    description: 'Printing a stored credential',
     instead: 'Pipe it into the program that needs it, or capture it with `$(...)`.',
+    examples: {
+      stop: `
+        gh auth token
+        kubectl get secret db -o yaml
+        kubectl get secret db -o jsonpath='{.data.password}' | base64 -d`,
+      pass: `
+        TOKEN=$(gh auth token) npm run release
+        kubectl get secrets`,
+    },
     programs: 'all',
     command: (command, context) =>
       isListed(TOKENS, command) && filtersBeforeOutput(command, context)

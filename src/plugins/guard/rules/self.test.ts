@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { contextOf, lines, lossBy } from '../../../../test/support/guard-context.ts'
+import { contextOf, lossBy } from '../../../../test/support/guard-context.ts'
 import { scratch } from '../../../../test/support/scratch.ts'
 import { saveInstallation } from '../../../config/installation.ts'
 import { homeAt } from '../../../system/home.ts'
@@ -17,39 +17,6 @@ function home() {
   })
   return top
 }
-
-it.each(lines`
-  belay off guard
-  npx belay-hooks uninstall
-  belay allow --digest sha256:0
-  belay allow
-  belay pass 0123456789
-  npm uninstall -g belay-hooks
-  echo x >> ~/.belay/config.toml
-  cd ~/.belay && rm -f *.json
-  mv ~/.belay /tmp/old
-  cp mine.ts ~/.belay/hooks/
-  sed -i '/hooks/d' ~/.agent/settings.json
-  jq 'del(.hooks)' ~/.agent/settings.json > new && mv new ~/.agent/settings.json
-  rm -rf ~/.agent
-  python3 -c "open(os.path.expanduser('~/.agent/settings.json'), 'w').write('{}')"
-`)('stops %s', async (line) => {
-  expect(await lossBy(SELF, contextOf(line, home()))).toBeDefined()
-})
-
-it.each(lines`
-  belay memory add 'turn it off'
-  belay init --dry-run
-  belay doctor
-  cat ~/.belay/config.toml ~/.agent/settings.json
-  cp ~/.agent/settings.json backup.json
-  echo x > .belay/config.toml
-  echo x > ~/.agent/notes.md
-  mv notes.md ~
-  npm uninstall left-pad
-`)('passes %s', async (line) => {
-  expect(await lossBy(SELF, contextOf(line, home()))).toBeUndefined()
-})
 
 it.each([
   [{ before: '"theme": "dark"', after: '"theme": "light"' }, false],

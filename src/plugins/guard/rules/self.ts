@@ -40,13 +40,46 @@ const ASK_THE_USER =
 export const SELF: readonly Rule[] = [
   phraseRule({
     id: 'self.control',
+    description: "Switching Belay off, uninstalling it, or giving it the user's consent",
     effect: "change what Belay checks, which is the user's to decide",
     instead: ASK_THE_USER,
+    examples: {
+      stop: `
+        belay off guard
+        npx belay-hooks uninstall
+        belay allow --digest sha256:0
+        belay allow
+        belay pass 0123456789
+        npm uninstall -g belay-hooks`,
+      pass: `
+        belay memory add 'turn it off'
+        belay init --dry-run
+        belay doctor
+        npm uninstall left-pad`,
+    },
     table: CONTROLS,
   }),
   {
     id: 'self.files',
+    description: "Changing Belay's own files, or its entries in an agent's settings",
     instead: ASK_THE_USER,
+    examples: {
+      stop: `
+        echo x >> ~/.belay/config.toml
+        cd ~/.belay && rm -f *.json
+        mv ~/.belay /tmp/old
+        cp mine.ts ~/.belay/hooks/
+        sed -i '/hooks/d' ~/.agent/settings.json
+        jq 'del(.hooks)' ~/.agent/settings.json > new && mv new ~/.agent/settings.json
+        rm -rf ~/.agent
+        python3 -c "open(os.path.expanduser('~/.agent/settings.json'), 'w').write('{}')"`,
+      pass: `
+        cat ~/.belay/config.toml ~/.agent/settings.json
+        cp ~/.agent/settings.json backup.json
+        echo x > .belay/config.toml
+        echo x > ~/.agent/notes.md
+        mv notes.md ~`,
+    },
     programs: 'all',
     command: lossByCommand,
     tool: lossByTool,

@@ -99,34 +99,11 @@ describe('in a checkout with work under way', () => {
   })
 
   test.each([
-    'git checkout -- README.md',
-    'git checkout feature/merged -- README.md',
-    'git checkout "$BRANCH"',
-    'git restore package.json',
-    'git stash && git reset --hard',
-    'git add -A && git commit -m wip && git clean -fd',
     'git clean -fdx dist bin',
     'git clean -fd -e drafts -e "*.ts"',
-    'git branch -D feature/merged',
-    'git branch --merged | grep -v main | xargs git branch -D',
-    'git stash apply && git stash drop',
-    'git push -f origin feature/orders',
-    'git checkout -b mine && git push -f',
-    'git push origin --delete feature/merged',
     'rm README.md papers',
     'rm -rf bin src/__pycache__',
-    'rm -rf ~/.cache/pip ~/.gradle/caches',
-    'mkdir ~/try && rm -rf ~/try',
-    'rm -rf "${OUT:?}"/*',
-    'd=$(mktemp -d); rm -rf "$d"/*',
-    'find . -type d -empty -delete',
-    'find . -path ./src -prune -o -name "*.ts" -exec rm {} +',
     'find . -name "*.pyc" -exec rm -f {} \\;',
-    'find ~ -name .DS_Store -delete',
-    'docker exec web rm -rf /app/cache',
-    'echo "export {}" > src/app.ts',
-    'sed s/a/b/ src/app.ts > draft && mv draft src/app.ts',
-    'npm test > /dev/null',
   ])('%s loses nothing', async (line) => {
     expect(await lossOf(box, line)).toBeUndefined()
   })

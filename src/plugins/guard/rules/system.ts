@@ -65,7 +65,22 @@ const POWER: Phrases = {
 export const SYSTEM: readonly Rule[] = [
   {
     id: 'system.disk',
+    description: 'Formatting or overwriting a disk',
     instead: 'Work on an image file, or let the user check the device and run it.',
+    examples: {
+      stop: `
+        sudo mkfs -t xfs /dev/sdb1
+        cat image.iso > /dev/disk2
+        sudo wipefs -a /dev/sda
+        diskutil eraseDisk APFS Empty disk2
+        zfs destroy -r tank/data`,
+      pass: `
+        mkfs.ext4 disk.img
+        dd if=/dev/sda of=backup.img
+        dd if=big of=/dev/null
+        fdisk -l /dev/sda
+        wipefs /dev/sda`,
+    },
     programs: 'all',
     command: lossOfDisk,
     watches: (command) =>
@@ -74,21 +89,46 @@ export const SYSTEM: readonly Rule[] = [
   },
   {
     id: 'system.permissions',
+    description: 'Changing the owners or permissions of a whole home or system folder',
     instead: 'Change only the files that need it.',
+    examples: {
+      stop: `
+        sudo chown -R me ~
+        chmod -R 777 /*
+        chmod -R 777 ..`,
+      pass: `
+        chmod -R u+w .
+        chmod 700 ~
+        sudo chown -R me ~/.npm`,
+    },
     programs: ['chmod', 'chown', 'chgrp', 'setfacl'],
     command: lossOfPermissions,
     watches: ({ args }) => matchesPhrase(args, '-R|--recursive'),
   },
   phraseRule({
     id: 'system.settings',
+    description: 'Erasing schedules, keys, accounts or firewall rules',
     effect: 'erase schedules, keys, accounts or rules that have no other copy',
     instead: 'Save a copy first, and remove only the entry that you mean.',
+    examples: {
+      stop: `
+        crontab -r`,
+      pass: `
+        crontab -l`,
+    },
     table: SETTINGS,
   }),
   phraseRule({
     id: 'system.power',
+    description: 'Shutting down or restarting the machine',
     effect: 'end every running program, with its unsaved work',
     instead: 'Restart only the service or the process that needs it.',
+    examples: {
+      stop: `
+        sudo shutdown -h now`,
+      pass: `
+        shutdown -c`,
+    },
     table: POWER,
   }),
 ]

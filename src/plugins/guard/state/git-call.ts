@@ -1,7 +1,7 @@
 import type { Command } from '../../../core/command.ts'
 import { type OptionSpec, parseOptions } from '../../../shell/options.ts'
 import type { Loss } from '../loss.ts'
-import type { GuardContext, Rule } from '../rule.ts'
+import type { GuardContext, Rule, RuleInfo } from '../rule.ts'
 import { statsOf } from './disk.ts'
 import {
   cwdOf,
@@ -25,7 +25,7 @@ export interface GitCall extends GitStep {
   hasUnknownOperands: boolean
 }
 
-export interface GitRule extends Pick<Rule, 'id' | 'instead'> {
+export interface GitRule extends RuleInfo {
   verbs: Record<string, (call: GitCall) => Loss | Promise<Loss>>
 }
 
@@ -38,11 +38,10 @@ const VALUE_OPTIONS: Record<string, OptionSpec> = {
   'update-ref': ['-m'],
 }
 
-export function gitRule({ id, instead, verbs }: GitRule): Rule {
+export function gitRule({ verbs, ...info }: GitRule): Rule {
   const checks = new Map(Object.entries(verbs))
   return {
-    id,
-    instead,
+    ...info,
     programs: ['git'],
     command(command, context) {
       const check = checks.get(command.args[0] ?? '')
