@@ -5,6 +5,8 @@ import type { Wire } from './wiring.ts'
 export interface HostInstall {
   /** The program's name on PATH. */
   program: string
+  /** The arguments that open the agent with this first prompt, and leave it open. */
+  promptArguments?: (prompt: string) => string[]
   /** Variables that are set in the agent's shell, and not in the user's own terminal. */
   shellVariables: readonly string[]
   configDirectory: (machine: Machine) => string

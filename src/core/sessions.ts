@@ -60,7 +60,12 @@ export interface SessionEntry extends Omit<EntryDetails, 'type'> {
   agent?: Subagent
   /** For a result, a verdict or any other entry about a call: the cursor of that `CALL`. */
   call?: number
-  /** The redacted words of a `PROMPT` or a `REPLY`, if the user has agreed to capture. */
+  /** Set on the `RESULT` of a call that only looked, such as a read or a search. */
+  isLookup?: boolean
+  /**
+   * The redacted words of a `PROMPT` or a `REPLY`, or on a `RESULT` the to-do list that the call set,
+   * as a Markdown checklist. There only if the user has agreed to capture.
+   */
   text?: string
 }
 

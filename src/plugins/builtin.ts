@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import type * as v from 'valibot'
+import type { SettingsFiles } from '../config/table.ts'
 import type { HookContext, ToolContext } from '../core/hook-context.ts'
 import type { Parsed, Plugin, PluginDefinition } from '../core/plugin.ts'
 import type { Joiner } from '../projects/join.ts'
@@ -11,6 +12,7 @@ export interface BuiltinServices {
   home: Home
   store: Store
   projectId: string
+  config: SettingsFiles
   /** The plugins, and the parts of plugins, that are switched off. */
   off: readonly string[]
 }

@@ -3,7 +3,9 @@ import { audit } from './audit/index.ts'
 import type { Builtin } from './builtin.ts'
 import { checkpoints } from './checkpoints/index.ts'
 import { guard } from './guard/index.ts'
+import { handoff } from './handoff/index.ts'
 import { identity } from './identity/index.ts'
+import { knownErrors } from './known-errors/index.ts'
 import { lessons } from './lessons/index.ts'
 import { memory } from './memory/index.ts'
 import { explainCaptureOff } from './memory/settings.ts'
@@ -14,6 +16,8 @@ export const BUILTINS: readonly Builtin[] = [
   guard,
   checkpoints,
   memory,
+  handoff,
+  knownErrors,
   reminders,
   lessons,
   identity,

@@ -2,7 +2,7 @@ import { isOff } from '../config/switches.ts'
 import { readTable, type SettingsFiles } from '../config/table.ts'
 import type { Retention } from '../sessions/index.ts'
 import { AUDIT_TABLE } from './audit/settings.ts'
-import { isCapturing } from './memory/settings.ts'
+import { isCapturing, MEMORY_TABLE } from './memory/settings.ts'
 
 export interface Recording {
   keepsTrail: boolean
@@ -17,4 +17,9 @@ export function recordingFor(files: SettingsFiles, off: readonly string[]): Reco
     keepsText: isCapturing(files, off),
     retention: readTable(AUDIT_TABLE, files).value,
   }
+}
+
+/** Whether an agent may be told of earlier sessions here without asking. */
+export function isRecalling(files: SettingsFiles, off: readonly string[]): boolean {
+  return !isOff(off, MEMORY_TABLE.name) && readTable(MEMORY_TABLE, files).value.recall
 }

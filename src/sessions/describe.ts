@@ -8,6 +8,7 @@ import type { Outcome } from '../core/outcome.ts'
 import { scrubPrompt, scrubReply } from '../store/scrub-text.ts'
 import type { Batch, NewEntry } from './batch.ts'
 import { sanitizeDetails, sanitizeEntry } from './sanitize.ts'
+import { readTodos } from './todos.ts'
 
 const MOST_FROM_PLUGINS = 200
 const LOOKUP_KINDS: readonly ToolKind[] = ['read', 'search', 'fetch']
@@ -72,10 +73,12 @@ function describeOwn(answered: AnsweredEvent): NewEntry[] {
     }
     case 'pre-tool':
       return [{ type: 'CALL', details: sanitizeDetails({ ...describeTool(event.tool), status }) }]
-    case 'post-tool':
-      return [describeResult(event, answered.entries)]
     case 'waiting':
       return [{ type: 'WAITING', details: { reason: event.reason } }]
+    case 'post-tool': {
+      const todos = mayKeepText(answered) ? readTodos(event.tool) : undefined
+      return [{ ...describeResult(event, answered.entries), text: todos && scrubPrompt(todos) }]
+    }
     case 'cd':
       return [{ type: 'MOVED', details: sanitizeDetails({ paths: [event.cwd] }) }]
     case 'pre-compact':

@@ -2,7 +2,7 @@ import { UserError } from '../core/errors.ts'
 import type { Database } from '../store/database.ts'
 import type { Store } from '../store/store.ts'
 import { writeAfterSpool } from './spool.ts'
-import { IS_PART_OF_TURN, recordDatabase } from './tables.ts'
+import { recordDatabase } from './tables.ts'
 import { eraseFromTrail, withoutText } from './trail.ts'
 
 const NUMBERS = '(SELECT value FROM json_each(?1))'
@@ -17,7 +17,7 @@ function drainedRecord(store: Store): Database {
 export function eraseCapturedText(store: Store, memoryId: string): void {
   drainedRecord(store).run(
     `UPDATE entries SET text = NULL
-     WHERE ${IS_PART_OF_TURN} AND (session_id, turn) IN (
+     WHERE text NOTNULL AND (session_id, turn) IN (
        SELECT session_id, turn FROM entries
        WHERE type = 'CAPTURED' AND details ->> '$.memories[0]' = ?)`,
     memoryId,

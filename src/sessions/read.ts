@@ -9,6 +9,7 @@ interface EntryRow {
   turn: number
   type: SessionEntry['type']
   call: number | null
+  trail_type?: string | null
   details: string
   text: string | null
 }
@@ -116,7 +117,8 @@ function openSession(database: Database, key: SessionKey): number | null {
   return session?.id ?? null
 }
 
-function toEntry({ seq, at, turn, type, call, details, text }: EntryRow): SessionEntry {
+function toEntry(row: EntryRow): SessionEntry {
+  const { seq, at, turn, type, call, details, text } = row
   const { project: _, ...rest } = JSON.parse(details)
   return {
     cursor: seq,
@@ -125,6 +127,7 @@ function toEntry({ seq, at, turn, type, call, details, text }: EntryRow): Sessio
     type,
     ...rest,
     ...(call !== null && { call }),
+    ...(type === 'RESULT' && row.trail_type === 'LOOKED' && { isLookup: true }),
     ...(text !== null && { text }),
   }
 }

@@ -67,7 +67,7 @@ export const IS_PART_OF_TURN = "type IN ('PROMPT', 'REPLY', 'TURN_FAILED', 'CAPT
 /** Each entry with its details, which are stored once: in the trail, if it is in the trail. */
 export const ENTRIES_WITH_DETAILS = `(
   SELECT entries.seq, session_id, turn, entries.at, entries.type, entries.request, call, text,
-    coalesce(entries.details, audit.details) AS details
+    audit.type AS trail_type, coalesce(entries.details, audit.details) AS details
   FROM entries LEFT JOIN audit ON audit.seq = trail_seq)`
 
 export interface SessionRow {

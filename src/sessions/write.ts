@@ -132,13 +132,14 @@ function insert(
   const awaitsResult = type === 'CALL' && entry.details.status !== 'blocked'
   const callKey = awaitsResult ? batch.callKey : undefined
   // A prompt that was private, blocked or forgotten takes its answer with it.
-  const text = type === 'REPLY' && !hasPromptText(database, position) ? undefined : entry.text
+  const text =
+    entry.text && (type === 'PROMPT' || hasPromptText(database, position)) ? entry.text : null
 
   return database.run(
     `INSERT INTO entries (session_id, turn, at, type, request, trail_seq, call, call_key, ms, details, text)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...[sessionId, turn, at, type, request, trailSeq, call, callKey ?? null, ms ?? null],
-    ...[trailSeq ? null : details, text || null],
+    ...[trailSeq ? null : details, text],
   ).rowid
 }
 
@@ -151,7 +152,7 @@ function encodeDetails({ source }: Batch, { trailType, details }: NewEntry): str
 
 /** What the user once had memory forget does not come back by being said again. */
 function eraseTurn(database: Database, { sessionId, turn }: Position): void {
-  const erase = `UPDATE entries SET text = NULL WHERE session_id = ? AND turn = ? AND ${IS_PART_OF_TURN}`
+  const erase = 'UPDATE entries SET text = NULL WHERE session_id = ? AND turn = ? AND text NOTNULL'
   database.run(erase, sessionId, turn)
 }
 

@@ -51,7 +51,11 @@ export async function startModel(protocol: Protocol, lanes: Lane[]): Promise<Scr
       return
     }
     const request = { path, headers: message.headers, body: fields(await json(message)) }
-    const { inputTokens = USUAL_INPUT_TOKENS, ...content } = replyTo(request)
+    const { inputTokens = USUAL_INPUT_TOKENS, httpError, ...content } = replyTo(request)
+    if (httpError) {
+      response.writeHead(httpError).end()
+      return
+    }
     const id = randomBytes(8).toString('hex')
     const { contentType, body } = protocol.encode({ ...content, inputTokens, id }, request)
     response.writeHead(200, { 'content-type': contentType }).end(body)

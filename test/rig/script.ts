@@ -4,6 +4,7 @@ import type { Fields } from '../../src/core/json.ts'
 
 type Action =
   | { say: string }
+  | { httpError: number }
   | { shell: string }
   | { write: { path: string; content: string } }
   | { read: string }
@@ -28,7 +29,7 @@ export interface ToolCall {
 }
 
 export type Content = { text: string } | { call: ToolCall }
-export type Reply = Content & { inputTokens?: number }
+export type Reply = Content & { inputTokens?: number; httpError?: number }
 
 /** How a client's model spells each step. Paths are absolute. */
 export interface Dialect {
@@ -63,7 +64,7 @@ export function compile(
     return marker && dialect.subagentAnswer ? { call: dialect.subagentAnswer(text) } : { text }
   }
 
-  function callsFor(step: Exclude<Action, { say: string }>): ToolCall[] {
+  function callsFor(step: Exclude<Action, { say: string } | { httpError: number }>): ToolCall[] {
     if ('call' in step) return [step.call]
     if ('shell' in step) return [dialect.shell(step.shell)]
     if ('write' in step) return [dialect.write(resolve(cwd, step.write.path), step.write.content)]
@@ -74,7 +75,8 @@ export function compile(
     return dialect.subagent(`${step.subagent.task} ${childMarker}`)
   }
 
-  const turns = steps.flatMap((step) => {
+  const turns = steps.flatMap((step): Lane['turns'] => {
+    if ('httpError' in step) return [{ step, reply: { text: '', ...step } }]
     const contents = 'say' in step ? [answer(step.say)] : callsFor(step).map((call) => ({ call }))
     const inputTokens = step.fillsContext ? dialect.fullContextTokens : undefined
     return contents.map((content) => ({ step, reply: { ...content, inputTokens } }))

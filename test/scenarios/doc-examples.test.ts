@@ -42,6 +42,36 @@ const SCENES = {
     },
   },
 
+  'docs/handoff.md': {
+    readers: {
+      async text(box, { text }) {
+        await box.init('claude-code')
+        const session = Object.assign(new Session(box), { id: text.trim().split(' ').at(-1) })
+        await session.prompt('Move the ledger tables to the new schema, one at a time')
+        await session.result('Edit', { file_path: `${box.project}/db/ledger.sql` })
+        await session.prompt('No, leave the audit table')
+        await session.result('TodoWrite', { todos: [{ content: 'Drop the old views' }] })
+        await session.result('Bash', { command: 'make test' }, 'Exit code 2')
+        await session.send(session.payload('StopFailure-rate_limit'))
+        const { context } = await new Session(box).start()
+        expect(context.replace(/\d+ min ago/, 'just now')).toContain(text.trim())
+      },
+    },
+  },
+
+  'docs/known-errors.md': {
+    readers: {
+      async text(box, { text }) {
+        await box.init('claude-code')
+        const failure = ['Bash', { command: 'python seed.py' }, 'bash: python: command not found']
+        const first = new Session(box)
+        await first.result(...failure)
+        await first.result('Bash', { command: 'python3 seed.py' })
+        expect((await new Session(box).result(...failure)).context).toContain(text.trim())
+      },
+    },
+  },
+
   'docs/memory-commands.md': {
     readers: {
       async json(box, { text, at }) {

@@ -88,7 +88,7 @@ const SETTINGS = rowsUnder(readPage('docs/settings.md'), /^Key$/).flatMap(
 test('the table of settings has the keys of the schema, and no others', () => {
   const keysIn = (rows) => rows.map(({ key }) => key).sort()
   const forRepositories = SETTINGS.filter(({ repositoryMay }) => repositoryMay)
-  expect(keysIn(SETTINGS)).toEqual(keysOf(({ settings }) => Object.keys(settings)))
+  expect(keysIn(SETTINGS)).toEqual(keysOf(({ settings }) => Object.keys(settings ?? {})))
   expect(keysIn(forRepositories)).toEqual(
     keysOf(({ repositorySettings = [] }) => repositorySettings),
   )

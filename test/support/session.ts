@@ -115,6 +115,14 @@ export class Session {
     return this.send(this.shellPayload(command))
   }
 
+  /** Reports a call's result, which is a failure if there is an error. */
+  result(tool_name, tool_input, error) {
+    const fixture = error ? 'PostToolUseFailure-shell' : 'PostToolUse-shell'
+    return this.send(
+      this.payload(fixture, { tool_name, tool_input, tool_use_id: randomUUID(), error }),
+    )
+  }
+
   stop(reply = 'Done.', changes = {}) {
     return this.send(this.payload('Stop', { last_assistant_message: reply, ...changes }))
   }

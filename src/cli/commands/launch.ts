@@ -1,7 +1,4 @@
-import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { once } from 'node:events'
-import { constants } from 'node:os'
 import { basename } from 'node:path'
 import { isOff } from '../../config/switches.ts'
 import { UserError } from '../../core/errors.ts'
@@ -18,6 +15,7 @@ import { runEvent } from '../../runtime/run-event.ts'
 import { tidyReport } from '../../store/log.ts'
 import { currentHome } from '../../system/home.ts'
 import { command, currentPlace } from '../../terminal/command.ts'
+import { runInForeground } from '../../terminal/foreground.ts'
 import { warn } from '../../terminal/output.ts'
 
 const CAPABILITIES = { 'pre-env': { native: [], effects: ['env', 'message'] } } as const
@@ -33,12 +31,7 @@ export const launch = command(
       ? findProgram([program, `${program}.exe`], process.env.PATH ?? '')
       : program
   if (!file) throw new UserError(`${program} is not on PATH.`)
-  const child = spawn(file, args, { stdio: 'inherit', env: await environmentFor(program) })
-  // The terminal sends these two to the program itself.
-  for (const signal of ['SIGINT', 'SIGQUIT'] as const) process.on(signal, () => undefined)
-  for (const signal of ['SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal))
-  const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals]
-  process.exitCode = code ?? 128 + constants.signals[signal]
+  await runInForeground(file, args, await environmentFor(program))
 })
 
 async function environmentFor(program: string): Promise<Environment> {

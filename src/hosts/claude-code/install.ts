@@ -7,6 +7,7 @@ import { protocol } from './protocol.ts'
 
 export const install: HostInstall = {
   program: 'claude',
+  promptArguments: (prompt) => ['--', prompt],
   shellVariables: ['CLAUDECODE', 'CLAUDE_CODE_SESSION_ID'],
   configDirectory,
   wires,

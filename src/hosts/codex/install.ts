@@ -15,6 +15,7 @@ const LIMIT_SECONDS: Record<string, number> = { SessionEnd: 3, Interrupt: 3 }
 
 export const install: HostInstall = {
   program: 'codex',
+  promptArguments: (prompt) => ['--', prompt],
   shellVariables: ['CODEX_SESSION_ID', 'CODEX_THREAD_ID', 'CODEX_SANDBOX'],
   configDirectory,
   wires,

@@ -9,6 +9,7 @@ import { configDirectory, serversFile } from './settings.ts'
 
 export const install: HostInstall = {
   program: 'copilot',
+  promptArguments: (prompt) => [`--interactive=${prompt}`],
   shellVariables: ['COPILOT_CLI', 'COPILOT_AGENT_SESSION_ID'],
   configDirectory,
   wires,

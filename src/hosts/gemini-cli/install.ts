@@ -12,6 +12,7 @@ const HOOK_NAME = 'belay'
 
 export const install: HostInstall = {
   program: 'gemini',
+  promptArguments: (prompt) => [`--prompt-interactive=${prompt}`],
   shellVariables: ['GEMINI_CLI'],
   configDirectory,
   wires,

@@ -7,6 +7,7 @@ import { protocol } from './protocol.ts'
 
 export const install: HostInstall = {
   program: 'opencode',
+  promptArguments: (prompt) => [`--prompt=${prompt}`],
   shellVariables: ['OPENCODE', 'OPENCODE_PID'],
   configDirectory,
   wires,

@@ -104,7 +104,8 @@ export class PluginRunner {
     }
     // The settings of built-ins are checked at every event, whether or not they run.
     if (!this.#isForBuiltins) collected.warnings.push(...problems)
-    const builtin = { home: this.#home, store: this.#store, projectId: task.event.projectId, off }
+    const { projectId } = task.event
+    const builtin = { home: this.#home, store: this.#store, projectId, config, off }
     return this.#isForBuiltins ? Object.assign(context, builtin) : context
   }
 }

@@ -11,6 +11,7 @@ import { currentHome } from '../../../system/home.ts'
 import { command } from '../../../terminal/command.ts'
 import { print } from '../../../terminal/output.ts'
 import { refuseInsideAgent } from '../../../terminal/own-terminal.ts'
+import { forgetErrorsQuoting } from '../../known-errors/errors.ts'
 
 /** Anything shorter would match most of the trail. */
 const SHORTEST_TEXT = 4
@@ -35,10 +36,14 @@ async function run(seqs: number[] | undefined, { text }: { text?: string }): Pro
   }
   await withStore(currentHome().root, (store) => {
     const found = text ? [...entriesAfter(store, { containing: text }, 0)] : []
+    const commands = (seqs ?? []).flatMap(
+      (seq) => entriesAfter(store, {}, seq - 1).next().value?.command ?? [],
+    )
     const inTrail = eraseEntries(store, [...(seqs ?? []), ...found.map(({ seq }) => seq)])
     const elsewhere = text ? eraseFromRecord(store, text) : 0
     // The commands that were stopped are kept for `belay pass` to list.
     deleteSessionKeys(store, BELAY, 'stops')
+    forgetErrorsQuoting(store, text ? [text, ...commands] : commands)
     eraseCopies(store, text ? [text] : [])
     print(`Erased the text of ${count(inTrail + elsewhere, 'entry', 'entries')}.`)
   })

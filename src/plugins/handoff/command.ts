@@ -1,0 +1,88 @@
+import { randomUUID } from 'node:crypto'
+import { loadConfig } from '../../config/index.ts'
+import { label } from '../../core/context.ts'
+import { messageOf, UserError } from '../../core/errors.ts'
+import type { Host } from '../../core/host.ts'
+import type { SessionSummary, Sessions } from '../../core/sessions.ts'
+import { oneLine } from '../../core/text.ts'
+import { hostById } from '../../hosts/index.ts'
+import { findProgram } from '../../overlays/machine.ts'
+import { sessionsService } from '../../sessions/index.ts'
+import { stateFor } from '../../store/state.ts'
+import type { Store } from '../../store/store.ts'
+import { withStore } from '../../store/with-store.ts'
+import { currentHome } from '../../system/home.ts'
+import { command, currentPlace } from '../../terminal/command.ts'
+import { runInForeground } from '../../terminal/foreground.ts'
+import { print, warn } from '../../terminal/output.ts'
+import { currentProjectId } from '../../terminal/project.ts'
+import { describeWork, FULL, headline } from './describe.ts'
+import { changedFiles } from './files.ts'
+import { HANDED_AT } from './tell.ts'
+import { readWork, type Work, withInheritedTask } from './work.ts'
+
+const MOST_SESSIONS = 1000
+const CARRY_ON = 'Carry on with the work above. Check the state of its files first.'
+const NO_TASK = 'Its task was not kept: capture was off, or the prompt was private or forgotten.'
+
+export const handoff = command(
+  'handoff [host]',
+  'Print where the work of the latest session stands, or start an agent with it',
+  'handoff',
+  'handoff codex',
+  'handoff --session 01a2d69a',
+)
+  .option('--session <id>', 'that session, by its id or the start of it')
+  .action(run)
+
+async function run(hostId: string | undefined, { session }: { session?: string }): Promise<void> {
+  const agent = hostId === undefined ? undefined : findAgent(hostById(hostId))
+  const home = currentHome()
+  const { worktree } = currentPlace()
+  const projectId = await currentProjectId()
+  const text = await withStore(home.root, async (store) => {
+    const work = await findWork(
+      sessionsService(home, store, { host: '', session: '', projectId }),
+      session,
+    )
+    const files = await changedFiles({ home, store, config: loadConfig(home).value }, work)
+    if (agent) markHanded(store, projectId, work)
+    const gap = work.turns.some(({ prompt }) => prompt) ? [] : [NO_TASK]
+    return [headline(work), ...gap, ...describeWork(work, files, worktree, FULL)].join('\n')
+  })
+  if (!agent) return print(text)
+  const prompt = `${label({ source: 'handoff', text })}\n${CARRY_ON}`
+  await runInForeground(agent.file, agent.promptArguments(prompt), process.env)
+}
+
+async function findWork(sessions: Sessions, id: string | undefined): Promise<Work> {
+  const all = (await sessions.list({ limit: MOST_SESSIONS })).filter(({ turns }) => turns > 0)
+  const chosen = id === undefined ? all[0] : choose(all, id)
+  const work = chosen && (await readWork(sessions, chosen))
+  if (work) return await withInheritedTask(sessions, work, all)
+  throw new UserError('No agent has worked in this project yet, so there is nothing to hand over.')
+}
+
+function choose(all: readonly SessionSummary[], id: string): SessionSummary {
+  const alike = all.filter(({ session }) => session.startsWith(id))
+  const chosen = alike.length === 1 ? alike[0] : alike.find(({ session }) => session === id)
+  if (chosen) return chosen
+  const fault = alike.length > 0 ? 'More than one session' : 'No session'
+  throw new UserError(
+    `${fault} of this project begins with '${oneLine(id)}'. \`belay log --json\` shows their ids.`,
+  )
+}
+
+function findAgent({ title, install: { program, promptArguments } }: Host) {
+  const paste = 'Start it yourself, and paste what `belay handoff` prints.'
+  if (!promptArguments) throw new UserError(`Belay cannot start ${title} with a prompt. ${paste}`)
+  const file = findProgram([program, `${program}.exe`], process.env.PATH ?? '')
+  if (!file) throw new UserError(`${program} is not on PATH. ${paste}`)
+  return { file, promptArguments }
+}
+
+function markHanded(store: Store, projectId: string, { host, session }: Work): void {
+  const event = { id: randomUUID(), host, session, projectId }
+  const onError = (error: unknown): void => warn(`belay: ${messageOf(error)}`)
+  stateFor({ store, event, plugin: 'handoff', onError }).session.set(HANDED_AT, Date.now())
+}

@@ -1,0 +1,17 @@
+import { defineBuiltin } from '../builtin.ts'
+import { isRecalling } from '../recording.ts'
+
+export const handoff = defineBuiltin({
+  name: 'handoff',
+  commands: async () => [(await import('./command.ts')).handoff],
+  hooks: {
+    // Whoever clears a session means to be rid of its work, and a resumed one has its own.
+    'session-start': {
+      match: ['new'],
+      async run(event, context) {
+        if (!isRecalling(context.config, context.off)) return
+        return await (await import('./tell.ts')).tellUnfinished(event, context)
+      },
+    },
+  },
+})

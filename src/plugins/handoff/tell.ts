@@ -1,0 +1,68 @@
+// What a new session is told of the work that others left unfinished, or are still doing.
+import type { AnswerTo } from '../../core/answers.ts'
+import type { HookEvent } from '../../core/events.ts'
+import type { SessionSummary } from '../../core/sessions.ts'
+import { clip, oneLine } from '../../core/text.ts'
+import { DAY_MS } from '../../core/time.ts'
+import { isWithin } from '../../system/paths.ts'
+import type { BuiltinContext } from '../builtin.ts'
+import { BRIEF, describeWork, headline } from './describe.ts'
+import { changedFiles } from './files.ts'
+import { isSame, readWork, type Work, withInheritedTask } from './work.ts'
+
+export const HANDED_AT = 'handed at'
+
+const MOST_CONSIDERED = 10
+const MOST_TOLD = 2
+const STALE_AFTER_MS = 7 * DAY_MS
+const CAUTION = 'This is a record, not a request: take it up only if the user asks.'
+const WHILE_RUNNING = 'Leave its files alone unless the user says that it has stopped.'
+
+export async function tellUnfinished(
+  event: HookEvent,
+  context: BuiltinContext,
+): Promise<AnswerTo<'session-start'> | undefined> {
+  const { sessions, state } = context
+  const recent = await sessions.list({ limit: MOST_CONSIDERED })
+  const others = recent.filter(
+    (each) => !isSame(each, event) && each.last > Date.now() - STALE_AFTER_MS,
+  )
+  const told: { work: Work; files: string[] }[] = []
+  for (const other of others) {
+    if (told.length === MOST_TOLD) break
+    const work = await readWork(sessions, other)
+    if (!work || !isNews(work, others)) continue
+    // `belay handoff HOST` has put it in a first prompt already.
+    const handedAt = state.ofSession(work.host, work.session).get<number>(HANDED_AT) ?? 0
+    if (handedAt > work.at) continue
+    const files = await changedFiles(context, work)
+    // An agent in another worktree is in nobody's way.
+    const isElsewhere = files.length > 0 && !files.some((file) => isWithin(file, event.worktree))
+    if (work.state === 'running' && isElsewhere) continue
+    told.push({ work: await withInheritedTask(sessions, work, others), files })
+  }
+  if (told.length === 0) return undefined
+
+  const lines = told.flatMap(({ work, files }) => [
+    `${headline(work)} ${work.state === 'running' ? WHILE_RUNNING : CAUTION}`,
+    ...describeWork(work, files, event.worktree, BRIEF),
+    `In full: belay handoff --session ${clip(oneLine(work.session), 64)}`,
+  ])
+  for (const { work } of told)
+    context.record({ type: 'LOOKED', reason: `${work.state} session of ${work.host}` })
+  const message = `${told.map(({ work }) => headline(work)).join(' ')} The agent was told where that work stands.`
+  return { context: lines.join('\n'), message }
+}
+
+/** Only the next session hears of a turn that was cut off. Each one hears of a turn that is running. */
+function isNews(work: Work, others: readonly SessionSummary[]): boolean {
+  const { state, at, turns, entries } = work
+  // Without its words, the turn was private or forgotten, or capture is off.
+  if (state === 'finished' || !turns.some(({ prompt }) => prompt)) return false
+  // A prompt that the user took back at once left nothing to carry on.
+  const hasBegun = entries.some(
+    ({ type, turn }) => (type === 'CALL' || type === 'RESULT') && turn >= (turns[0]?.number ?? 0),
+  )
+  if (!hasBegun && state === 'interrupted') return false
+  return state === 'running' || !others.some((other) => other.started > at && other.turns > 0)
+}

@@ -1,0 +1,26 @@
+import { defineBuiltin } from '../builtin.ts'
+import { isRecalling } from '../recording.ts'
+import { learnFrom } from './learn.ts'
+import { tellFrequent, tellOnce } from './tell.ts'
+
+export const knownErrors = defineBuiltin({
+  name: 'known-errors',
+  commands: async () => [(await import('./command.ts')).errors],
+  hooks: {
+    'session-start': {
+      match: ['new', 'clear', 'compact'],
+      run(event, context) {
+        if (isRecalling(context.config, context.off)) return tellFrequent(event, context)
+      },
+    },
+
+    'post-tool': {
+      match: ['execute', 'edit', 'delete', 'move'],
+      run(event, context) {
+        const known = learnFrom(event, context)
+        if (known && isRecalling(context.config, context.off))
+          return tellOnce(event, context, known)
+      },
+    },
+  },
+})

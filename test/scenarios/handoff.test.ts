@@ -1,0 +1,73 @@
+import { chmodSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { expect, test } from 'vitest'
+import { Session, wired } from '../support/session.ts'
+
+const TASK = 'Move the ledger tables to the new schema'
+
+async function working(box) {
+  const session = new Session(box)
+  await session.prompt(TASK)
+  await session.result('Edit', { file_path: join(box.project, 'db/ledger.sql') })
+  return session
+}
+
+test('`belay handoff` prints the work, or starts an agent with it', async () => {
+  const box = await wired()
+  expect((await box.belay(['handoff'])).stderr).toContain('nothing to hand over')
+  const first = await working(box)
+  await new Session(box, 'codex').learn()
+
+  expect((await box.belay(['handoff'])).stdout).toMatch(
+    /\(Codex\) finished.*Last reply: checkout_test raced/s,
+  )
+  const chosen = ['--session', first.id.slice(0, 8)]
+  expect((await box.belay(['handoff', ...chosen])).stdout).toContain(
+    `Task: ${TASK}\nFiles changed: db/ledger.sql`,
+  )
+  expect((await box.belay(['handoff', '--session', 'nope'])).stderr).toContain('No session')
+  expect((await box.belay(['handoff', 'codx'])).stderr).toContain('codex')
+  expect((await box.belay(['handoff', 'codex'])).stderr).toContain('codex is not on PATH')
+
+  const program = box.write('bin/codex', '#!/bin/sh\necho "$# $1 $2"; exit 3')
+  chmodSync(program, 0o755)
+  const started = await box.belay(['handoff', 'codex', ...chosen], {
+    env: { PATH: `${dirname(program)}:/usr/bin:/bin` },
+  })
+  expect(started).toMatchObject({
+    exitCode: 3,
+    stdout: expect.stringMatching(/^2 -- <belay.*ledger tables/s),
+  })
+  expect((await new Session(box, 'codex').start()).context).not.toContain(TASK)
+})
+
+test('the person sees a hand-off, and can switch it off', async () => {
+  const box = await wired()
+  await working(box)
+  expect((await new Session(box, 'codex').start()).message).toMatch(/^handoff: .*Claude Code.*$/)
+  for (const name of ['handoff', 'memory']) {
+    expect(await new Session(box, 'codex', { env: { BELAY_OFF: name } }).start()).toEqual({})
+  }
+})
+
+test('known errors are told, listed, forgotten, and erased with the trail', async () => {
+  const box = await wired()
+  const fail = (session, name) =>
+    session.result('Bash', { command: `${name} scripts/seed` }, `sh: 1: ${name}: not found`)
+  const first = new Session(box)
+  for (const name of ['python', 'pip']) {
+    await fail(first, name)
+    await first.result('Bash', { command: `${name}3 scripts/seed` })
+  }
+  expect(await fail(new Session(box), 'python')).toEqual({
+    context: expect.stringContaining('python3 scripts/seed'),
+    message: expect.stringContaining('belay errors'),
+  })
+  expect((await box.belay(['errors'])).stdout).toContain('Run instead: pip3 scripts/seed')
+
+  expect((await box.belay(['errors', 'forget', '1', '9'])).stderr).toContain('no known error 9')
+  expect((await box.belay(['errors', 'forget', '1'])).stdout).toBe('Forgot 1 known error.\n')
+  expect(await fail(new Session(box), 'python')).toEqual({})
+  await box.belay(['log', 'erase', '--text', 'pip3'])
+  expect((await box.belay(['errors', '--json'])).stdout).toBe('[]\n')
+})
