@@ -1,7 +1,8 @@
 // The first process of a run's namespaces. Whatever the client leaves running ends with it.
-import { spawn } from 'node:child_process'
+import { type ChildProcess, type IOType, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { openSync, readFileSync, writeFileSync } from 'node:fs'
+import { quote } from '../../src/system/quote.ts'
 import { CLIENTS } from './clients/index.ts'
 import { startModel } from './model.ts'
 import { enterNamespace, type Job, type Outcome } from './namespace.ts'
@@ -10,16 +11,11 @@ enterNamespace()
 
 const job: Job = JSON.parse(readFileSync('job.json', 'utf8'))
 const { protocol, executable } = CLIENTS[job.id]
-const model = await startModel(protocol, job.lanes)
+const model = await startModel(protocol, job.lanes, job.failWith)
 
-// Files, because a background process could hold a pipe open long after the client is gone.
-const client = spawn(executable, job.args, {
-  cwd: job.cwd,
-  env: job.env,
-  stdio: ['ignore', openSync('stdout', 'w'), openSync('stderr', 'w')],
-  timeout: job.timeoutMs,
-  killSignal: 'SIGKILL',
-})
+const client = job.inTerminalUntil
+  ? startInTerminal(job.inTerminalUntil)
+  : start(executable, job.args)
 await once(client, 'exit')
 
 const outcome: Outcome = {
@@ -32,3 +28,30 @@ const outcome: Outcome = {
 }
 writeFileSync('outcome.json', JSON.stringify(outcome))
 process.exit(0)
+
+function start(
+  program: string,
+  args: string[],
+  env = job.env,
+  stdin: IOType = 'ignore',
+): ChildProcess {
+  // Files, because a background process could hold a pipe open long after the client is gone.
+  return spawn(program, args, {
+    cwd: job.cwd,
+    env,
+    stdio: [stdin, openSync('stdout', 'w'), openSync('stderr', 'w')],
+    timeout: job.timeoutMs,
+    killSignal: 'SIGKILL',
+  })
+}
+
+/** Its input stays open, and no key is ever pressed. */
+function startInTerminal(endsWith: string): ChildProcess {
+  const line = `stty rows 40 cols 120; exec ${[executable, ...job.args].map(quote).join(' ')}`
+  const env = { ...job.env, TERM: 'xterm-256color' }
+  const terminal = start('script', ['-qfc', line, '/dev/null'], env, 'pipe')
+  setInterval(() => {
+    if (readFileSync(endsWith).length > 0) terminal.kill('SIGKILL')
+  }, 100)
+  return terminal
+}

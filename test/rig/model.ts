@@ -27,7 +27,11 @@ export interface ScriptedModel {
 }
 
 /** Serves the lanes' replies, each once, until the process ends. */
-export async function startModel(protocol: Protocol, lanes: Lane[]): Promise<ScriptedModel> {
+export async function startModel(
+  protocol: Protocol,
+  lanes: Lane[],
+  failWith?: number,
+): Promise<ScriptedModel> {
   const requests: ModelRequest[] = []
 
   function laneOf(request: Incoming): Lane | undefined {
@@ -48,6 +52,12 @@ export async function startModel(protocol: Protocol, lanes: Lane[]): Promise<Scr
     const path = new URL(message.url ?? '/', MODEL_URL).pathname
     if (message.method !== 'POST' || !protocol.endpoint.test(path)) {
       response.writeHead(404).end()
+      return
+    }
+    if (failWith) {
+      const error = { code: failWith, message: 'A scripted failure.' }
+      response.writeHead(failWith, { 'content-type': 'application/json', 'retry-after': '1' })
+      response.end(JSON.stringify({ error }))
       return
     }
     const request = { path, headers: message.headers, body: fields(await json(message)) }

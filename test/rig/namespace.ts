@@ -15,6 +15,8 @@ export interface Job {
   env: Record<string, string>
   lanes: Lane[]
   timeoutMs: number
+  inTerminalUntil?: string
+  failWith?: number
 }
 
 export interface Outcome {

@@ -11,6 +11,8 @@ export interface RunOptions extends Session {
   steps: readonly Step[]
   env?: Readonly<Record<string, string>>
   timeoutMs?: number
+  /** The model answers every request with this HTTP status. */
+  failWith?: number
 }
 
 export interface Run extends Outcome {
@@ -32,9 +34,10 @@ function stringsIn(value: unknown): string[] {
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : []
 }
 
-/** Runs one headless session of a real client, offline, with `steps` as its model's replies. */
+/** Runs one session of a real client, offline, with `steps` as its model's replies. */
 export async function runClient(id: ClientId, options: RunOptions): Promise<Run> {
   const { home, cwd, steps, env = {}, timeoutMs = DEFAULT_TIMEOUT_MS } = options
+  const { inTerminalUntil, failWith } = options
   const movedSettings = Object.entries(env)
     .filter(([name]) => SETTINGS_FOLDER_VARIABLE.test(name))
     .map(([, folder]) => folder)
@@ -53,6 +56,8 @@ export async function runClient(id: ClientId, options: RunOptions): Promise<Run>
     env: { ...BASE_ENV, HOME: home, PWD: cwd, ...launch.env, ...env },
     lanes: compile(steps, client.dialect, cwd),
     timeoutMs,
+    inTerminalUntil,
+    failWith,
   }
   const outcome = await runInNamespace<Outcome>(join(import.meta.dirname, 'inside.ts'), job)
 

@@ -27,22 +27,30 @@ export const claudeCode: Client = {
     fullContextTokens: 990_000,
   },
 
-  prepare: ({ prompt, resume, bypassPermissions = true, args = [] }) => ({
-    args: [
-      ...['--print', '--output-format', 'stream-json', '--verbose'],
-      ...(bypassPermissions ? ['--permission-mode', 'bypassPermissions'] : []),
-      ...(resume ? ['--continue'] : []),
-      ...args,
-      ...['--', prompt],
-    ],
-    env: {
-      ANTHROPIC_BASE_URL: MODEL_URL,
-      ANTHROPIC_API_KEY: DUMMY_KEY,
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-      // The namespace's user is root, who gets this permission mode only in a declared sandbox.
-      IS_SANDBOX: '1',
-    },
-  }),
+  prepare({ home, cwd, prompt, resume, bypassPermissions = true, inTerminalUntil, args = [] }) {
+    if (inTerminalUntil) {
+      const file = join(home, '.claude.json')
+      setJson(file, ['hasCompletedOnboarding'], true)
+      setJson(file, ['customApiKeyResponses', 'approved'], [DUMMY_KEY.slice(-20)])
+      setJson(file, ['projects', cwd, 'hasTrustDialogAccepted'], true)
+    }
+    return {
+      args: [
+        ...(inTerminalUntil ? [] : ['--print', '--output-format', 'stream-json', '--verbose']),
+        ...(bypassPermissions ? ['--permission-mode', 'bypassPermissions'] : []),
+        ...(resume ? ['--continue'] : []),
+        ...args,
+        ...['--', prompt],
+      ],
+      env: {
+        ANTHROPIC_BASE_URL: MODEL_URL,
+        ANTHROPIC_API_KEY: DUMMY_KEY,
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+        // The namespace's user is root, who gets this permission mode only in a declared sandbox.
+        IS_SANDBOX: '1',
+      },
+    }
+  },
 
   addMcpServer(home, name, [command, ...args]) {
     setJson(join(home, '.claude.json'), ['mcpServers', name], { type: 'stdio', command, args })

@@ -15,6 +15,8 @@ export interface Session {
   bypassHookTrust?: boolean
   /** False leaves the client in its default permission mode, where it may refuse a tool. */
   bypassPermissions?: boolean
+  /** Starts the client's own interface in a terminal, and ends it once this file has some text. */
+  inTerminalUntil?: string
 }
 
 export interface Client {

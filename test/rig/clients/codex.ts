@@ -58,10 +58,20 @@ export const codex: Client = {
     fullContextTokens: 990_000,
   },
 
-  prepare: ({ prompt, resume, bypassHookTrust = true, bypassPermissions = true, args = [] }) => ({
+  prepare: ({
+    cwd,
+    prompt,
+    resume,
+    bypassHookTrust = true,
+    bypassPermissions = true,
+    inTerminalUntil,
+    args = [],
+  }) => ({
     args: [
       ...OVERRIDES.flatMap((override) => ['--config', override]),
-      ...['exec', '--json', '--skip-git-repo-check'],
+      ...(inTerminalUntil
+        ? ['--config', `projects={"${cwd}"={trust_level="trusted"}}`]
+        : ['exec', '--json', '--skip-git-repo-check']),
       ...(bypassPermissions ? ['--dangerously-bypass-approvals-and-sandbox'] : []),
       ...(bypassHookTrust ? ['--dangerously-bypass-hook-trust'] : []),
       ...args,

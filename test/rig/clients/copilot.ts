@@ -24,25 +24,28 @@ export const copilot: Client = {
     fullContextTokens: 127_000,
   },
 
-  prepare: ({ prompt, resume, bypassPermissions = true, args = [] }) => ({
-    args: [
-      ...(bypassPermissions ? ['--allow-all'] : []),
-      ...(resume ? ['--continue'] : []),
-      ...args,
-      `--prompt=${prompt}`,
-    ],
-    env: {
-      COPILOT_PROVIDER_BASE_URL: `${MODEL_URL}/v1`,
-      COPILOT_PROVIDER_API_KEY: DUMMY_KEY,
-      COPILOT_MODEL: 'scripted',
-      COPILOT_OFFLINE: 'true',
-      COPILOT_AUTO_UPDATE: 'false',
-      // Trusts the folder too, which `--trust-folder` does only for a new session.
-      ...(bypassPermissions && { COPILOT_ALLOW_ALL: 'true' }),
-      // The executable would unpack some 200 MB into every new home.
-      COPILOT_PKG_CACHE_HOME: join(CLIENTS_FOLDER, '.cache/copilot'),
-    },
-  }),
+  prepare({ home, cwd, prompt, resume, bypassPermissions = true, inTerminalUntil, args = [] }) {
+    if (inTerminalUntil) setJson(join(home, '.copilot/config.json'), ['trustedFolders'], [cwd])
+    return {
+      args: [
+        ...(bypassPermissions ? ['--allow-all'] : []),
+        ...(resume ? ['--continue'] : []),
+        ...args,
+        `--${inTerminalUntil ? 'interactive' : 'prompt'}=${prompt}`,
+      ],
+      env: {
+        COPILOT_PROVIDER_BASE_URL: `${MODEL_URL}/v1`,
+        COPILOT_PROVIDER_API_KEY: DUMMY_KEY,
+        COPILOT_MODEL: 'scripted',
+        COPILOT_OFFLINE: 'true',
+        COPILOT_AUTO_UPDATE: 'false',
+        // Trusts the folder too, which `--trust-folder` does only for a new session.
+        ...(bypassPermissions && { COPILOT_ALLOW_ALL: 'true' }),
+        // The executable would unpack some 200 MB into every new home.
+        COPILOT_PKG_CACHE_HOME: join(CLIENTS_FOLDER, '.cache/copilot'),
+      },
+    }
+  },
 
   addMcpServer(home, name, [command, ...args]) {
     const server = { type: 'local', command, args, tools: ['*'] }

@@ -33,17 +33,16 @@ export const opencode: Client = {
     fullContextTokens: 127_000,
   },
 
-  prepare({ home, prompt, resume, bypassPermissions = true, args = [] }) {
+  prepare({ home, prompt, resume, bypassPermissions = true, inTerminalUntil, args = [] }) {
     // It can exit while holding a lock, and the next run would wait a minute for that to expire.
     rmSync(join(home, '.local/state/opencode/locks'), { recursive: true, force: true })
     return {
       args: [
-        'run',
+        ...(inTerminalUntil ? [] : ['run']),
         ...(bypassPermissions ? ['--auto'] : []),
         ...(resume ? ['--continue'] : []),
         ...args,
-        '--',
-        prompt,
+        ...(inTerminalUntil ? [`--prompt=${prompt}`] : ['--', prompt]),
       ],
       env: {
         OPENCODE_CONFIG_CONTENT: JSON.stringify(CONFIG),
