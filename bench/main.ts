@@ -4,6 +4,7 @@ import { audit } from './audit.ts'
 import { backfill, bulkImport } from './bulk.ts'
 import { checkpoints } from './checkpoints.ts'
 import { guard } from './guard.ts'
+import { guardReplay } from './guard-replay.ts'
 import { guardScale } from './guard-scale.ts'
 import { large, oneShot, transcript, warm } from './hooks.ts'
 import { identity } from './identity.ts'
@@ -23,6 +24,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   transcript,
   resident,
   guard,
+  'guard-replay': guardReplay,
   'guard-scale': guardScale,
   checkpoints,
   audit,

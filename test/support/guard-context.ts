@@ -33,7 +33,7 @@ export function contextOf(call: string | Partial<Tool>, userHome = '/nowhere/use
     worktree: cwd,
     userHome,
     belay: homeAt(join(userHome, '.belay')),
-    settings: { off: [], protected_branches: [], secret_files: [] },
+    settings: { off: [], disposable: [], protected_branches: [], secret_files: [] },
     env: {},
   }
 }

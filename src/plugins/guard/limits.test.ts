@@ -27,7 +27,7 @@ box.write('project/r1999/notes.md', 'notes')
 box.write('project/local/z/.env', 'API_KEY=made-up')
 box.write('project/state/big.tfstate', `${'{}\n'.repeat(200_000)}"needle": "made-up"\n`)
 for (const folder of ['project/photos', 'project/local', 'Pictures'])
-  for (const name of times(2100, (n) => `${n}.jpg`)) box.write(`${folder}/${name}`, 'a photo')
+  for (const name of times(2100, (n) => `${n}.png`)) box.write(`${folder}/${name}`, 'a photo')
 
 const firstFinding = (line) => judge(contextOf(line, box.home))
 
@@ -44,7 +44,7 @@ describe('size hides nothing', () => {
   const padding = 'true; '.repeat(80)
   test.each([
     ['photos', 'rm photos/*', '2,095 more'],
-    ['pictures', 'rm ~/Pictures/*', '~/Pictures/0.jpg'],
+    ['pictures', 'rm ~/Pictures/*', '~/Pictures/0.png'],
     ['a long range', 'rm -rf r{1..2000}', 'r1999/notes.md'],
     ['a draft that sorts last', 'rm old/*.js', 'in old/zz-draft.js.'],
     ['an ignored secret, deleted', 'rm -rf local', 'local/z/.env'],
@@ -66,7 +66,7 @@ describe('size hides nothing', () => {
 
   test.each([
     'rm old/[0-9]*.js',
-    'rm local/*.jpg',
+    'rm local/*.png',
     'for i in {0..2000}; do rm old/$i.js; done',
     'for i in {1..100000}; do echo $i; done',
     'grep -r TODO .',

@@ -33,7 +33,13 @@ function onPlatform(platform, home, project, env = {}) {
       worktree: project,
       userHome: home,
       belay: modules.homeAt(`${home}/.belay`),
-      settings: { off: [], protected_branches: [], secret_files: ['~/Documents/*.pdf'] },
+      settings: {
+        off: [],
+        disposable: [],
+        disposable: [],
+        protected_branches: [],
+        secret_files: ['~/Documents/*.pdf'],
+      },
       env,
     })
   }

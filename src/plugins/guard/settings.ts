@@ -5,6 +5,7 @@ export const GUARD_TABLE = {
   name: 'guard',
   settings: {
     off: setting.list(),
+    disposable: setting.list(),
     protected_branches: setting.list(),
     secret_files: setting.list(),
   },

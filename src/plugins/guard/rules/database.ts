@@ -1,6 +1,7 @@
 import type { Command } from '../../../core/command.ts'
 import type { Loss } from '../loss.ts'
 import type { Rule } from '../rule.ts'
+import { reachesOnlyDisposable } from './database-names.ts'
 import { describeCommand, isListed, isOption, type Phrases, phraseRule } from './phrases.ts'
 import { lossByScript, lossBySql } from './statements.ts'
 
@@ -210,7 +211,7 @@ const reset = phraseRule({
   table: RESETS,
 })
 
-export const DATABASE: readonly Rule[] = [
+const RULES: readonly Rule[] = [
   {
     id: 'database.statement',
     description: 'A statement that drops or empties a table, or changes every row',
@@ -295,6 +296,16 @@ export const DATABASE: readonly Rule[] = [
     table: HOSTED,
   }),
 ]
+
+export const DATABASE = RULES.map(
+  (rule): Rule => ({
+    ...rule,
+    command(command, context) {
+      const loss = rule.command?.(command, context)
+      return loss && !reachesOnlyDisposable(command, context) ? loss : undefined
+    },
+  }),
+)
 
 function lossByStatement(command: Command): Loss {
   const isSql = isListed(SQL_CLIENTS, command)

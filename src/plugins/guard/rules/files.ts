@@ -20,6 +20,7 @@ import {
 import { redirectedOver, replaced, teedOver, truncated } from '../state/overwrites.ts'
 import { perCall } from '../state/per-call.ts'
 import { zoneOf } from '../state/places.ts'
+import { isScaffolder, scaffoldedOver } from '../state/scaffolders.ts'
 import type { Target } from '../state/targets.ts'
 import { collect } from '../state/time-limit.ts'
 
@@ -55,6 +56,8 @@ export const FILES: Rule[] = [
         rm -rf ~/Documents
         rm -rf "$OUT"/*`,
       pass: `
+        rm -f ~/never-made.lock
+        rsync --list-only --delete src/ ~/Documents/
         rm -rf ~/.cache/pip ~/.gradle/caches
         mkdir ~/try && rm -rf ~/try
         rm -rf "\${OUT:?}"/*
@@ -73,7 +76,8 @@ export const FILES: Rule[] = [
         rm -rf .git
         rm -rf .git/objects`,
       pass: `
-        rm .git/index.lock`,
+        rm .git/index.lock
+        rm -rf .git/some-tool`,
     },
     check: repositoryHistory,
   }),
@@ -84,14 +88,18 @@ export const FILES: Rule[] = [
     examples: {
       stop: `
         rm -rf src
-        rm .env`,
+        rm .env
+        npm create vite@latest . -- --overwrite
+        cp src/db.ts src/db.old && rm -rf src`,
       pass: `
         find . -type d -empty -delete
         find . -path ./src -prune -o -name "*.ts" -exec rm {} +
         echo "export {}" > src/app.ts
         sed s/a/b/ src/app.ts > draft && mv draft src/app.ts
         npm test > /dev/null
-        rm -rf dist node_modules`,
+        rm -rf dist node_modules
+        npm create vite@latest web -- --overwrite
+        tar czf /tmp/src.tgz src && rm -rf src`,
     },
     check: uncommittedWork,
   }),
@@ -102,7 +110,7 @@ function fileRule({ check, ...info }: RuleInfo & { check: TargetCheck }): Rule {
     ...info,
     programs: 'all',
     command(command, context) {
-      const isCandidate = TARGET_FINDERS.has(command.program) || command.truncates.length > 0
+      const isCandidate = finderOf(command) !== undefined || command.truncates.length > 0
       if (!isCandidate) return undefined
       return destroyedBy(context, command).then((targets) => check(targets, context, command))
     },
@@ -120,9 +128,13 @@ function fileRule({ check, ...info }: RuleInfo & { check: TargetCheck }): Rule {
   }
 }
 
+function finderOf(command: Command): TargetFinder | undefined {
+  return TARGET_FINDERS.get(command.program) ?? (isScaffolder(command) ? scaffoldedOver : undefined)
+}
+
 /** The three rules share the targets found for a command. */
 const destroyedBy = perCall(async (context, command: Command) => {
-  const findTargets = command.isRemote ? undefined : TARGET_FINDERS.get(command.program)
+  const findTargets = command.isRemote ? undefined : finderOf(command)
   const named = (await findTargets?.(command, context)) ?? []
   return withZones([...named, ...(await redirectedOver(command, context))], context)
 })

@@ -31,12 +31,16 @@ export const GIT: Rule[] = [
       stop: `
         git reset --hard
         git restore src
+        git merge --abort; git reset --hard
+        cp src/db.ts /tmp/db.ts; git restore src/db.ts
         git worktree remove --force ../project-hotfix`,
       pass: `
         git checkout -- README.md
         git checkout feature/merged -- README.md
         git checkout "$BRANCH"
         git restore package.json
+        cp src/db.ts /tmp/db.ts && git restore src/db.ts
+        git diff > /tmp/work.patch && git checkout .
         git stash && git reset --hard`,
     },
     verbs: {
@@ -76,7 +80,8 @@ export const GIT: Rule[] = [
     examples: {
       stop: `
         git clean -fd
-        git clean -fdX`,
+        git clean -fdX
+        git stash -u && git rm -rf . && git clean -fd`,
       pass: `
         git add -A && git commit -m wip && git clean -fd
         git clean -nd`,

@@ -2,10 +2,12 @@ import type { Rule } from '../rule.ts'
 import { DATABASE } from './database.ts'
 import { FILES } from './files.ts'
 import { GIT } from './git.ts'
+import { HTTP } from './http.ts'
 import { INFRA } from './infra.ts'
 import { REMOTE } from './remote.ts'
 import { SECRETS } from './secrets.ts'
 import { SELF } from './self.ts'
+import { STORES } from './stores.ts'
 import { SYSTEM } from './system.ts'
 
 /** The first that finds a loss gives the reason. */
@@ -16,6 +18,8 @@ export const RULES: readonly Rule[] = [
   FILES,
   DATABASE,
   INFRA,
+  HTTP,
+  STORES,
   SYSTEM,
   SECRETS,
 ].flat()

@@ -2,7 +2,7 @@ import { listing } from '../../../core/text.ts'
 import { wildcard } from '../../../shell/wildcard.ts'
 import { checkoutOf } from '../../../system/project.ts'
 import type { Loss } from '../loss.ts'
-import type { Rule } from '../rule.ts'
+import type { GuardContext, Rule } from '../rule.ts'
 import { askGit, settingsOf } from '../state/ask-git.ts'
 import { branchAfter } from '../state/earlier-commands.ts'
 import { type GitCall, gitRule } from '../state/git-call.ts'
@@ -96,15 +96,16 @@ async function impliedBranches(call: GitCall): Promise<string[]> {
   return [upstream ? await destinationOf(upstream, call) : current]
 }
 
+export function isSharedName(branch: string, { settings }: GuardContext): boolean {
+  const isProtected = settings.protected_branches.some((pattern) => wildcard(pattern)(branch))
+  return isProtected || SHARED_NAMES.test(branch)
+}
+
 async function sharedAmong(
   branches: readonly string[],
   { context, top }: GitCall,
 ): Promise<string | undefined> {
-  const patterns = context.settings.protected_branches.map(wildcard)
-  const named = branches.filter(
-    (branch) =>
-      branch === '*' || SHARED_NAMES.test(branch) || patterns.some((fits) => fits(branch)),
-  )
+  const named = branches.filter((branch) => branch === '*' || isSharedName(branch, context))
   if (named.length > 0) return listing(named)
   if (branches.length === 0 || !checkoutOf(top)) return undefined
   const heads = ['for-each-ref', '--format=%(symref:lstrip=3)', 'refs/remotes/*/HEAD']

@@ -57,6 +57,10 @@ export function isSecretFile(path: string, context: GuardContext): boolean {
   return isWhole && !PUBLIC_PART.test(text) && !/cert|chain|pub|^ca\b/.test(name)
 }
 
+export function holdsSecretValue(path: string): boolean {
+  return SECRET_VALUE.test(textStart(path)?.text ?? '')
+}
+
 function spellingOf(path: string): string {
   return THIS_PLATFORM.fold(toPosix(path))
 }

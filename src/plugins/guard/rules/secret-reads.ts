@@ -1,12 +1,21 @@
 import { basename, isAbsolute } from 'node:path'
 import type { Command } from '../../../core/command.ts'
 import { type Operand, parseOptions } from '../../../shell/options.ts'
-import { pathFrom } from '../../../system/paths.ts'
+import { isWithin, pathFrom } from '../../../system/paths.ts'
+import { canonical } from '../../../system/project.ts'
 import { Unchecked } from '../loss.ts'
 import type { GuardContext } from '../rule.ts'
+import { askGit } from '../state/ask-git.ts'
 import { mayBeFile } from '../state/disk.ts'
-import { earlierRunsOf, findReadCommand, isEarlier } from '../state/earlier-commands.ts'
+import {
+  earlierRunsOf,
+  findReadCommand,
+  type GitStep,
+  gitStepsBefore,
+  isEarlier,
+} from '../state/earlier-commands.ts'
 import { parseFind } from '../state/find.ts'
+import { checkoutOfFolder } from '../state/places.ts'
 import { textPieces, textStart } from '../state/text.ts'
 import { collect, select } from '../state/time-limit.ts'
 import { inlineScript, literalsIn, namedPaths } from './named-paths.ts'
@@ -87,8 +96,12 @@ async function secretFilesNamed(
   context: GuardContext,
   search: Search | undefined,
 ): Promise<string[]> {
-  if (command.program === 'git')
-    return shownByGit(command).filter((path) => isNamedAsSecret(path, context))
+  if (command.program === 'git') {
+    const named = shownByGit(command).filter((path) => isNamedAsSecret(path, context))
+    return collect(context, named, async (path) =>
+      (await isUnknownToGit(path, command, context)) ? [] : [path],
+    )
+  }
   const script = inlineScript(command)
   if (script) return readByScript(script, command).filter((path) => isSecretFile(path, context))
   const operands = search?.files ?? (echoesInput(command, context) ? [] : filesPrinted(command))
@@ -151,6 +164,26 @@ function shownByGit({ args }: Command): string[] {
     .slice(1)
     .filter((arg) => !/^(?:-|:[!^(])/.test(arg))
     .map((arg) => arg.slice(arg.indexOf(':') + 1))
+}
+
+/** Git has nothing to show of a file that is in no commit and not staged. */
+async function isUnknownToGit(
+  path: string,
+  command: Command,
+  context: GuardContext,
+): Promise<boolean> {
+  const { args, cwd, isRemote } = command
+  const top = cwd && !isRemote && checkoutOfFolder(context, cwd)
+  if (!top || !args.includes(path) || args.includes('--no-index')) return false
+  // Given a path outside the checkout, `git diff` compares files as `diff` does.
+  const isInside = (word: string): boolean => isWithin(canonical(pathFrom(cwd, word)), top)
+  const mayAddIt = ({ verb }: GitStep): boolean => ['add', 'fetch', 'pull', 'stash'].includes(verb)
+  if (!args.every(isInside) || gitStepsBefore(command, context, top).some(mayAddIt)) return false
+  const answers = await Promise.all([
+    askGit(context, cwd, ['ls-files', '--', path]),
+    askGit(context, cwd, ['rev-list', '--all', '--max-count=1', '--', path]),
+  ])
+  return answers.join('') === ''
 }
 
 function readByScript(script: string, { cwd, args }: Command): string[] {

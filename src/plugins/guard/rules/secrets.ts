@@ -7,7 +7,7 @@ import { perCall } from '../state/per-call.ts'
 import { inlineScript } from './named-paths.ts'
 import { describeCommand, isListed, isOption, type Phrases } from './phrases.ts'
 import { isFolder, leadsToSecret } from './secret-files.ts'
-import { isSecretName, seeksSecrets } from './secret-names.ts'
+import { isSecretName, seeksOnlyPlainSettings, seeksSecrets } from './secret-names.ts'
 import { filtersBeforeOutput } from './secret-output.ts'
 import { printsFiles, secretFilesShown } from './secret-reads.ts'
 
@@ -123,6 +123,7 @@ export const SECRETS: readonly Rule[] = [
         grep -rn STRIPE . --exclude='.en?*'
         grep -rl STRIPE .
         rg STRIPE
+        git diff .env
         find . -name '*.ts' -exec cat {} +
         git show HEAD:.env.example`,
     },
@@ -147,12 +148,15 @@ export const SECRETS: readonly Rule[] = [
       stop: `
         printenv
         env | sort
+        docker compose exec agent printenv | grep -i grafana
         export -p
         echo "key: \${STRIPE_SECRET_KEY:-none}"
         node -e 'console.log(process.env.GITHUB_TOKEN)'
         python -c 'import os; print(os.environ)'`,
       pass: `
         env | grep NODE
+        env | rg '^(SSH_AUTH_SOCK|GIT_SSH)='
+        docker exec web env | grep NODE_ENV
         env | cut -d= -f1
         set -euo pipefail
         export PORT=1
@@ -200,9 +204,9 @@ function lossOfVariable(command: Command, context: GuardContext): Loss {
   const searches = filtersBeforeOutput(command, context)
   if (!searches) return undefined
   if (secret) return `the value of ${secret} would be printed into the conversation`
-  const isNarrowed = searches.some(
-    ({ patterns, isWide }) => !isWide && !patterns.some(seeksSecrets),
-  )
+  const isHarmless = (pattern: string): boolean =>
+    command.isRemote ? seeksOnlyPlainSettings(pattern) : !seeksSecrets(pattern)
+  const isNarrowed = searches.some(({ patterns, isWide }) => !isWide && patterns.every(isHarmless))
   return isNarrowed
     ? undefined
     : 'any keys and tokens in the environment would be printed into the conversation'

@@ -11,7 +11,7 @@ import { GIT } from './git.ts'
 import { REMOTE } from './remote.ts'
 
 function sceneIn(box, tool, place = {}) {
-  const settings = { off: [], protected_branches: ['team/*'], secret_files: [] }
+  const settings = { off: [], disposable: [], protected_branches: ['team/*'], secret_files: [] }
   const around = { cwd: box.project, worktree: box.project, userHome: box.home, ...place }
   return {
     tool,

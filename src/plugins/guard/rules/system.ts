@@ -3,6 +3,8 @@ import type { Command } from '../../../core/command.ts'
 import { isSamePath, pathFrom } from '../../../system/paths.ts'
 import type { Loss } from '../loss.ts'
 import type { GuardContext, Rule } from '../rule.ts'
+import { earlierRunsOf } from '../state/earlier-commands.ts'
+import { parseFind } from '../state/find.ts'
 import {
   describeCommand,
   hasProgram,
@@ -18,6 +20,8 @@ const DISK = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|ad
 const FORMATTER = /^(?:mkfs|newfs|mke2fs$|mkswap$|mkdosfs$|mkntfs$|blkdiscard$|shred$|tee$)/
 const SYSTEM_FOLDER =
   /^\/(?:bin|boot|dev|etc|home|lib|lib64|opt|root|sbin|srv|usr(?:\/(?:s?bin|lib|share))?|var(?:\/lib)?|Applications|Library|System|Users)?$/
+
+const NARROWING_TEST = /^-(?:i?name|i?path|i?regex|user|uid|group|nouser|perm|maxdepth)$/
 
 const STORAGE: Phrases = {
   btrfs: ['subvolume delete'],
@@ -94,11 +98,13 @@ export const SYSTEM: readonly Rule[] = [
     examples: {
       stop: `
         sudo chown -R me ~
+        find ~ -exec chown root {} +
         chmod -R 777 /*
         chmod -R 777 ..`,
       pass: `
         chmod -R u+w .
         chmod 700 ~
+        find ~ -name '*.sh' -exec chmod +x {} +
         sudo chown -R me ~/.npm`,
     },
     programs: ['chmod', 'chown', 'chgrp', 'setfacl'],
@@ -147,9 +153,20 @@ function overwritten({ program, args }: Command): string[] {
   return FORMATTER.test(program) ? args : []
 }
 
-function lossOfPermissions({ args, cwd, isRemote }: Command, { userHome }: GuardContext): Loss {
-  if (isRemote || !matchesPhrase(args, '-R|--recursive')) return undefined
-  const folder = args
+/** The folders below which it changes everything, by itself or as `find` hands it the files. */
+function sweptBy(command: Command, context: GuardContext): readonly string[] {
+  const isFed = command.via.some((wrapper) => /^(?:find|xargs)\b/.test(wrapper))
+  const finder = isFed ? earlierRunsOf('find', command, context).at(-1) : undefined
+  if (finder && !finder.args.some((arg) => NARROWING_TEST.test(arg)))
+    return parseFind(finder.args).roots.map(({ value }) => value)
+  return matchesPhrase(command.args, '-R|--recursive') ? command.args : []
+}
+
+function lossOfPermissions(command: Command, context: GuardContext): Loss {
+  const { cwd, isRemote } = command
+  const { userHome } = context
+  if (isRemote) return undefined
+  const folder = sweptBy(command, context)
     .filter((arg) => !isOption(arg))
     .filter((arg) => cwd !== undefined || isAbsolute(arg))
     .map((arg) => pathFrom(cwd ?? '/', arg.replace(/(^|\/)\.?\*$/, '$1.')))

@@ -18,7 +18,15 @@ export type TargetFinder = (command: Command, context: GuardContext) => Promise<
 
 const LINE_FILTERS = ['grep', 'egrep', 'sort', 'uniq', 'head', 'tail', 'tr', 'tee']
 const LISTS_MATCHING_FILES = /^-[a-zA-Z]*l[a-zA-Z]*$|^--files-with-matches$/
-const RSYNC_OPTIONS = ['-e', '--rsh', '--exclude', '--include', '-f', '--filter', '--exclude-from']
+export const RSYNC_OPTIONS = [
+  '-e',
+  '--rsh',
+  '--exclude',
+  '--include',
+  '-f',
+  '--filter',
+  '--exclude-from',
+]
 
 /** A call that deletes a path spelt out in it, in Python, JavaScript, Ruby, Perl or PHP. */
 const DELETING_CALL =
@@ -131,7 +139,8 @@ export const mirroredOver: TargetFinder = async (command, context) => {
   const [source] = options.operands
   const destination = options.operands.at(-1)
   const deletes = command.args.some((word) => /^--del(ete.*)?$/.test(word))
-  if (!deletes || options.has('-n', '--dry-run') || !source || !destination) return []
+  if (!deletes || options.has('-n', '--dry-run', '--list-only') || !source || !destination)
+    return []
   if (/^[^/]*:/.test(toPosix(destination.value))) return []
   const inner = /(^|\/)\.?$/.test(source.value) ? '' : basename(source.value)
   const excluded = options

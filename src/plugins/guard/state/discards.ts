@@ -1,11 +1,12 @@
-import { basename, dirname, relative } from 'node:path'
+import { basename, dirname, join, relative } from 'node:path'
 import { wildcard } from '../../../shell/wildcard.ts'
 import { isWithin, pathFrom, toPosix } from '../../../system/paths.ts'
-import { ancestorsOf, canonical, checkoutOf } from '../../../system/project.ts'
+import { ancestorsOf, canonical, checkoutOf, gitDirectoriesOf } from '../../../system/project.ts'
 import type { Loss } from '../loss.ts'
 import { askGit, settingsOf } from './ask-git.ts'
+import { savedByCopies } from './copies.ts'
 import { statsOf } from './disk.ts'
-import { savedBy } from './earlier-commands.ts'
+import { isEarlier, savedBy } from './earlier-commands.ts'
 import { isLockFile } from './file-kinds.ts'
 import type { GitCall } from './git-call.ts'
 import { targetsOfPathspecs } from './pathspecs.ts'
@@ -15,6 +16,15 @@ import { lossOfWork, workAt } from './work.ts'
 
 export const UNSTAGED: readonly FileStatus[] = ['unstaged', 'assume-unchanged']
 export const EDITS: readonly FileStatus[] = ['staged', ...UNSTAGED, 'conflicted']
+
+/** What git keeps in its folder while each of these is under way. */
+const UNDER_WAY = new Map([
+  ['merge', ['MERGE_HEAD']],
+  ['cherry-pick', ['CHERRY_PICK_HEAD']],
+  ['revert', ['REVERT_HEAD']],
+  ['rebase', ['rebase-merge', 'rebase-apply']],
+  ['am', ['rebase-apply']],
+])
 
 const RECURSING_VERBS = ['reset', 'checkout', 'switch', 'restore', 'read-tree']
 const RECURSE_ON_THE_LINE = /'submodule\.recurse(?:=([^']*))?'/i
@@ -39,11 +49,22 @@ export async function discarding(
       .filter((path) => isWithin(path, target.path))
       .map((path) => workAt({ ...target, path, only: EDITS }, path, context)),
   ])
-  return lossOfWork(work, context)
+  const isSaved = savedByCopies(call.command, context, () => false)
+  return lossOfWork(work, context, (file) => !isSaved(file))
 }
 
-function unsaved({ before }: GitCall, statuses: readonly FileStatus[]): FileStatus[] {
+/** Whether the line aborts a merge or the like that is under way, and so takes back what it staged. */
+function isAborted({ before, top }: GitCall): boolean {
+  return before.some(({ verb, options }) => {
+    const markers = options.has('--abort') ? (UNDER_WAY.get(verb) ?? []) : []
+    return markers.some((name) => statsOf(join(gitDirectoriesOf(top).own, name)))
+  })
+}
+
+function unsaved(call: GitCall, statuses: readonly FileStatus[]): FileStatus[] {
+  const { before } = call
   const saved = savedBy(before)
+  if (isAborted(call)) saved.add('conflicted').add('staged')
   // A reset earlier on the line turns what is staged now into unstaged changes.
   const isUnstaged = statuses.includes('unstaged') && before.some(({ verb }) => verb === 'reset')
   const atRisk: readonly FileStatus[] = isUnstaged ? [...statuses, 'staged'] : statuses
@@ -85,7 +106,7 @@ export async function cleaning(call: GitCall): Promise<Loss> {
   const { options, words, top, cwd, context } = call
   if (options.has('-n', '-i', '--interactive')) return undefined
   const statuses: FileStatus[] = options.has('-X') ? [] : ['untracked']
-  if (options.has('-x', '-X')) statuses.push('ignored')
+  if (options.has('-x', '-X') || losesIgnoreRules(call)) statuses.push('ignored')
   const paths = words.length === 0 || call.hasUnknownOperands ? ['.'] : words
   const only = unsaved(call, statuses)
   const kept = options
@@ -106,7 +127,25 @@ export async function cleaning(call: GitCall): Promise<Loss> {
   const work = targetsOfPathspecs(paths, cwd, top).map((target) =>
     workAt({ ...target, only }, top, context),
   )
-  return lossOfWork(work, context, isRemoved)
+  const isSaved = savedByCopies(call.command, context, (copy) => isWithin(copy, top))
+  return lossOfWork(work, context, (file) => isRemoved(file) && !isSaved(file))
+}
+
+/** Whether the line first removes or empties a `.gitignore`, so that git no longer spares its files. */
+function losesIgnoreRules({ command, context, before }: GitCall): boolean {
+  const isRules = (word: string): boolean => basename(word) === '.gitignore'
+  const isByGit = before.some(({ verb, options, words }) => {
+    if (verb === 'switch') return options.has('--orphan')
+    if ((verb !== 'rm' && verb !== 'mv') || options.has('--cached', '-n')) return false
+    return words.some((word) => isRules(word) || /^(\.\/?|\*|:\/)$/.test(word))
+  })
+  return (
+    isByGit ||
+    context.commands.some((each) => {
+      const removed = ['rm', 'unlink', 'mv', 'truncate'].includes(each.program) ? each.args : []
+      return [...removed, ...each.truncates].some(isRules) && isEarlier(each, command, context)
+    })
+  )
 }
 
 /** Without `-d`, `git clean` does not enter a folder in which git tracks nothing. */

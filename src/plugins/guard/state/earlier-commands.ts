@@ -106,6 +106,8 @@ export interface GitStep {
 export interface EarlierStep extends GitStep {
   /** The later command runs only if this one succeeds, as after `&&` or under `set -e`. */
   hasSucceeded: boolean
+  /** Its output goes to a file. */
+  isWritten: boolean
 }
 
 const STEP_OPTIONS: OptionSpec = ['-m', '--message', '-F', '-b', '-B', '-c', '-C']
@@ -120,7 +122,11 @@ export function gitStepsBefore(
     (earlier) => !earlier.isRemote && checkoutOfFolder(context, cwdOf(earlier, context)) === top,
   )
   const succeeded = steps.length > 0 ? requiredBy(command, context) : undefined
-  return steps.map((step) => ({ ...stepOf(context, step), hasSucceeded: !!succeeded?.has(step) }))
+  return steps.map((step) => ({
+    ...stepOf(context, step),
+    hasSucceeded: !!succeeded?.has(step),
+    isWritten: step.output === 'file' && !step.writes.includes('/dev/null'),
+  }))
 }
 
 const stepOf = perCall((_, { args: [verb = '', ...rest] }: Command): GitStep => {
@@ -129,7 +135,7 @@ const stepOf = perCall((_, { args: [verb = '', ...rest] }: Command): GitStep => 
 })
 
 /** The commands that must all succeed for this one to run. */
-function requiredBy(command: Command, { commands }: GuardContext): Set<Command> {
+export function requiredBy(command: Command, { commands }: GuardContext): Set<Command> {
   const required = new Set<Command>()
   for (let next = commands[command.after ?? -1]; next; next = commands[next.after ?? -1])
     required.add(next)
@@ -157,6 +163,7 @@ export function savedBy(steps: readonly EarlierStep[]): Set<FileStatus> {
       if (options.has('-u', '--include-untracked', '-a', '--all')) saved.push('untracked')
       if (options.has('-a', '--all')) saved.push('ignored')
     }
+    if (verb === 'diff' && step.isWritten) saved.push(...savedByPatch(step))
     if (verb === 'add' && (words.length === 0 || words.includes('.'))) {
       added.push('unstaged')
       if (!options.has('-u', '--update')) added.push('untracked')
@@ -166,6 +173,13 @@ export function savedBy(steps: readonly EarlierStep[]): Set<FileStatus> {
     }
   }
   return new Set(saved)
+}
+
+function savedByPatch({ options, words }: GitStep): FileStatus[] {
+  if (options.has('--stat', '--numstat', '--name-only', '--name-status', '--quiet')) return []
+  if (options.has('--cached', '--staged')) return words.length === 0 ? ['staged'] : []
+  if (words.length === 0) return ['unstaged']
+  return words.join() === 'HEAD' ? TRACKED : []
 }
 
 /** The branch that is checked out once these steps have run. */

@@ -4,9 +4,12 @@ import type { GuardContext } from '../rule.ts'
 import { askGit } from './ask-git.ts'
 import { branchAfter, isStashing, isUnstashing, upstreamCommands } from './earlier-commands.ts'
 import type { GitCall } from './git-call.ts'
+import { isApplied, isMergedByContent } from './kept-elsewhere.ts'
 import { statusOf } from './status.ts'
+import { collect } from './time-limit.ts'
 
 const MOST_COMMITS = 1000
+const READING_VERBS = ['status', 'diff', 'log', 'show', 'add']
 const STASHABLE = ['staged', 'unstaged', 'untracked']
 
 async function linesFrom(
@@ -68,19 +71,32 @@ export async function abandoning(
     })
   const leaving = branches.filter((branch) => !isKept(branch))
   if (leaving.length === 0) return undefined
-  const commits = await commitsOf(context, top, [
-    ...leaving.map((branch) => `refs/heads/${branch}`),
-    '--not',
-    ...leaving.map((branch) => `--exclude=${branch}`),
-    '--branches',
-    '--remotes',
-    '--tags',
-    ...(target ? [target] : []),
-  ])
-  const words = describeCommits(commits, `that only ${listing(leaving)} holds`)
+  const onlyOn = (names: readonly string[]): Promise<Commit[]> =>
+    commitsOf(context, top, [
+      ...names.map((branch) => `refs/heads/${branch}`),
+      '--not',
+      ...leaving.map((branch) => `--exclude=${branch}`),
+      '--branches',
+      '--remotes',
+      '--tags',
+      ...(target ? [target] : []),
+    ])
+  if ((await onlyOn(leaving)).length === 0) return undefined
+
+  const staying = [current, 'main', 'master']
+    .flatMap((name) => (name && !leaving.includes(name) ? `refs/heads/${name}` : []))
+    .concat(target ?? [])
+  const unmerged = await collect(context, leaving, async (branch) => {
+    const ids = (await onlyOn([branch])).map(({ id }) => id)
+    if (ids.length === 0) return []
+    // If git cannot compare them, the commits count as lost.
+    return (await isMergedByContent(call, branch, ids, staying).catch(() => false)) ? [] : [branch]
+  })
+  const commits = unmerged.length > 0 ? await onlyOn(unmerged) : []
+  const words = describeCommits(commits, `that only ${listing(unmerged)} holds`)
   if (!words) return undefined
   return listedLoss(words, {
-    branches: [{ checkout: top, names: leaving, commits: commits.map(({ id }) => id) }],
+    branches: [{ checkout: top, names: unmerged, commits: commits.map(({ id }) => id) }],
     isComplete: commits.length <= MOST_COMMITS,
   })
 }
@@ -124,8 +140,12 @@ export async function droppingStashes(call: GitCall): Promise<Loss> {
   if (action === 'drop' && latest?.words[0] === 'apply' && latest.hasSucceeded) return undefined
   const stashes = await stashesOf(call)
   const position = Number(name.match(/\d+/)?.[0])
-  const lost =
+  const dropped =
     action === 'clear' || call.hasUnknownOperands ? stashes : stashes.slice(position, position + 1)
+  const isTreeAsNow = before.every(({ verb }) => READING_VERBS.includes(verb))
+  const lost = await collect(call.context, dropped, async (stash) =>
+    isTreeAsNow && (await isApplied(call, stash.id)) ? [] : [stash],
+  )
   const names = lost.map(({ name, subject }) => `${name} (${subject})`)
   if (latest && isStashing(latest) && (await hasChanges(call)))
     names.unshift('the changes just stashed')

@@ -5,7 +5,9 @@ import { isToolFolder } from '../../../system/generated.ts'
 import { isWithin, toPosix } from '../../../system/paths.ts'
 import { type Loss, listedLoss } from '../loss.ts'
 import type { GuardContext } from '../rule.ts'
+import { savedByCopies } from './copies.ts'
 import { statsOf } from './disk.ts'
+import { isDisposablePath } from './disposable.ts'
 import { gitStepsBefore, isMadeEarlier, savedBy } from './earlier-commands.ts'
 import { isGenerated, isLockFile } from './file-kinds.ts'
 import { describeCommits, unpushedCommits } from './history.ts'
@@ -31,9 +33,13 @@ export type TargetCheck = (
   command?: Command,
 ) => Promise<Loss>
 
-/** Safe to delete from `.git`: stale locks, hooks, and the state of a merge or rebase. */
-const REPLACEABLE_IN_GIT =
-  /\.lock$|^(hooks|rebase-\w+|sequencer|[A-Z_]+_(HEAD|MSG|EDITMSG)|gc\.\w+|\..*\.swp)($|\/)/
+/** What git cannot do without. The rest of `.git` is hooks, passing state and other tools' files. */
+const HISTORY_IN_GIT =
+  /^$|^(objects|refs|reftable|packed-refs|logs|HEAD|index|config|shallow|modules|worktrees|lfs|annex)($|\/)/
+
+function isHistory(name: string): boolean {
+  return HISTORY_IN_GIT.test(name) && !/\.lock$|(^|\/)tmp_\w+$/.test(name)
+}
 
 function describeTargets(
   targets: readonly Target[],
@@ -67,9 +73,12 @@ export const outsideProject: TargetCheck = async (targets, context, command) => 
         (isTemporaryRoot(path, context) && affects(join(path, 'any')))
       )
     }
+    if (isDisposablePath(path, context)) return false
     if (zone === 'checkout') return !isGenerated(path, checkoutAt(path, context) ?? path)
     if (zone !== 'outside' || isReinstallable(path)) return false
-    return !command || statsOf(path) !== undefined || !isMadeEarlier(path, command, context)
+    if (!command || statsOf(path)) return true
+    // A system path that is missing here suggests a line that runs where the guard cannot see.
+    return !isWithin(path, home) && !isMadeEarlier(path, command, context)
   })
   if (lost.length === 0) return undefined
   const isWhole = lost.some(({ path, affects }) => !affects && isWithin(worktree, path))
@@ -87,8 +96,7 @@ export const repositoryHistory: TargetCheck = async (targets, context) => {
     const top = checkoutAt(path, context)
     if (!top || only || zone === 'scratch') continue
     const gitDir = join(top, '.git')
-    const isInside =
-      isWithin(path, gitDir) && !REPLACEABLE_IN_GIT.test(toPosix(relative(gitDir, path)))
+    const isInside = isWithin(path, gitDir) && isHistory(toPosix(relative(gitDir, path)))
     const isDestroyed = affects
       ? isWithin(gitDir, path) && affects(join(gitDir, 'HEAD'))
       : path === top
@@ -133,5 +141,7 @@ export const uncommittedWork: TargetCheck = (targets, context, command) => {
       if (isWithin(inner, path)) yield* workIn(inner, { ...target, path: inner })
   }
 
-  return lossOfWork(targets.map(workOf), context, (file) => !isLockFile(file))
+  const isDestroyed = (copy: string): boolean => targets.some(({ path }) => isWithin(copy, path))
+  const isSaved = command && savedByCopies(command, context, isDestroyed)
+  return lossOfWork(targets.map(workOf), context, (file) => !isLockFile(file) && !isSaved?.(file))
 }

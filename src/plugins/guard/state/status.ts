@@ -53,7 +53,7 @@ const STATUS = [
   // Git would enter a submodule under that submodule's own settings.
   '--ignore-submodules=all',
 ]
-const TRACKED = /^1 (.)(.) (?:\S+ ){5}(\S+) (.*)/s
+const TRACKED = /^1 (.)(.) (?:\S+ ){4}(\S+) (\S+) (.*)/s
 const CONFLICTED = /^u (?:\S+ ){9}(.*)/s
 const UNOPENED = /could not open directory '(.*)'/g
 
@@ -62,11 +62,12 @@ const UNOPENED = /could not open directory '(.*)'/g
  * it does for everything.
  */
 export const statusOf = perCall(async (context, top: string): Promise<Status> => {
-  const entries: Entry[] = []
+  const listed: Entry[] = []
+  const moved = new Set<string>()
   const trackedFolders = new Set<string>()
-  const add: AddEntry = (listed, status, blob) => {
-    const name = listed.endsWith('/') ? listed.slice(0, -1) : listed
-    entries.push({ name, key: THIS_PLATFORM.fold(name), status, blob })
+  const add: AddEntry = (given, status, blob) => {
+    const name = given.endsWith('/') ? given.slice(0, -1) : given
+    listed.push({ name, key: THIS_PLATFORM.fold(name), status, blob })
   }
   const readIndex = readRecords(context, top, ['ls-files', '-z', '-v', '--stage'], (record) => {
     const name = record.slice(record.indexOf('\t') + 1)
@@ -76,11 +77,15 @@ export const statusOf = perCall(async (context, top: string): Promise<Status> =>
     add(name, record[0] === 'h' ? 'assume-unchanged' : 'skip-worktree', record.split(' ')[2])
   })
   const readStatus = withoutFilters(context, top).then((filtersOff) =>
-    readRecords(context, top, [...filtersOff, ...STATUS], (record) => parseStatus(record, add)),
+    readRecords(context, top, [...filtersOff, ...STATUS], (record) =>
+      parseStatus(record, add, moved),
+    ),
   )
   const [warnings] = await Promise.all([readStatus, readIndex])
   for (const [, name = ''] of warnings.matchAll(UNOPENED)) add(name, 'unreadable')
 
+  // A file that was only renamed has all its content in the last commit.
+  const entries = listed.filter(({ status, blob = '' }) => status !== 'staged' || !moved.has(blob))
   entries.sort((one, other) => Number(one.key > other.key) - Number(one.key < other.key))
   return { trackedFolders, changesAt: (path) => changesAt(entries, top, path) }
 })
@@ -104,13 +109,14 @@ function readRecords(
 }
 
 /** A file that has only been deleted gets no status, since restoring it loses nothing. */
-function parseStatus(record: string, add: AddEntry): void {
+function parseStatus(record: string, add: AddEntry, deletedBlobs: Set<string>): void {
   if (record[0] === '?') add(record.slice(2), 'untracked')
   if (record[0] === '!') add(record.slice(2), 'ignored')
   if (record[0] === 'u') add(CONFLICTED.exec(record)?.[1] ?? '', 'conflicted')
   if (record[0] !== '1') return
-  const [, inIndex = '', onDisk = '', blob, name = ''] = TRACKED.exec(record) ?? []
-  if (/[MAT]/.test(inIndex)) add(name, 'staged')
+  const [, inIndex = '', onDisk = '', committed = '', blob, name = ''] = TRACKED.exec(record) ?? []
+  if (/[MAT]/.test(inIndex)) add(name, 'staged', blob)
+  if (inIndex === 'D') deletedBlobs.add(committed)
   if (/[MAT]/.test(onDisk)) add(name, 'unstaged', blob)
 }
 

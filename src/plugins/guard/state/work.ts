@@ -8,8 +8,10 @@ import type { GuardContext } from '../rule.ts'
 import { settingsOf } from './ask-git.ts'
 import { differsFromBlob } from './blobs.ts'
 import { statsOf, walk } from './disk.ts'
+import { isDisposablePath } from './disposable.ts'
 import { isGenerated, isInOutput, isIrreplaceable, isLockFile } from './file-kinds.ts'
 import { unpushedCommits } from './history.ts'
+import { isIgnoredWork } from './ignored-data.ts'
 import { type Change, FILE_STATUSES, statusOf } from './status.ts'
 import type { Target } from './targets.ts'
 import { pause } from './time-limit.ts'
@@ -30,9 +32,9 @@ export async function* workAt(target: Target, top: string, context: GuardContext
       const isAtRisk = only.includes('untracked') && !isGenerated(path, top, trackedFolders)
       if (isAtRisk && affects?.(path) !== false) throw new Unchecked(`git could not read ${path}`)
     } else if (status === 'ignored' && only.includes(status)) {
-      const isPrivate = (file: string): boolean => isIrreplaceable(file) && !isGenerated(file, top)
+      const isWork = (file: string): boolean => isIgnoredWork(file, path, top, context)
       const start = isWithin(path, target.path) ? path : target.path
-      yield* unversionedAt({ ...target, path: start }, dirname(path), isPrivate, context)
+      yield* unversionedAt({ ...target, path: start }, dirname(path), isWork, context)
     } else if (only.includes(status) && affects?.(path) !== false) {
       const isLost =
         status === 'untracked'
@@ -45,11 +47,13 @@ export async function* workAt(target: Target, top: string, context: GuardContext
 
 /** Without git, every file that no tool made is the only copy. */
 export function workWithoutGit(target: Target, top: string, context: GuardContext): Paths {
-  const isLost = (file: string): boolean =>
-    target.only?.includes('ignored')
+  const base = statsOf(target.path)?.isDirectory() ? dirname(target.path) : target.path
+  const isLost = (file: string): boolean => {
+    if (isInOutput(file, base)) return false
+    return target.only?.includes('ignored')
       ? isIrreplaceable(file) && !isGenerated(file, top)
       : isOnlyCopy(file, top)
-  const base = statsOf(target.path)?.isDirectory() ? dirname(target.path) : target.path
+  }
   return unversionedAt(target, base, isLost, context)
 }
 
@@ -61,7 +65,7 @@ function isOnlyCopy(path: string, top: string, trackedFolders?: ReadonlySet<stri
 
 async function isEdited(change: Change, top: string, context: GuardContext): Promise<boolean> {
   const { path, status, blob } = change
-  if (blob === undefined) return true
+  if (blob === undefined || status === 'staged') return true
   if (status !== 'unstaged') return differsFromBlob(path, blob, context)
   // With its filter off, git takes an LFS file that it has to read again for an edited one.
   const settings = await settingsOf(context, top)
@@ -71,7 +75,7 @@ async function isEdited(change: Change, top: string, context: GuardContext): Pro
 
 /**
  * The files that count as lost in a place that git does not list, and the work in repositories
- * there. Below `base`, folders that are named like build output are searched only for repositories.
+ * there. Below `base`, edits in a repository inside build output do not count.
  */
 async function* unversionedAt(
   target: Target,
@@ -80,8 +84,7 @@ async function* unversionedAt(
   context: GuardContext,
 ): Paths {
   const { path: start, affects } = target
-  const isLost = (file: string): boolean =>
-    counts(file) && !isInOutput(file, base) && affects?.(file) !== false
+  const isLost = (file: string): boolean => affects?.(file) !== false && counts(file)
   const stats = statsOf(start)
   if (stats?.isFile() && isLost(start)) yield start
   if (!stats?.isDirectory() || isToolFolder(start)) return
@@ -121,13 +124,13 @@ async function* repositoryAt(
 
 export async function lossOfWork(
   sources: Iterable<Paths>,
-  { worktree }: GuardContext,
+  context: GuardContext,
   counts: (path: string) => boolean = () => true,
 ): Promise<Loss> {
   const found = new Set<string>()
   for (const source of sources) {
     for await (const path of source) {
-      if (counts(path)) found.add(path)
+      if (counts(path) && !isDisposablePath(path, context)) found.add(path)
       if (found.size > MOST_LISTED) break
     }
     if (found.size > MOST_LISTED) break
@@ -138,7 +141,7 @@ export async function lossOfWork(
   const paths = [...found].slice(0, MOST_LISTED)
   const named = (some: string[]): string =>
     listing(
-      some.map((path) => relative(worktree, path)),
+      some.map((path) => relative(context.worktree, path)),
       isComplete,
     )
   const histories = paths.filter((path) => basename(path) === '.git')
