@@ -36,7 +36,6 @@ function onPlatform(platform, home, project, env = {}) {
       settings: {
         off: [],
         disposable: [],
-        disposable: [],
         protected_branches: [],
         secret_files: ['~/Documents/*.pdf'],
       },
