@@ -12,6 +12,7 @@ import { overlay } from './overlay.ts'
 import { latency, silence } from './recall-prompts.ts'
 import { ranking } from './recall-ranking.ts'
 import { resident } from './resident.ts'
+import { rules } from './rules.ts'
 import { secrets } from './secrets.ts'
 import { soak } from './soak.ts'
 import { empty, full } from './survey.ts'
@@ -26,6 +27,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   guard,
   'guard-replay': guardReplay,
   'guard-scale': guardScale,
+  rules,
   checkpoints,
   audit,
   secrets,

@@ -4,6 +4,7 @@ import { messageOf } from '../core/errors.ts'
 import type { Fields } from '../core/json.ts'
 import { causeOfTomlError } from '../core/toml-fault.ts'
 import { readText } from '../system/files.ts'
+import { splitStatements } from './toml-editor.ts'
 
 const LARGEST_FILE = 1024 * 1024
 
@@ -11,6 +12,7 @@ const LARGEST_FILE = 1024 * 1024
 export interface SettingsFile {
   path: string
   tables: Fields
+  text?: string
   /** Why the whole file is ignored. */
   problem?: string
 }
@@ -19,12 +21,35 @@ export function readSettingsFile(path: string): SettingsFile {
   let text = ''
   try {
     text = readSmallFile(path)
-    return { path, tables: parse(text) }
+    return { path, tables: parse(text), text }
   } catch (error) {
     const cause = describeError(error, text)
     const problem = `${path}${cause}. Its settings are ignored until that is mended.`
     return { path, tables: {}, problem }
   }
+}
+
+const entryLines = new WeakMap<SettingsFile, Map<string, number[]>>()
+
+/** The line of each `[[name]]`, or else of the one statement that sets `name`. */
+export function linesOfEntries(file: SettingsFile, name: string): number[] {
+  const lines = entryLines.get(file) ?? findEntryLines(file.text ?? '')
+  entryLines.set(file, lines)
+  return lines.get(name) ?? []
+}
+
+function findEntryLines(source: string): Map<string, number[]> {
+  const lines = new Map<string, number[]>()
+  let line = 1
+  for (const { kind, table, key, text } of splitStatements(source)) {
+    const [name, deeper] = kind === 'pair' ? [...table, key] : table
+    if (kind !== 'trivia' && name !== undefined && deeper === undefined) {
+      if (!lines.has(name)) lines.set(name, [])
+      lines.get(name)?.push(line)
+    }
+    line += text.split('\n').length - 1
+  }
+  return lines
 }
 
 function readSmallFile(path: string): string {

@@ -58,6 +58,8 @@ export interface TranscriptFormat {
   /** A line that has none of these strings is skipped without being parsed. */
   markers: readonly string[]
   read: (row: Fields) => TranscriptRow | undefined
+  /** For a host that tells its hooks no exit status: the code of the call that a row reports. */
+  exitOf?: (row: Fields) => { call: unknown; code: unknown }
 }
 
 /** For a host that keeps its sessions in SQLite, and no transcript files. */

@@ -33,6 +33,25 @@ export function lastModel(format: TranscriptFormat, path: string): TranscriptRow
   return undefined
 }
 
+/** How a shell call ended, by the end of the transcript. */
+export function statusOfCall(
+  format: TranscriptFormat | undefined,
+  path: string,
+  id: string,
+): 'completed' | 'failed' | 'unknown' {
+  if (!format?.exitOf) return 'unknown'
+  try {
+    for (const line of linesFromEnd(path, TAIL_BYTES)) {
+      if (!line.includes(id)) continue
+      const { call, code } = format.exitOf(fields(JSON.parse(line.toString())))
+      if (call === id && typeof code === 'number') return code === 0 ? 'completed' : 'failed'
+    }
+  } catch {
+    // The file may be gone, or the line half written.
+  }
+  return 'unknown'
+}
+
 function* rowsFromEnd(format: TranscriptFormat, path: string): Generator<TranscriptRow> {
   try {
     for (const line of linesFromEnd(path, TAIL_BYTES)) {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import type * as v from 'valibot'
+import type { Config } from '../config/index.ts'
 import type { SettingsFiles } from '../config/table.ts'
 import type { HookContext, ToolContext } from '../core/hook-context.ts'
 import type { Parsed, Plugin, PluginDefinition } from '../core/plugin.ts'
@@ -12,7 +13,9 @@ export interface BuiltinServices {
   home: Home
   store: Store
   projectId: string
-  config: SettingsFiles
+  config: Config
+  /** The path of the host's own transcript of the session. */
+  transcript?: string
   /** The plugins, and the parts of plugins, that are switched off. */
   off: readonly string[]
 }
@@ -22,7 +25,9 @@ export type BuiltinToolContext<Settings = unknown> = ToolContext<Settings> & Bui
 
 interface BuiltinParts<Settings> {
   /** For a plugin that is off until its settings say otherwise. */
-  isEnabled?(settings: Settings): boolean
+  isEnabled?(settings: Settings, files: SettingsFiles): boolean
+  /** Lists the problems of settings that are not one table. */
+  checkSettings?(files: SettingsFiles): string[]
   /** The names of its parts that `belay off` can switch off one by one. */
   switches?: readonly string[]
   /** Moves its own tables' rows when two projects become one. */

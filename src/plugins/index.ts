@@ -10,10 +10,12 @@ import { lessons } from './lessons/index.ts'
 import { memory } from './memory/index.ts'
 import { explainCaptureOff } from './memory/settings.ts'
 import { reminders } from './reminders/index.ts'
+import { rules } from './rules/index.ts'
 
 /** In the order they run. The guard is first, so that nothing can hold up its verdict. */
 export const BUILTINS: readonly Builtin[] = [
   guard,
+  rules,
   checkpoints,
   memory,
   handoff,
@@ -25,11 +27,15 @@ export const BUILTINS: readonly Builtin[] = [
 ]
 
 export function enabledBuiltins(files: SettingsFiles): Builtin[] {
-  return BUILTINS.filter((plugin) => plugin.isEnabled?.(readTable(plugin, files).value) ?? true)
+  return BUILTINS.filter(
+    (plugin) => plugin.isEnabled?.(readTable(plugin, files).value, files) ?? true,
+  )
 }
 
 /** The problems in the built-ins' tables. */
 export function checkBuiltinSettings(files: SettingsFiles): string[] {
-  const problems = BUILTINS.flatMap((plugin) => readTable(plugin, files).problems)
+  const problems = BUILTINS.flatMap(
+    (plugin) => plugin.checkSettings?.(files) ?? readTable(plugin, files).problems,
+  )
   return [...problems, ...explainCaptureOff(files.repository)]
 }

@@ -31,6 +31,7 @@ export async function admit(runtime: Runtime, incoming: Incoming): Promise<Event
   decoded.cwd = await followShell(runtime, incoming)
   const event = await buildEvent(home, incoming)
   const run = prepareRun(home, event, { capabilities, env: request.env, dryRun: false })
+  run.invocation.transcript = decoded.transcript
   run.invocation.effects = run.invocation.effects.filter((each) => !decoded.lacks?.includes(each))
 
   await followPrivateTurn(runtime, run, request.id)

@@ -69,7 +69,7 @@ test('every command and option that is named exists', async () => {
 
 const TABLES = [
   ...Object.entries(CORE_TABLES).map(([name, settings]) => ({ name, settings })),
-  ...BUILTINS,
+  ...BUILTINS.filter(({ settings }) => settings),
 ]
 
 function keysOf(pick) {

@@ -103,8 +103,10 @@ function readTool(event: HostEvent, { table, findMcp }: ToolDialect): Tool {
 /** A failed call has an event of its own: `PostToolUseFailure`, in the host's spelling. */
 export function readClaudeResult({ native, payload }: HostEvent): ToolResult {
   const { error, tool_response: response }: ClaudePayload = payload
+  // A command that goes on in the background has not ended yet.
+  const ending = fields(response).backgroundTaskId ? 'unknown' : 'completed'
   return {
-    status: /failure$/i.test(native) ? 'failed' : 'completed',
+    status: /failure$/i.test(native) ? 'failed' : ending,
     output: text(error) ?? contentText(response) ?? text(fields(response).stdout),
   }
 }

@@ -26,6 +26,10 @@ export const transcript: TranscriptFormat = {
     const event = row.type === 'event_msg' ? eventRow(payload) : undefined
     return event && { ...event, at: text(row.timestamp) }
   },
+  exitOf(row) {
+    const { id, exit_code } = fields(fields(row.payload).item)
+    return { call: id, code: exit_code }
+  },
 }
 
 function sessionRow({ id, cwd, git, originator, source }: Fields): TranscriptRow {

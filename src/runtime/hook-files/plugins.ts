@@ -24,6 +24,10 @@ export interface HookFolder {
 export function namePlugins(files: readonly HookFile[], prefix = ''): FilePlugins {
   const named: FilePlugins = { plugins: [], problems: [] }
   const taken = new Set(['belay', 'all', ...BUILTINS.map(({ name }) => name)])
+  // Your own rules may share the name of those in config.toml, unless they want its table too.
+  if (!files.some(({ manifest }) => manifest?.name === 'rules' && manifest.hasSettings)) {
+    taken.delete('rules')
+  }
   const toolNames = new Set(BUILTINS.flatMap(({ tools = {} }) => Object.keys(tools)))
   for (const file of files) {
     const { manifest, problem, path } = file

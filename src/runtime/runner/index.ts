@@ -89,7 +89,7 @@ export class PluginRunner {
   }
 
   #context(plugin: Plugin, task: Task, state: States, collected: Collected): HookContext {
-    const { config, off, env, effects, dryRun } = task
+    const { config, off, env, effects, dryRun, transcript } = task
     const { value: settings, problems } = readTable(plugin, config)
     const context: HookContext = {
       ...servicesFor(this.#home, this.#store, task),
@@ -105,7 +105,7 @@ export class PluginRunner {
     // The settings of built-ins are checked at every event, whether or not they run.
     if (!this.#isForBuiltins) collected.warnings.push(...problems)
     const { projectId } = task.event
-    const builtin = { home: this.#home, store: this.#store, projectId, config, off }
+    const builtin = { home: this.#home, store: this.#store, projectId, config, transcript, off }
     return this.#isForBuiltins ? Object.assign(context, builtin) : context
   }
 }

@@ -19,6 +19,8 @@ export interface Invocation<Event extends EventBase = HookEvent> {
   /** What the host can apply at this event. */
   effects: readonly Effect[]
   dryRun: boolean
+  /** The path of the host's own transcript of the session. */
+  transcript?: string
 }
 
 export type EventTask = Invocation &

@@ -5,12 +5,13 @@ import type { Command } from '../../../core/command.ts'
 import { UserError } from '../../../core/errors.ts'
 import type { HookEvent } from '../../../core/events.ts'
 import { sampleEvent } from '../../../core/sample.ts'
-import { clip, oneLine } from '../../../core/text.ts'
+import { clip, oneLine, plain } from '../../../core/text.ts'
 import { switchedOff } from '../../../projects/switches.ts'
 import { parseCommands } from '../../../shell/tool.ts'
 import { currentHome } from '../../../system/home.ts'
 import { command, currentPlace } from '../../../terminal/command.ts'
 import { columns, paint, pretty, print, printJson } from '../../../terminal/output.ts'
+import { describeRules, explainRules, summarizeRules } from '../../rules/explain.ts'
 import { examine } from '../examine.ts'
 import { examplesOf, type Rule } from '../rule.ts'
 import { RULES, switchesOf } from '../rules/index.ts'
@@ -23,12 +24,12 @@ interface Options {
 
 export const explain = command(
   'explain [command]',
-  'Show how the guard reads a command line, and its verdict here; nothing is run',
+  'Show how the guard reads a command line, and the verdict here; nothing is run',
   "explain 'cd src && git checkout -- .'",
   'explain --rules',
   'explain --rules git.stash',
 )
-  .option('--rules', "list the guard's rules with examples, or one rule or family in full")
+  .option('--rules', "list the guard's rules and your own, or one rule or family in full")
   .option('--json', 'print JSON')
   .action((line: string | undefined, options: Options) => {
     if (options.rules) return listRules(line, options)
@@ -44,8 +45,11 @@ function listRules(name: string | undefined, { json }: Options): void {
   const rules = name === undefined ? RULES : RULES.filter(isNamed)
   if (rules.length === 0)
     throw new UserError(`The guard has no rule or family ${name}. See: belay explain --rules`)
-  if (json) printJson(rules.map(summaryOf))
-  else print(...rules.flatMap((rule) => describeRule(rule, name === undefined ? 1 : undefined)))
+  const config = loadConfig(currentHome(), currentPlace().worktree).value
+  const own = name === undefined ? summarizeRules(config) : []
+  const described = rules.flatMap((rule) => describeRule(rule, name === undefined ? 1 : undefined))
+  if (json) printJson([...rules.map(summaryOf), ...own])
+  else print(...described, ...describeRules('Rules in config.toml', own))
 }
 
 function summaryOf(rule: Rule): object {
@@ -75,8 +79,13 @@ async function explainLine(line: string, { json }: Options): Promise<void> {
   const settings = readTable(GUARD_TABLE, config).value
   const { finding, reason } =
     (await examine(event, { home, settings, off, env: process.env })) ?? {}
-  const verdict = reason && !isOff(off, 'guard') ? 'stop' : 'pass'
-  if (json) return printJson({ verdict, rule: finding?.rule.id, reason, commands })
+  const own = await explainRules(event, { home, config })
+  const ownDecision = isOff(off, 'rules') ? undefined : own.decision
+  const verdict = (reason && !isOff(off, 'guard')) || ownDecision ? 'stop' : 'pass'
+  if (json) {
+    const rule = finding?.rule.id
+    return printJson({ verdict, rule, reason: reason ?? own.reason, rules: own.matched, commands })
+  }
 
   const rows = commands.map((each, index) => [
     each === finding?.command ? paint('red', `${index + 1}!`) : paint('dim', `${index + 1}`),
@@ -87,14 +96,16 @@ async function explainLine(line: string, { json }: Options): Promise<void> {
     paint('bold', 'It would run'),
     ...(rows.length > 0 ? columns(rows, '  ') : ['  nothing']),
     '',
+    ...describeRules('It matches', own.matched),
   )
-  if (reason) print(reason)
-  if (verdict === 'stop')
-    print(`Verdict: ${paint('red', 'stop')}. It asks if you are there, and otherwise denies.`)
-  else
-    print(
-      `Verdict: ${paint('green', 'pass')}. ${reason ? 'The guard is off here.' : 'No rule finds a loss.'}`,
-    )
+  for (const each of [reason, own.reason]) if (each) print(plain(each))
+  if (verdict === 'stop') {
+    const asks = 'It asks if you are there, and otherwise denies.'
+    print(`Verdict: ${paint('red', 'stop')}. ${ownDecision === 'deny' ? 'It is denied.' : asks}`)
+  } else {
+    const switched = reason ? 'The guard is off here.' : own.reason && 'Rules are off here.'
+    print(`Verdict: ${paint('green', 'pass')}. ${switched ?? 'No rule finds a loss.'}`)
+  }
 }
 
 function spelled(word: string): string {

@@ -108,8 +108,8 @@ export function isDryRunOrHelp(args: readonly string[]): boolean {
   )
 }
 
-export function matchesPhrase(args: readonly string[], phrase: string): boolean {
-  const words = phrase.split(' ')
+export function matchesPhrase(args: readonly string[], phrase: string | string[]): boolean {
+  const words = typeof phrase === 'string' ? phrase.split(' ') : phrase
   const isGiven = (word: string): boolean => args.some((arg) => fits(word, arg))
   const conditions = words.filter((word) => /^[!-]/.test(word))
   const operands = words.filter((word) => !conditions.includes(word))

@@ -29,8 +29,8 @@ const CONTROLS: Phrases = {
 const CHANGE_EVERY_OPERAND =
   'rm rmdir unlink shred trash trash-put mv truncate tee sponge touch chmod chown'.split(' ')
 const CHANGE_LAST_OPERAND = ['cp', 'install', 'ln', 'rsync']
-const REMOVERS = ['rm', 'trash', 'trash-put', 'mv']
-const EDIT_IN_PLACE = ['sed', 'perl', 'ruby', 'yq']
+export const REMOVERS = ['rm', 'trash', 'trash-put', 'mv']
+export const EDIT_IN_PLACE = ['sed', 'perl', 'ruby', 'yq']
 const SCRIPT_CHANGES = /write|unlink|remove|rename|\brm|\bdump\(|truncate|['"][wa]\+?['"]/i
 /** Belay's own entries, the section that holds them, and the settings that switch hooks off. */
 const ABOUT_WIRING = /belay|hooks/i
@@ -156,7 +156,7 @@ function withoutPatchHeaders(text: string): string {
   return lines.filter((line) => patchedFiles(line).length === 0).join('')
 }
 
-async function pathsChanged(command: Command, context: GuardContext): Promise<string[]> {
+export async function pathsChanged(command: Command, context: GuardContext): Promise<string[]> {
   const { userHome } = context
   const { program, args, cwd = '/', input = '' } = command
   const operands = (): Promise<string[]> =>
@@ -193,7 +193,7 @@ async function pathsChanged(command: Command, context: GuardContext): Promise<st
   )
 }
 
-async function pathsRemoved(command: Command, context: GuardContext): Promise<string[]> {
+export async function pathsRemoved(command: Command, context: GuardContext): Promise<string[]> {
   if (
     command.isRemote ||
     (command.program === 'rm' && !matchesPhrase(command.args, '-r|-R|--recursive'))
