@@ -56,6 +56,7 @@ await bundle({
   },
   plugins: [libraries.plugin, withoutCommands],
 })
+await bundle({ ...PROCESS, entryPoints: { translate: 'src/shell/translate/index.ts' } })
 chmodSync(`${dist}/belay.cjs`, 0o755)
 
 // Users' code imports the public entry beside either of the other two, so all three share chunks.

@@ -3,6 +3,9 @@ import type { BuildOptions, Plugin } from 'esbuild'
 /** Large packages, or scopes of them, that few runs use. */
 const LARGE = /^@?(atcute|clack|modelcontextprotocol|pg|yaml)(?:\/|$)/
 
+/** The readers of other shells are loaded at their first call, since a line is read synchronously. */
+const TRANSLATORS = { path: 'translate', namespace: 'translators' }
+
 /**
  * Keeps each large library in a bundle of its own, which is read only when a module that imports
  * it first runs.
@@ -16,6 +19,11 @@ export class Libraries {
     name: 'libraries',
     setup: (bundler) => {
       bundler.onResolve({ filter: LARGE }, ({ path }) => ({ path, namespace: 'library' }))
+      bundler.onResolve({ filter: /\/translate\/index\.ts$/ }, () => TRANSLATORS)
+      bundler.onLoad({ filter: /./, namespace: TRANSLATORS.namespace }, () => ({
+        contents: `export const translate = (...args) => require('./translate.cjs').translate(...args)`,
+      }))
+      bundler.onResolve({ filter: /^\.\/translate\.cjs$/ }, () => ({ external: true }))
       bundler.onResolve({ filter: /./, namespace: 'library' }, () => ({ external: true }))
       bundler.onLoad({ filter: /./, namespace: 'library' }, ({ path }) => {
         const file = `lib-${LARGE.exec(path)?.[1]}.cjs`

@@ -1,5 +1,6 @@
 /**
- * One simple command that a command line would run, with its wrappers taken off.
+ * One simple command that a command line would run, with its wrappers taken off. A command of
+ * PowerShell or cmd is given as the POSIX command that does the same: `rm` for `Remove-Item`.
  *
  * @example
  * const isPush = ({ program, args }: Command) => program === 'git' && args[0] === 'push'
@@ -7,6 +8,10 @@
 export interface Command {
   /** Without its folder: `rm` for `sudo /bin/rm`. */
   program: string
+  /** The path that it is run by, as written, unless that is in a system folder such as `/usr/bin`. */
+  path?: string
+  /** The absolute path of the script file that it stands in, if it is not on the line itself. */
+  script?: string
   /**
    * Unquoted, with `~`, braces and known variables expanded. Globs and unknown parts stay as
    * written. Git's own options before its subcommand are taken off, and `-C` goes into `cwd`.

@@ -20,6 +20,9 @@ export interface Analysis {
   functions: Map<string, Definition>
   /** Code that went over a limit and has been read roughly, with the scope that it left. */
   approximated: Map<Definition | string, Scope>
+  /** What the line has written to each file since it emptied it. Text that is not known is absent. */
+  written: Map<string, { appends: boolean; text?: string }[]>
+  scriptsRead: number
   /** How many more characters loops, function calls and expansions may process. */
   budget: number
   /** From `walk.ts`. Expanding a word can run code, and importing these would be circular. */
@@ -36,6 +39,8 @@ export interface Frame
   stdout: Stream
   /** Text that is replaced at run time, such as the `{}` of `find -exec`. */
   placeholders: readonly string[]
+  /** The script files that enclose it, outermost first. */
+  scripts: readonly string[]
   /** How many scripts and function calls enclose it. */
   depth: number
 }

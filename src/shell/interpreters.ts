@@ -1,6 +1,8 @@
 import { type Frame, subshell } from './frame.ts'
+import { cmdCode, powerShellCode, runTranslated } from './languages.ts'
 import { parseOptions } from './options.ts'
 import { inputOf, record, recordHiddenCode } from './record.ts'
+import { runScriptFile } from './script-files.ts'
 import { leadingOptions } from './unwrap.ts'
 import { join, textsOf, type Value } from './value.ts'
 
@@ -14,6 +16,8 @@ export function interpret(program: string, args: Value[], frame: Frame): boolean
   const inner = (): Frame => ({ ...frame, via: [...frame.via, program] })
   if (SHELLS.includes(program)) {
     runShell(program, args, frame, inner())
+  } else if (/^(?:powershell|pwsh|cmd)$/i.test(program)) {
+    runWindowsShell(program, args, frame, inner())
   } else if (program === 'eval' && args.length > 0) {
     runCode(join(args[0]?.text === '--' ? args.slice(1) : args), inner())
   } else if (program === 'trap') {
@@ -31,6 +35,10 @@ export function interpret(program: string, args: Value[], frame: Frame): boolean
   } else if (['source', '.'].includes(program) && args[0]?.text === '/dev/stdin') {
     record(program, args, frame)
     runInput([], inner())
+  } else if (['source', '.'].includes(program) && /\.(?:ba|z)?sh$/.test(args[0]?.text ?? '')) {
+    // Its variables stay out of the line's commands, since such a file often holds secrets.
+    record(program, args, frame)
+    runScriptFile(args, inner(), 'posix')
   } else {
     return false
   }
@@ -61,10 +69,35 @@ function runShell(program: string, args: Value[], frame: Frame, inner: Frame): v
     runInShell(first, rest, inner)
     return
   }
+  const fed = fileFedTo(frame)
   record(program, args, frame)
   if (onlyChecks) return
-  if (!first || STDIN_PATHS.includes(first.text)) runInput([], inner)
-  else if (options.has('-s')) runInput([{ text: program }, first, ...rest], inner)
+  if (first && options.has('-s')) runInput([{ text: program }, first, ...rest], inner)
+  else if (first && !STDIN_PATHS.includes(first.text))
+    runScriptFile([first, ...rest], inner, 'posix')
+  else if (fed) runScriptFile([{ text: fed }], inner, 'posix')
+  else runInput([], inner)
+}
+
+/** The file in `sh < file` or `cat file | sh`. */
+function fileFedTo({ stdin, reads }: Frame): string | undefined {
+  if (!stdin) return reads.at(-1)
+  return stdin.writers.find(
+    ({ program, args }) => program === 'cat' && args.length === 1 && args[0] !== '-',
+  )?.args[0]
+}
+
+function runWindowsShell(program: string, args: Value[], frame: Frame, inner: Frame): void {
+  const shell = program.toLowerCase() === 'cmd' ? 'cmd' : 'powershell'
+  const code = shell === 'cmd' ? cmdCode(args, frame) : powerShellCode(args, frame)
+  const before = frame.analysis.commands.length
+  if (Array.isArray(code)) {
+    record(program, args, frame)
+    runScriptFile(code, inner, shell)
+  } else if (code) {
+    runTranslated(shell, code, { ...inner, scope: frame.scope.spawn(), stdin: undefined })
+  }
+  if (frame.analysis.commands.length === before) record(program, args, frame)
 }
 
 function runCode(code: Value, frame: Frame): void {

@@ -2,12 +2,16 @@ import { LINUX } from '../system/path-rules.ts'
 import { runBuiltin } from './builtins.ts'
 import { type Frame, MAX_DEPTH, subshell } from './frame.ts'
 import { interpret, runInput, runInShell } from './interpreters.ts'
+import { runInlineScript } from './languages.ts'
 import { record, recordHiddenCode } from './record.ts'
 import { Scope } from './scope.ts'
+import { runScriptFile } from './script-files.ts'
+import { guessWrapped } from './unknown-wrappers.ts'
 import { type Layer, leadingOptions, readLayer } from './unwrap.ts'
 import { asAssignment, join, programName, unknown, type Value } from './value.ts'
 
 const IN_SAME_SHELL = ['command', 'builtin', 'time']
+const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/
 const FIND_ACTIONS = ['-exec', '-execdir', '-ok', '-okdir']
 const GIT_OPTIONS = ['-C', '-c', '--git-dir', '--work-tree', '--namespace', '--config-env']
 const GIT_VARIABLES = { '--git-dir': 'GIT_DIR', '--work-tree': 'GIT_WORK_TREE' }
@@ -22,6 +26,13 @@ export function invoke(line: Value[], outer: Frame): void {
     if (!layer) break
     const { wrapper, end, code, name } = layer
     const next = words[end]
+    if (wrapper.takesScripts && next && /\s/.test(next.text) && frame.depth < MAX_DEPTH) {
+      const scripts = words.slice(end).filter(({ text }) => /\s/.test(text))
+      for (const script of scripts) runInShell(script, [], enter(layer, frame))
+      // It may do more than these scripts, so it is a command too.
+      record(programName(words[start] ?? next), words.slice(start + 1), frame)
+      return
+    }
     if (code || (next && wrapper.joins && frame.depth < MAX_DEPTH)) {
       const rest = words.slice(end)
       runInShell(join(code ? [code, ...rest] : rest), [], enter(layer, frame))
@@ -69,13 +80,31 @@ function enter(layer: Layer, outer: Frame): Frame {
 function run([name = { text: '' }, ...args]: Value[], frame: Frame): void {
   const program = programName(name)
   if (name.isApproximate) recordHiddenCode(frame)
+  const { commands } = frame.analysis
+  const position = commands.length
+  const path = /[/\\]/.test(name.text) && !SYSTEM_FOLDER.test(name.text) ? name.text : undefined
   if (program === 'git') {
     runGit(args, frame)
   } else if (!interpret(program, args, frame)) {
     record(program, args, frame)
     runBuiltin(program, args, frame.scope)
+    runInlineScript(frame)
     if (program === 'find') runFindActions(args, frame)
+    const isScript =
+      path && runScriptFile([name, ...args], { ...frame, via: [...frame.via, program] })
+    if (!isScript) runGuessed(program, args, frame)
   }
+  const command = commands[position]
+  if (path && command?.program === program) command.path = path
+}
+
+function runGuessed(program: string, args: Value[], outer: Frame): void {
+  const wrapped = guessWrapped(program, args)
+  if (!wrapped || outer.analysis.functions.has(program)) return
+  const frame = { ...subshell(outer), via: [...outer.via, program], depth: outer.depth + 1 }
+  if (frame.depth > MAX_DEPTH) recordHiddenCode(frame)
+  else if (Array.isArray(wrapped)) invoke(wrapped, frame)
+  else runInShell(wrapped, [], frame)
 }
 
 function runGit(args: Value[], outer: Frame): void {

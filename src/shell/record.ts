@@ -1,13 +1,15 @@
 import type { Command } from '../core/command.ts'
+import { spellOutOptions } from './abbreviations.ts'
 import { isBuiltin } from './builtins.ts'
 import { connect, type Frame, spendBudget } from './frame.ts'
+import { parseOptions } from './options.ts'
 import { printed } from './printed.ts'
 import { approximate, join, textsOf, type Value } from './value.ts'
 
 /** Adds a command to the result, and joins it to the streams around it. */
 export function record(program: string, words: Value[], frame: Frame): void {
   const { analysis, scope, stdin, stdout, via, isRemote, reads, writes, truncates } = frame
-  const args = words.map((word) => markPlaceholder(word, frame))
+  const args = spellOutOptions(program, words).map((word) => markPlaceholder(word, frame))
   const command: Command = {
     program,
     args: textsOf(args),
@@ -23,6 +25,7 @@ export function record(program: string, words: Value[], frame: Frame): void {
   }
   if (scope.cwd !== undefined) command.cwd = scope.cwd
   if (scope.succeeded !== undefined) command.after = scope.succeeded
+  if (frame.scripts.length > 0) command.script = frame.scripts.at(-1)
 
   const usesStreams = !isBuiltin(program) || program === 'read'
   const input = usesStreams ? inputOf(frame) : undefined
@@ -34,7 +37,28 @@ export function record(program: string, words: Value[], frame: Frame): void {
     stdout.writers.push(command)
     if (usesStreams) stdout.chunks.push(printed(program, args, input, scope))
   }
+  if (writes.length > 0 || program === 'tee')
+    noteWritten(command, printed(program, args, input, scope), frame)
   analysis.commands.push(command)
+}
+
+/** Keeps what a command writes to files, in case the line goes on to run one of them. */
+function noteWritten(
+  command: Command,
+  output: Value | undefined,
+  { analysis, scope }: Frame,
+): void {
+  const { program, args, writes, truncates } = command
+  const tee = parseOptions(program === 'tee' ? args : [])
+  const teed = tee.operands.flatMap(({ value }) => scope.resolve(value) ?? [])
+  for (const path of [...writes, ...teed]) {
+    const appends = teed.includes(path) ? tee.has('-a', '--append') : !truncates.includes(path)
+    // The commands of a group share one redirection, and only the first of them empties the file.
+    const isInGroup = truncates.length > 0 && analysis.commands.at(-1)?.truncates === truncates
+    const pieces = ((appends || isInGroup) && analysis.written.get(path)) || []
+    pieces.push({ appends, text: output?.text })
+    analysis.written.set(path, pieces)
+  }
 }
 
 /** The program of a command that stands for code which could not be read. */

@@ -39,6 +39,8 @@ export class Scope {
   succeeded: number | undefined
   /** As after `set -e`. */
   exitsOnError = false
+  /** A script file has come to an `exit` that is certain. */
+  hasEnded = false
   private hasMoved = false
   /** The names of the variables that were dropped. Forks add to the same set. */
   private dropped = new Set<string>()
@@ -76,6 +78,7 @@ export class Scope {
 
   get(name: string): readonly Value[] | undefined {
     if (name === '@' || name === '*') return this.positional?.slice(1)
+    if (name === '#') return this.positional && [{ text: String(this.positional.length - 1) }]
     if (/^\d+$/.test(name)) return this.positional?.slice(Number(name), Number(name) + 1)
     const items = this.variables.get(name)?.items
     if (items) return items

@@ -13,6 +13,8 @@ export function parseCommands(
   cwd: string,
   wrappers: readonly string[],
   env: NodeJS.ProcessEnv,
+  toolName = '',
 ): Command[] {
-  return analyse(line, { cwd, home: homedir(), tmpdir: env.TMPDIR, wrappers })
+  const shell = /powershell/i.test(toolName) ? 'powershell' : undefined
+  return analyse(line, { cwd, home: homedir(), tmpdir: env.TMPDIR, wrappers, shell })
 }

@@ -33,7 +33,7 @@ export function readLayer(words: Value[], start: number, wrappers: Wrappers): La
   }
   if (layer.wrapper.isPrefix) return undefined
 
-  for (let left = layer.wrapper.operands ?? 0; left > 0; left--) {
+  for (let left = layer.wrapper.operands ?? 0; left > 0 && layer.end < words.length; left--) {
     layer.end++
     readOptions(layer, words)
   }

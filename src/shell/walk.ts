@@ -1,5 +1,6 @@
 import {
   type AndOr,
+  type Case,
   type CompoundList,
   type Function as Definition,
   type For,
@@ -12,6 +13,7 @@ import {
   type SyntaxNode,
 } from 'unbash'
 import { ANY_NUMBER } from './braces.ts'
+import { chosenItem, type Outcome, outcomeOf } from './conditions.ts'
 import { fallbackScan } from './fallback-scan.ts'
 import {
   connect,
@@ -68,6 +70,7 @@ function walk(node: SyntaxNode, frame: Frame): void {
     case 'Script':
     case 'CompoundList':
       for (const { command, background } of node.commands) {
+        if (frame.scope.hasEnded) break
         const own = background ? subshell(frame) : frame
         if (own.scope.exitsOnError && command.type !== 'AndOr') walkToSuccess(command, own)
         else walk(command, own)
@@ -75,6 +78,7 @@ function walk(node: SyntaxNode, frame: Frame): void {
       break
     case 'Command':
       runSimple(node, frame)
+      if (frame.scripts.length > 0 && node.name?.text === 'exit') frame.scope.hasEnded = true
       break
     case 'AndOr':
       walkChain(node, frame)
@@ -99,11 +103,11 @@ function walk(node: SyntaxNode, frame: Frame): void {
       for (const word of [node.word, ...node.items.flatMap(({ pattern }) => pattern)]) {
         runSubstitutions(word, capturing(frame))
       }
-      for (const { body } of node.items) frame.scope.merge(branch(body, frame))
+      walkCase(node, frame)
       break
     case 'While':
       walk(node.clause, frame)
-      walk(node.body, frame)
+      if (outcomeOf(node.clause, frame) !== (node.kind === 'until')) walk(node.body, frame)
       break
     case 'For':
     case 'Select':
@@ -157,8 +161,14 @@ function endsWithItsStatus(node: SyntaxNode | undefined): boolean {
 function walkChain({ commands, operators }: AndOr, frame: Frame): void {
   const { scope, analysis } = frame
   let { cwd: cwdBefore, succeeded } = scope
+  let outcome: Outcome = true
   for (const [index, command] of commands.entries()) {
-    if (operators[index - 1] === '||') {
+    const isFallback = operators[index - 1] === '||'
+    if (outcome === 'unknown' || outcome === isFallback) continue
+    const isCertain: boolean = outcome !== undefined
+    const own = outcomeOf(command, frame)
+    outcome = isCertain || own !== true ? own : undefined
+    if (isFallback) {
       const fallback = subshell(frame)
       Object.assign(fallback.scope, { cwd: cwdBefore, succeeded })
       walk(command, fallback)
@@ -170,6 +180,7 @@ function walkChain({ commands, operators }: AndOr, frame: Frame): void {
     } else {
       cwdBefore = scope.cwd
       walkToSuccess(command, frame)
+      scope.hasEnded &&= isCertain
     }
   }
   scope.succeeded = succeeded
@@ -195,15 +206,31 @@ function walkRedirected({ command, redirects }: Redirected, outer: Frame): void 
 }
 
 function walkIf(node: If, frame: Frame): void {
-  const outcomes = [node, ...node.elif].map(({ clause, then }) => {
+  const branches: Scope[] = []
+  let last = node.else
+  for (const { clause, then } of [node, ...node.elif]) {
     const { succeeded } = frame.scope
+    const outcome = outcomeOf(clause, frame)
     walkToSuccess(clause, frame)
-    const outcome = branch(then, frame)
+    if (outcome === undefined) branches.push(branch(then, frame))
     frame.scope.succeeded = succeeded
-    return outcome
-  })
-  if (node.else) walk(node.else, frame)
-  for (const outcome of outcomes) frame.scope.merge(outcome)
+    if (outcome === true || outcome === 'unknown') {
+      last = outcome === true ? then : undefined
+      break
+    }
+  }
+  if (last) walk(last, frame)
+  if (branches.length > 0) frame.scope.hasEnded = false
+  for (const each of branches) frame.scope.merge(each)
+}
+
+function walkCase(node: Case, frame: Frame): void {
+  if (frame.scripts.length === 0) {
+    for (const { body } of node.items) frame.scope.merge(branch(body, frame))
+    return
+  }
+  const item = chosenItem(node, frame)
+  if (item) walk(item.body, frame)
 }
 
 /** Past the budget, one last pass stands for the remaining words. */

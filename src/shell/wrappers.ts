@@ -14,6 +14,8 @@ export interface Wrapper {
   code?: string
   /** It joins its words and hands them to a shell. */
   joins?: boolean
+  /** An argument with a space in it is a script. */
+  takesScripts?: boolean
   /** Given no command, it may start a shell that reads its input. */
   opensShell?: boolean
   /** The command may carry a version, as in `prisma@5`. */
@@ -53,6 +55,7 @@ const COMPOSE: Wrapper = {
   valued: '-f --file -p --project-name --project-directory --profile --env-file --progress --ansi',
   isPrefix: true,
 }
+const TMUX: Wrapper = { valued: '-s -n -t -x -y -l -F', chdir: '-c', env: '-e', takesScripts: true }
 const CLUSTER = '-n --namespace --context --kubeconfig --cluster --user --as -s --server --token'
 
 /** Names are separated by commas. A subcommand's parent is listed too if it has options. */
@@ -74,6 +77,28 @@ const TABLE: Record<string, Wrapper> = {
   'sandbox-exec': { valued: '-f -n -p -D' },
   caffeinate: { valued: '-t -w' },
   'nohup, builtin, setsid, unbuffer, busybox, noglob, chronic, cross-env, corepack': {},
+  'rtk, rtk proxy, rtk test, rtk err, rtk summary': {},
+  'winpty, gsudo, fakeroot, torsocks, proxychains, proxychains4': {},
+  'strace, ltrace': { valued: '-o -e -s -p -u -E' },
+  'taskset, chrt': { operands: 1, inert: '-p' },
+  'xvfb-run': { valued: '-n -s -f -e --server-args' },
+  sshpass: { valued: '-p -f -d -P' },
+  wsl: {
+    valued: '-d --distribution -u --user',
+    chdir: '--cd',
+    inert: '-l --list -t --terminate --unregister --install --export --import -s --set-default',
+    takesScripts: true,
+  },
+  tmux: { valued: '-L -S -f', isPrefix: true },
+  'tmux new-session, tmux new, tmux new-window, tmux neww, tmux split-window, tmux splitw': TMUX,
+  'tmux respawn-pane, tmux run-shell, tmux send-keys, tmux send': TMUX,
+  screen: { valued: '-S -c -p -t', inert: '-r -x -X -ls', takesScripts: true },
+  script: { code: '-c --command', operands: 1 },
+  parallel: { valued: '-j --jobs -n -N -a -I', joins: true },
+  'concurrently, hyperfine, entr, watchexec': {
+    valued: '-n --names -w --warmup --watch -e --exts --runs',
+    takesScripts: true,
+  },
   command: { inert: '-v -V' },
   exec: { valued: '-a' },
   stdbuf: { valued: '-i --input -o --output -e --error' },
@@ -113,13 +138,21 @@ const TABLE: Record<string, Wrapper> = {
   'podman compose exec, podman compose run, podman-compose exec, podman-compose run': CONTAINER,
   'kubectl, oc': { valued: CLUSTER, isPrefix: true },
   'kubectl exec, oc exec': { valued: `${CLUSTER} -c --container`, operands: 1, isRemote: true },
-  ssh: {
+  'ssh, autossh, plink, tsh ssh': {
     valued: '-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w',
     operands: 1,
     joins: true,
     opensShell: true,
     isRemote: true,
   },
+  'gcloud compute ssh, vagrant ssh': {
+    valued: '--zone --project',
+    code: '-c --command',
+    operands: 1,
+    joins: true,
+    isRemote: true,
+  },
+  'mosh, lxc exec, incus exec, multipass exec, limactl shell': { operands: 1, isRemote: true },
   'heroku run': { valued: '-a --app -r --remote -s --size -e --env', joins: true, isRemote: true },
   'fly run, flyctl run': { valued: '-a --app', isRemote: true },
   'fly ssh console, flyctl ssh console, fly console, flyctl console': {

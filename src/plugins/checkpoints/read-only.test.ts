@@ -16,6 +16,8 @@ test.each([
   'find . -name "*.ts" | xargs grep -l cart',
   'git branch --show-current; git stash list',
   'test -f a.ts && echo yes',
+  '/bin/ls src',
+  'Get-ChildItem src | Select-Object -First 5; Get-Content a.ts',
 ])('%s only reads', (command) => {
   expect(writes(command)).toBe(false)
 })
@@ -37,6 +39,10 @@ test.each([
   'ls | xargs rm',
   'bash tidy.sh',
   './test',
+  'bin/test -f a',
+  './ls',
+  'Get-ChildItem | Remove-Item',
+  'Get-Item a | ForEach-Object { $_.MoveTo("b") }',
   '$RUNNER build',
 ])('%s may write', (command) => {
   expect(writes(command)).toBe(true)

@@ -9,7 +9,7 @@ const READERS = new Set(
     : [ [[ basename cat cd cmp column comm cut date df diff dirname du echo egrep exit export false
     fgrep file fold grep head hexdump hostname id jq join less ls lsof md5sum more nl nproc od paste
     pgrep popd printenv printf ps pushd pwd read readlink realpath rev seq set sha1sum sha256sum
-    shasum sleep stat strings tac tail tr true type uname unset uptime wc whereis which whoami`),
+    shasum sleep stat strings tac tail test tr true type uname unset uptime wc whereis which whoami`),
 )
 
 const GIT_READERS = new Set(
@@ -37,8 +37,6 @@ const SOMETIMES: Record<string, Check> = {
   rg: without(/^--pre/),
   sed: sedOnlyPrints,
   sort: without(/^-\w*o|^--output/),
-  // Without an operator, this is more likely a project's own script.
-  test: (args) => args.some((arg) => /^(-[a-z]{1,2}|!?=)$/.test(arg)) && args.length <= 4,
   tree: without(/^-o/),
   uniq: (args) => args.every((arg) => arg.startsWith('-')),
 }
@@ -59,8 +57,8 @@ function onlyReads(command: Command): boolean {
 }
 
 /** Whether the program itself writes nothing, whatever is done with its output. */
-export function isReader({ program, args, isApproximate }: Command): boolean {
-  if (isApproximate) return false
+export function isReader({ program, path, args, isApproximate }: Command): boolean {
+  if (isApproximate || path !== undefined) return false
   return Object.hasOwn(SOMETIMES, program)
     ? Boolean(SOMETIMES[program]?.(args))
     : READERS.has(program)

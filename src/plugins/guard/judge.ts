@@ -3,6 +3,7 @@ import { messageOf } from '../../core/errors.ts'
 import { HIDDEN_CODE } from '../../shell/record.ts'
 import { GitError } from '../../system/git.ts'
 import { THIS_PLATFORM } from '../../system/path-rules.ts'
+import { isRoutineCleaning } from './committed-scripts.ts'
 import { type ListedLoss, type Loss, listedLoss, Unchecked } from './loss.ts'
 import type { GuardContext, Rule } from './rule.ts'
 import { RULES, switchesOf } from './rules/index.ts'
@@ -24,9 +25,19 @@ export async function judge(
 ): Promise<Finding | undefined> {
   const isOn = (rule: Rule): boolean => !switchesOf(rule).some((name) => off.includes(name))
   for await (const finding of findingsIn(context, off.length > 0 ? RULES.filter(isOn) : RULES)) {
+    if (await isRoutine(finding, context)) continue
     if (!(await isExcused?.(finding))) return finding
   }
   return undefined
+}
+
+async function isRoutine(
+  { rule, command, lost }: Finding,
+  context: GuardContext,
+): Promise<boolean> {
+  if (!command?.script || !rule.id.startsWith('files.')) return false
+  // If git fails, the finding stands.
+  return isRoutineCleaning(command, lost, context).catch(() => false)
 }
 
 /** Every finding in this call, in the order of its commands. Each is looked for when asked for. */

@@ -17,12 +17,12 @@ export function copyEvent(
   const copy = klona(event)
   if (!('tool' in copy) || copy.tool.command === undefined) return copy
   const { cwd } = copy
-  const line = copy.tool.command
+  const { command: line, name } = copy.tool
   let own: Command[] | undefined
   copy.tool = {
     ...copy.tool,
     get commands(): Command[] {
-      const shared = parsed.get(event) ?? parseCommands(line, cwd, wrappers, env)
+      const shared = parsed.get(event) ?? parseCommands(line, cwd, wrappers, env, name)
       parsed.set(event, shared)
       own ??= klona(shared)
       return own

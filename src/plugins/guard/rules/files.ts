@@ -1,7 +1,6 @@
 import type { Command } from '../../../core/command.ts'
 import type { GuardContext, Rule, RuleInfo } from '../rule.ts'
 import {
-  deletedByScript,
   foundAndDeleted,
   mirroredOver,
   operands,
@@ -37,13 +36,6 @@ const TARGET_FINDERS = new Map<string, TargetFinder>([
   ['tee', teedOver],
   ['mv', replaced],
   ['cp', replaced],
-  ['python', deletedByScript],
-  ['python3', deletedByScript],
-  ['node', deletedByScript],
-  ['bun', deletedByScript],
-  ['ruby', deletedByScript],
-  ['perl', deletedByScript],
-  ['php', deletedByScript],
 ])
 
 export const FILES: Rule[] = [
@@ -117,7 +109,7 @@ function fileRule({ check, ...info }: RuleInfo & { check: TargetCheck }): Rule {
     watches({ program, args, isRemote, truncates }) {
       if (truncates.some((path) => !path.startsWith('/dev/'))) return true
       const finder = isRemote ? undefined : TARGET_FINDERS.get(program)
-      return program === 'find' ? findDeletes(args) : !!finder && finder !== deletedByScript
+      return program === 'find' ? findDeletes(args) : finder !== undefined
     },
     async tool(context) {
       const { kind, paths } = context.tool

@@ -22,13 +22,6 @@ export function namedPaths(
   })
 }
 
-/** The program that an interpreter is given on the line itself. */
-export function inlineScript({ program, args, input }: Command): string | undefined {
-  if (!/^(?:node|bun|deno|tsx|(?:python|ruby|perl|php)[\d.]*)$/.test(program)) return undefined
-  const at = args.findIndex((arg) => /^(?:-[a-z]{0,3}[ceEpr]|--eval|--print|eval)$/.test(arg))
-  return at < 0 ? input : args.slice(at + 1).join('\n')
-}
-
 /** The quoted strings of a script that could be paths. */
 export function literalsIn(script: string): string[] {
   return [...script.matchAll(/(['"])([^'"`\s]{1,4096})\1/g)].flatMap(([, , text]) => text ?? [])

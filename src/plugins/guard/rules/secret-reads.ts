@@ -1,5 +1,6 @@
 import { basename, isAbsolute } from 'node:path'
 import type { Command } from '../../../core/command.ts'
+import { inlineScript } from '../../../shell/languages.ts'
 import { type Operand, parseOptions } from '../../../shell/options.ts'
 import { isWithin, pathFrom } from '../../../system/paths.ts'
 import { canonical } from '../../../system/project.ts'
@@ -18,7 +19,7 @@ import { parseFind } from '../state/find.ts'
 import { checkoutOfFolder } from '../state/places.ts'
 import { textPieces, textStart } from '../state/text.ts'
 import { collect, select } from '../state/time-limit.ts'
-import { inlineScript, literalsIn, namedPaths } from './named-paths.ts'
+import { literalsIn, namedPaths } from './named-paths.ts'
 import { entryOf, matchesPhrase } from './phrases.ts'
 import {
   isFolder,

@@ -4,7 +4,6 @@ import { type OptionSpec, parseOptions } from '../../../shell/options.ts'
 import { wildcard } from '../../../shell/wildcard.ts'
 import { pathFrom, toPosix } from '../../../system/paths.ts'
 import type { GuardContext } from '../rule.ts'
-import { inlineScript } from '../rules/named-paths.ts'
 import { linesFound, searchOf } from '../rules/secret-search.ts'
 import { resolveParentLinks, statsOf } from './disk.ts'
 import { cwdOf, findReadCommand, upstreamCommands } from './earlier-commands.ts'
@@ -27,12 +26,6 @@ export const RSYNC_OPTIONS = [
   '--filter',
   '--exclude-from',
 ]
-
-/** A call that deletes a path spelt out in it, in Python, JavaScript, Ruby, Perl or PHP. */
-const DELETING_CALL =
-  /\b(?:rmtree|remove_tree|rm_rf?|remove_dir|os\.remove|unlink|(?:rm|rmdir|unlink|remove|rimraf)Sync|rm|File\.delete)(?:\s*\(\s*| )(?:[\w.]+\(\s*)?(['"`])([^'"`\n]+)\1/g
-
-const DELETED_PATH_OBJECT = /\bPath\((['"])([^'"\n]+)\1\)\.unlink\(/g
 
 /** A program that deletes its operands. */
 export function operands(spec: OptionSpec = []): TargetFinder {
@@ -160,13 +153,4 @@ export const mirroredOver: TargetFinder = async (command, context) => {
         return !isExcluded && !statsOf(join(from, name))
       },
     }))
-}
-
-export const deletedByScript: TargetFinder = async (command, context) => {
-  const script = inlineScript(command) ?? ''
-  const calls = [...script.matchAll(DELETING_CALL), ...script.matchAll(DELETED_PATH_OBJECT)]
-  return collect(context, calls, ([, , path = '']) => {
-    const value = path.replace(/^~(?=\/|$)/, () => context.userHome)
-    return targetsOf({ value, position: -1 }, command, context)
-  })
 }
