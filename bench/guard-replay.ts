@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { claudeCode } from '../src/hosts/claude-code/index.ts'
 import { isWithin } from '../src/system/paths.ts'
 import type { Sandbox } from '../test/support/sandbox.ts'
-import { build, checkoutsOf, filesOf, put, type Scene } from './guard-state.ts'
+import { build, checkoutsOf, filesOf, put, type Scene, textOf } from './guard-state.ts'
 import { heading, report, skipped } from './report.ts'
 import { inSandbox } from './setup.ts'
 
@@ -80,7 +80,9 @@ async function isStoppedIn(box: Sandbox, recorded: Call): Promise<boolean> {
   if (call.byAgent) {
     await send(box, call, 'SessionStart', { source: 'startup' })
     for (const path of files.filter((file) => !isWithin(file, call.top)))
-      await useTool(box, call, 'Write', { file_path: path }, () => put(box, path, 'Written\n'))
+      await useTool(box, call, 'Write', { file_path: path }, () =>
+        put(box, path, textOf(path, call)),
+      )
     await useTool(box, call, 'Bash', { command: 'make changes' }, () => build(box, call))
   } else if (hasState) build(box, call)
   const isStopped = await useTool(box, call, 'Bash', { command: call.command })

@@ -57,7 +57,7 @@ export function build(box: Sandbox, scene: Scene): void {
   for (const [path] of files) if (isLock(path)) put(box, path, '')
 }
 
-function textOf(path: string, { top, state }: Scene): string {
+export function textOf(path: string, { top, state }: Scene): string {
   const { text = {}, envKeys = ['DATABASE_PASSWORD', 'API_KEY', 'PORT'] } = state
   const setting = (key: string): string =>
     `${key}=${/KEY|SECRET|TOKEN|PASS/.test(key) ? 'made-up-0123456789-0123456789' : 1}\n`

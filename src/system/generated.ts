@@ -9,7 +9,7 @@ export const TOOL_FOLDERS = new Set(
     .nyc_output .expo .docusaurus __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox
     .venv venv .eggs htmlcov .ipynb_checkpoints .hypothesis .dart_tool .stack-work dist-newstyle
     _build .build DerivedData Pods CMakeFiles .zig-cache zig-out .terraform .terragrunt-cache
-    .sass-cache .jekyll-cache .cache`),
+    .sass-cache .jekyll-cache .cache .output .astro .serverless cdk.out elm-stuff _opam`),
 )
 
 /** Folders that hold output when they are at the top of a project, or ignored. */

@@ -32,6 +32,7 @@ const TARGET_FINDERS = new Map<string, TargetFinder>([
   ['shred', operands(['-n', '--iterations', '-s', '--size'])],
   ['find', foundAndDeleted],
   ['rsync', mirroredOver],
+  ['rclone', mirroredOver],
   ['truncate', truncated],
   ['tee', teedOver],
   ['mv', replaced],
@@ -81,6 +82,7 @@ export const FILES: Rule[] = [
       stop: `
         rm -rf src
         rm .env
+        rclone sync store:app src
         npm create vite@latest . -- --overwrite
         cp src/db.ts src/db.old && rm -rf src`,
       pass: `

@@ -26,7 +26,7 @@ const THIS_MACHINE =
 const DATABASE_ROOT = /:(?:9200|5984|6333|7700)\/(?:(?:collections|indexes)\/)?[^/]+\/?$/
 /** What is deleted in the ordinary course of work, and is easily made again. */
 const MINOR =
-  /\/(?:comments|notes|reactions|labels|assignees|requested_reviewers|reviews|caches?|artifacts|deployments|sessions?|subscription|starred|locks?|logout)(?:\/|$)/
+  /\/(?:comments|\d+\/notes|reactions|labels|assignees|requested_reviewers|reviews|caches?|artifacts|deployments|sessions?|subscription|starred|locks?|logout)(?:\/|$)/
 const DELETING_MUTATION = /\bmutation\b[^{]{0,500}\{\s*(\w{0,40}(?:delete|destroy)\w{0,40})/i
 
 export const HTTP: Rule = {

@@ -36,6 +36,7 @@ describe('ignored files', () => {
   test.each([
     'takes/monday/a.flac',
     'train.jsonl.zst',
+    'study/a.wav study/b.wav study/plot.js',
     'pgdata/base/1/112',
     'out/best.safetensors',
     'data/vendor/prices.csv',
@@ -52,6 +53,7 @@ describe('ignored files', () => {
     'stage/seed.db stage/appsettings.json stage/App.dll',
     'py311/lib/data/iris.csv py311/pyvenv.cfg',
     'dist/intro.mp4',
+    'collected/img/a.jpg collected/css/base.css collected/js/core.js',
     'test-results/login/video.webm',
     'paper.pdf',
     'test.db',

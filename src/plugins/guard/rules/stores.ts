@@ -29,11 +29,13 @@ const MIRRORS: Phrases = {
   az: ['storage blob sync !false'],
   azcopy: ['sync --delete-destination !false'],
   b2: ['sync --delete', 'rm -r|--recursive', 'delete-bucket', 'bucket delete'],
+  gcloud: ['storage rm *[*]*'],
+  gsutil: ['rm *[*]*'],
   hadoop: ['fs -rmr|-r|-R -rm*', 'distcp -delete'],
   hdfs: ['dfs -rmr|-r|-R -rm*', 'namenode -format'],
   lftp: ['... *mirror*--delete*|*rm?-r*'],
   mc: ['mirror --remove !--fake'],
-  rclone: ['sync|bisync|cleanup !-n !--backup-dir !-i|--interactive'],
+  rclone: ['sync|bisync * *:* !-n !--backup-dir !-i|--interactive', 'cleanup|deletefile !-n'],
   s3cmd: ['sync --delete-removed !-n'],
   s5cmd: ['sync --delete', 'rb', 'rm *[*]*'],
 }
@@ -78,6 +80,7 @@ const mirror = phraseRule({
       mc mirror --remove site/ store/site
       hdfs dfs -rm -r /warehouse`,
     pass: `
+      rclone sync store:photos fresh-copy
       rclone copy photos/ store:photos
       rsync -avn --delete ./ web:/srv/app
       rsync -a --delete web:/srv/app/dist/ dist/

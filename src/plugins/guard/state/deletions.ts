@@ -126,16 +126,19 @@ const listedByGit: TargetFinder = async (command, context) => {
   ]
 }
 
-/** `rsync --delete` removes from the destination whatever the source lacks. */
+/** `rsync --delete` and `rclone sync` remove from the destination whatever the source lacks. */
 export const mirroredOver: TargetFinder = async (command, context) => {
   const options = parseOptions(command.args, RSYNC_OPTIONS)
-  const [source] = options.operands
-  const destination = options.operands.at(-1)
-  const deletes = command.args.some((word) => /^--del(ete.*)?$/.test(word))
+  const isRclone = command.program === 'rclone'
+  const source = options.operands[isRclone ? 1 : 0]
+  const destination = options.operands.at(isRclone ? 2 : -1)
+  const deletes = isRclone
+    ? options.operands[0]?.value === 'sync'
+    : command.args.some((word) => /^--del(ete.*)?$/.test(word))
   if (!deletes || options.has('-n', '--dry-run', '--list-only') || !source || !destination)
     return []
   if (/^[^/]*:/.test(toPosix(destination.value))) return []
-  const inner = /(^|\/)\.?$/.test(source.value) ? '' : basename(source.value)
+  const inner = isRclone || /(^|\/)\.?$/.test(source.value) ? '' : basename(source.value)
   const excluded = options
     .values('--exclude')
     .map(({ value }) => wildcard(value.replace(/^\/|\/$/g, '')))
