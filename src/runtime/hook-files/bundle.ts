@@ -24,10 +24,11 @@ export interface Bundle {
 export async function bundleAll(
   paths: readonly string[],
   plugins: Esbuild.Plugin[],
+  { hasSourceMap = false } = {},
 ): Promise<Bundle[]> {
   const esbuild: typeof Esbuild = createRequire(__filename)('esbuild')
   try {
-    return await Promise.all(paths.map((path) => bundle(esbuild, path, plugins)))
+    return await Promise.all(paths.map((path) => bundle(esbuild, path, plugins, hasSourceMap)))
   } finally {
     // Its service is a child process, and would stay for as long as the server does.
     await esbuild.stop()
@@ -38,6 +39,7 @@ async function bundle(
   esbuild: typeof Esbuild,
   path: string,
   plugins: Esbuild.Plugin[],
+  hasSourceMap: boolean,
 ): Promise<Bundle> {
   const started = Date.now()
   const folder = dirname(path)
@@ -58,6 +60,8 @@ async function bundle(
       platform: 'node',
       format: 'esm',
       target: `node${process.versions.node}`,
+      sourcemap: hasSourceMap && 'inline',
+      sourceRoot: `${pathToFileURL(folder).href}/`,
       tsconfigRaw: {},
       plugins: [sharedEntry, noting(visited), ...plugins],
       define: { 'import.meta.url': url, 'import.meta.dirname': JSON.stringify(folder) },
@@ -76,8 +80,10 @@ async function bundle(
 const sharedEntry: Esbuild.Plugin = {
   name: 'shared-entry',
   setup(bundler) {
-    const path = pathToFileURL(builtFile('index.js')).href
-    bundler.onResolve({ filter: /^belay-hooks$/ }, () => ({ path, external: true }))
+    bundler.onResolve({ filter: /^belay-hooks(\/testing)?$/ }, ({ path }) => {
+      const entry = builtFile(path === 'belay-hooks' ? 'index.js' : 'testing.js')
+      return { path: pathToFileURL(entry).href, external: true }
+    })
   },
 }
 

@@ -12,6 +12,7 @@ import { holdsExactly } from '../../trust/tree.ts'
 import type { Pool } from '../hook-process/pool.ts'
 import { Catalog } from './catalog.ts'
 import { type FilePlugins, type HookFolder, namePlugins } from './plugins.ts'
+import { findStrays } from './strays.ts'
 
 const MOST_CATALOGS = 50
 const REVIEW = 'To review and allow them, run `belay allow` in your own terminal.'
@@ -51,7 +52,9 @@ export class ProjectHooks {
     if (!snapshot) {
       return none(`the copy that you allowed has been altered, so they are off. ${REVIEW}`)
     }
-    const loaded = namePlugins(await this.#catalogOf(snapshot, allowance).files(), 'project:')
+    const files = await this.#catalogOf(snapshot, allowance).files()
+    const loaded = namePlugins(files, 'project:')
+    if (announces) loaded.problems.push(...findStrays('project hooks', snapshot, files))
     if (!holdsExactly(folder, allowance.hashes)) {
       const changed = `those in ${folder} have changed, and the ones you last allowed keep running.`
       const problem = `${changed} ${REVIEW} \`belay revoke\` stops them.`

@@ -4,6 +4,7 @@ import type { Home } from '../../system/home.ts'
 import type { Pool } from '../hook-process/pool.ts'
 import { Catalog, type HookFile } from './catalog.ts'
 import { type FilePlugins, type HookFolder, namePlugins } from './plugins.ts'
+import { findStrays } from './strays.ts'
 
 /** The files in `BELAY_HOME/hooks`. */
 export class UserHooks implements HookFolder {
@@ -25,6 +26,7 @@ export class UserHooks implements HookFolder {
       const files = await this.#catalog.files()
       if (this.#loaded?.files !== files) {
         this.#loaded = { files, plugins: namePlugins(files) }
+        this.#loaded.plugins.problems.push(...findStrays('hooks', this.#home.hooks, files))
         this.#onLoad(this.#loaded.plugins)
       }
       return this.#loaded.plugins

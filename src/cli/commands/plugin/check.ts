@@ -1,7 +1,7 @@
-import { count, oneLine } from '../../core/text.ts'
-import type { Finding } from '../../plugin-check/finding.ts'
-import { type CheckOptions, checkPackage, pinFileOf } from '../../plugin-check/index.ts'
-import { paint, pretty, print, printJson } from '../../terminal/output.ts'
+import { count, oneLine } from '../../../core/text.ts'
+import type { Finding } from '../../../plugin-check/finding.ts'
+import { type CheckOptions, checkPackage, pinFileOf } from '../../../plugin-check/index.ts'
+import { paint, pretty, print, printJson } from '../../../terminal/output.ts'
 
 export function reportOnPackage(
   directory: string,

@@ -1,0 +1,45 @@
+import { command } from '../../../terminal/command.ts'
+
+const create = command(
+  'new <name>',
+  'Write a hook with editor types and a test; there is nothing to install',
+  'plugin new house-rules',
+).action(async (name) => (await import('./new.ts')).createPlugin(name))
+
+const test = command(
+  'test [names...]',
+  'Run the tests of your hooks, or those in the files or folders named',
+  'plugin test',
+  'plugin test house-rules',
+  'plugin test .belay/hooks',
+).action(async (names) => (await import('./run-tests.ts')).runTests(names))
+
+const list = command('list', 'Show every plugin, with its source, state and events', 'plugin list')
+  .option('--json', 'print one JSON array')
+  .action(async (options) => (await import('./list.ts')).listPlugins(options))
+
+const check = command(
+  'check <dir>',
+  'Check a plugin or marketplace folder for unpinned or unsafe hooks',
+  'plugin check plugins/notes',
+  'plugin check plugins/notes --pin',
+  'plugin check . --pins .github/belay-pins.json --json',
+)
+  .option('--pins <file>', 'the pin file, if not belay-pins.json in the folder')
+  .option('--pin', 'write the pin file from the present state, then check')
+  .option('--json', 'print one JSON array')
+  .action(async (directory, options) => {
+    const { reportOnPackage } = await import('./check.ts')
+    reportOnPackage(directory, options)
+  })
+
+export const plugin = command(
+  'plugin',
+  'Write, test and list plugins, and check a package before you ship it',
+  'plugin new house-rules',
+  'plugin check plugins/notes',
+)
+  .addCommand(create)
+  .addCommand(test)
+  .addCommand(list)
+  .addCommand(check)
