@@ -1,14 +1,14 @@
 // `belay hook HOST EVENT`: answers one event in this process, and starts the server for the next.
 import { readSync, writeFileSync } from 'node:fs'
+import { loadConfig } from '../config/index.ts'
 import { messageOf } from '../core/errors.ts'
 import { hostById } from '../hosts/index.ts'
 import { refreshLauncher } from '../launcher/install.ts'
-import { currentHome } from '../system/home.ts'
+import { currentHome, type Home } from '../system/home.ts'
 import { handle } from './handle.ts'
 import { isWholeAndSmall, readPayload } from './payload.ts'
 import { normalizeEnvironment } from './request.ts'
 import { Runtime } from './runtime.ts'
-import { seemsToRun, startServer } from './server/start.ts'
 
 // Descriptors, because the streams around them take longer to load than a verdict takes.
 const [STDIN, STDOUT, STDERR] = [0, 1, 2]
@@ -32,14 +32,20 @@ async function answerOnce(): Promise<never> {
     const reply = await handle(runtime, { id: requestId ?? newId(), host, native, env, payload })
     if (reply.stdout) writeFileSync(STDOUT, reply.stdout)
     if (reply.stderr) writeFileSync(STDERR, reply.stderr)
-    // A request id means that the relay tried the server, and got no answer.
-    if (requestId || !seemsToRun(home)) startServer(home)
+    await startServerIfWanted(home)
     runtime.close()
     process.exit(reply.exitCode)
   } catch (error) {
     writeFileSync(STDERR, `belay: ${messageOf(error)}\n`)
     process.exit(1)
   }
+}
+
+async function startServerIfWanted(home: Home): Promise<void> {
+  if (process.platform === 'win32' || !loadConfig(home).value.server.enabled) return
+  const { seemsToRun, startServer } = await import('./server/start.ts')
+  // A request id means that the relay tried the server, and got no answer.
+  if (requestId || !seemsToRun(home)) startServer(home)
 }
 
 function readStdin(): Promise<Buffer> | Buffer {

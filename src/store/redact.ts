@@ -8,9 +8,12 @@ import { findRandomValues } from './secrets/random-values.ts'
 import { blankOut } from './secrets/spans.ts'
 
 const MOST_PASSES = 3
+/** Such as a tool's name or a status. */
+const SHORT_WORD = /^[A-Za-z]{0,12}$/
 
 /** Leaves out `<private>` spans, and replaces secrets with `[redacted]`. */
 export function redact(text: string): string {
+  if (SHORT_WORD.test(text)) return text
   let current = text
   // Removing one secret can bring another within reach of the word that gives it away.
   for (let pass = 0; pass < MOST_PASSES; pass++) {

@@ -1,9 +1,7 @@
-import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { devNull } from 'node:os'
 import { join } from 'node:path'
 import { addAbortSignal } from 'node:stream'
-import { text } from 'node:stream/consumers'
 import { messageOf } from '../core/errors.ts'
 import { clip, oneLine } from '../core/text.ts'
 import { readText } from './files.ts'
@@ -69,6 +67,9 @@ export async function streamGit(
   { env, timeoutMs = DEFAULT_TIMEOUT_MS, network = false }: GitOptions,
   consume: (piece: string) => void | Promise<void>,
 ): Promise<string> {
+  // These take over a millisecond to load, and most events need no git.
+  const { spawn } = await import('node:child_process')
+  const { text } = await import('node:stream/consumers')
   const settings = SAFE_SETTINGS.flatMap((setting) => ['-c', setting])
   const child = spawn('git', ['-C', folder, '--no-pager', ...settings, ...args], {
     env: { ...env, ...SAFE_ENVIRONMENT, ...(network ? {} : OFFLINE) },

@@ -1,4 +1,6 @@
-import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process'
+import type * as childProcess from 'node:child_process'
+import type { ChildProcess, SpawnOptions } from 'node:child_process'
+import { createRequire } from 'node:module'
 
 type Stream = 'pipe' | 'ignore' | 'ipc' | number | undefined
 
@@ -16,6 +18,8 @@ export function spawnGroup(
   streams: [Stream, Stream, Stream, Stream, Stream],
   options: Pick<SpawnOptions, 'cwd' | 'env' | 'serialization'>,
 ): ChildProcess {
+  // It takes a millisecond to load, which a user with no hooks should not pay at each event.
+  const { spawn }: typeof childProcess = createRequire(__filename)('node:child_process')
   if (isWindows) return spawn(program, args, { ...options, stdio: streams, windowsHide: true })
   return spawn('/bin/sh', ['-c', WATCHDOG, 'belay', program, ...args], {
     ...options,

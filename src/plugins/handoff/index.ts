@@ -3,7 +3,7 @@ import { isRecalling } from '../recording.ts'
 
 export const handoff = defineBuiltin({
   name: 'handoff',
-  commands: async () => [(await import('./command.ts')).handoff],
+  commands: async () => [(await import('./commands/handoff.ts')).handoff],
   hooks: {
     // Whoever clears a session means to be rid of its work, and a resumed one has its own.
     'session-start': {

@@ -5,7 +5,7 @@ import { tellFrequent, tellOnce } from './tell.ts'
 
 export const knownErrors = defineBuiltin({
   name: 'known-errors',
-  commands: async () => [(await import('./command.ts')).errors],
+  commands: async () => [(await import('./commands/errors.ts')).errors],
   hooks: {
     'session-start': {
       match: ['new', 'clear', 'compact'],

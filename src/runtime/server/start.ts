@@ -1,6 +1,5 @@
 import { spawn } from 'node:child_process'
 import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { loadConfig } from '../../config/index.ts'
 import { baseEnvironment } from '../../config/installation.ts'
 import { makePrivateDirectory, PRIVATE_FILE } from '../../system/files.ts'
 import type { Home } from '../../system/home.ts'
@@ -19,8 +18,7 @@ const SMALL_HEAP = ['--max-semi-space-size=1', '--max-old-space-size=512', '--v8
 
 /** Starts the server in the background, with none of the host's streams or variables. */
 export function startServer(home: Home): void {
-  const isWanted = process.platform !== 'win32' && loadConfig(home).value.server.enabled
-  if (!isWanted || !existsSync(home.launcher)) return
+  if (!existsSync(home.launcher)) return
   try {
     if (isHeldElsewhere(home)) return
     announceStart(home)
