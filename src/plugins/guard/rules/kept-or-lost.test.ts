@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { chmodSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest'
 import { contextOf, lossBy } from '../../../../test/support/guard-context.ts'
@@ -109,6 +109,14 @@ test.each([
   commit('more.txt')
   git('switch', 'main')
   expect(await lossOf('git branch -D topic')).toContain('more.txt')
+})
+
+test('the output of a package named like data is output', async () => {
+  const { write, commit, lossOf } = checkout()
+  commit('packages/db/.gitignore', 'bin\nes\n')
+  chmodSync(write('packages/db/bin/migrate'), 0o755)
+  for (const name of ['client.js', 'schema.json']) write(`packages/db/es/${name}`)
+  expect(await lossOf('git clean -fdX')).toBeUndefined()
 })
 
 test('a stash may go while the work tree holds all of it', async () => {

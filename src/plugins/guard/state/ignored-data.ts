@@ -1,4 +1,5 @@
 // Git ignores both what a build makes and what is too large or too private to commit.
+import { constants } from 'node:fs'
 import { basename, dirname, extname, join, relative } from 'node:path'
 import { words } from '../../../core/text.ts'
 import { entriesIn } from '../../../system/files.ts'
@@ -69,12 +70,14 @@ export function isIgnoredWork(
   if (!isNamedAsOutput && isIrreplaceable(file)) return true
   const isKept = isNamedAsOutput
     ? isDataInOutput(path)
-    : hasDataType(path) || isInDataFolder(path) || isLocalSettings(path, file, root)
+    : hasDataType(path) || isInDataFolder(path, file) || isLocalSettings(path, file, root)
   if (!isKept || MADE_PATHS.some((made) => made.test(path))) return false
   // A build copies media, fixtures and settings in among its own products.
   const folders = [...ancestorsOf(dirname(file))].filter((folder) => isWithin(folder, root))
   if (folders.some((folder) => hasBuildSign(context, folder)) || !statsOf(file)?.size) return false
-  return DATA_FOLDER.test(dirname(path)) || !isMostlyBuilt(context, root)
+  // A folder above the ignored one may be a package that is only named `db` or `media`.
+  const isAmongData = folders.some((folder) => DATA_FOLDER.test(basename(folder).toLowerCase()))
+  return isAmongData || !isMostlyBuilt(context, root)
 }
 
 function hasDataType(path: string): boolean {
@@ -82,8 +85,10 @@ function hasDataType(path: string): boolean {
   return DATA_TYPES.has(extname(name).slice(1)) || (DATA_NAME.test(name) && !CODE.test(name))
 }
 
-function isInDataFolder(path: string): boolean {
-  return DATA_FOLDER.test(dirname(path)) && !CODE.test(basename(path))
+function isInDataFolder(path: string, file: string): boolean {
+  if (!DATA_FOLDER.test(dirname(path)) || CODE.test(basename(path))) return false
+  const isProgram = extname(path) === '' && ((statsOf(file)?.mode ?? 0) & constants.S_IXUSR) !== 0
+  return !isProgram
 }
 
 /** `out` is also where people put results, and `data/vendor` is no package manager's. */
