@@ -5,6 +5,7 @@ import { GIT } from './git.ts'
 import { HTTP } from './http.ts'
 import { INFRA } from './infra.ts'
 import { REMOTE } from './remote.ts'
+import { REMOTE_FILES } from './remote-files.ts'
 import { SECRETS } from './secrets.ts'
 import { SELF } from './self.ts'
 import { STORES } from './stores.ts'
@@ -16,6 +17,7 @@ export const RULES: readonly Rule[] = [
   GIT,
   REMOTE,
   FILES,
+  REMOTE_FILES,
   DATABASE,
   INFRA,
   HTTP,

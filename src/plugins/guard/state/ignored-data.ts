@@ -80,6 +80,12 @@ export function isIgnoredWork(
   return isAmongData || !isMostlyBuilt(context, root)
 }
 
+/** For a file or a folder that cannot be looked at. */
+export function isNamedAsData(written: string): boolean {
+  const path = written.toLowerCase()
+  return isIrreplaceable(path) || hasDataType(path) || (DATA_FOLDER.test(path) && !CODE.test(path))
+}
+
 function hasDataType(path: string): boolean {
   const name = basename(path).replace(COMPRESSED, '')
   return DATA_TYPES.has(extname(name).slice(1)) || (DATA_NAME.test(name) && !CODE.test(name))
