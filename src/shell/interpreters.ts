@@ -35,7 +35,7 @@ export function interpret(program: string, args: Value[], frame: Frame): boolean
   } else if (['source', '.'].includes(program) && args[0]?.text === '/dev/stdin') {
     record(program, args, frame)
     runInput([], inner())
-  } else if (['source', '.'].includes(program) && /\.(?:ba|z)?sh$/.test(args[0]?.text ?? '')) {
+  } else if (['source', '.'].includes(program) && isSourcedScript(args[0]?.text ?? '', frame)) {
     // Its variables stay out of the line's commands, since such a file often holds secrets.
     record(program, args, frame)
     runScriptFile(args, inner(), 'posix')
@@ -77,6 +77,14 @@ function runShell(program: string, args: Value[], frame: Frame, inner: Frame): v
     runScriptFile([first, ...rest], inner, 'posix')
   else if (fed) runScriptFile([{ text: fed }], inner, 'posix')
   else runInput([], inner)
+}
+
+/** Other files that are sourced, such as `.env` or `activate`, only set variables. */
+function isSourcedScript(name: string, { analysis, scope }: Frame): boolean {
+  return (
+    /\.(?:ba|z)?sh$/.test(name) ||
+    (!name.includes('.env') && analysis.written.has(scope.resolve(name) ?? ''))
+  )
 }
 
 /** The file in `sh < file` or `cat file | sh`. */

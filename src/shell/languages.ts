@@ -10,7 +10,8 @@ export type Shell = 'posix' | 'powershell' | 'cmd'
 
 const CMDLET =
   /\b(?:(?:get|set|add|new|remove|clear|copy|move)-(?:item|childitem|content|location)|(?:push|pop)-location|(?:test|join)-path|(?:foreach|where|select)-object|select-string|out-file|write-(?:host|output)|invoke-(?:expression|command|sqlcmd|restmethod|webrequest)|start-process|format-volume|clear-disk|(?:stop|restart)-computer)\b|^\[(?:system\.)?io\.\w+\]::/i
-const WINDOWS_DELETER = /^(?:rd|rmdir|del|erase|ri|gci|robocopy|format)$/i
+const WINDOWS_COMMAND = /^(?:rd|rmdir|del|erase|ri|gci|robocopy|format)$/i
+const POSIX_ALIAS = /^(?:rm|ls|cp|mv)$/
 const POWERSHELL_VALUED = /^-(?:ex\w*|ep|w\w*|[io]\w*format|v\w*|conf\w*)$/i
 const INTERPRETER = /^(?:node|bun|deno|tsx|py|(?:python|ruby|perl|php)[\d.]*)$/
 /** A program without any of these words is not worth translating. */
@@ -25,8 +26,9 @@ export function guessShell(line: string, commands: readonly Command[]): Shell {
     if (runsCmdlet || /^\s*[[$]\w/.test(line) || parse(line).errors?.length) return 'powershell'
   }
   for (const { program, args } of own) {
-    if (!WINDOWS_DELETER.test(program)) continue
-    if (args.some((arg) => /^(?:\/[a-z]|\/mir|\/fs:\w+)+$/i.test(arg))) return 'cmd'
+    const isWindows = WINDOWS_COMMAND.test(program)
+    if (!isWindows && !POSIX_ALIAS.test(program)) continue
+    if (isWindows && args.some((arg) => /^(?:\/[a-z]|\/mir|\/fs:\w+)+$/i.test(arg))) return 'cmd'
     if (args.some((arg) => /^-(?:recurse|force|path)$/i.test(arg))) return 'powershell'
   }
   const onlyDeletes = own.length > 0 && own.every(({ program }) => /^(?:del|erase)$/i.test(program))

@@ -1,6 +1,6 @@
 // A program that is not known may be a wrapper too, if a command stands among its arguments.
 import { words } from '../core/text.ts'
-import type { Value } from './value.ts'
+import { textsOf, type Value } from './value.ts'
 
 /** Names that mean a program wherever they stand, unlike `rm` or `find`, which tools use as verbs. */
 const PROGRAMS = new Set(
@@ -27,17 +27,20 @@ const MOST_OWN_WORDS = 12
 /** The command among a program's arguments, as words or as code, if there seems to be one. */
 export function guessWrapped(program: string, args: Value[]): Value[] | Value | undefined {
   if (NOT_WRAPPERS.has(program)) return undefined
-  for (const [index, arg] of args.slice(0, MOST_OWN_WORDS).entries()) {
-    const before = args[index - 1]?.text ?? ''
-    const next = args[index + 1]?.text
-    if (CODE_OPTION.test(before) && startsCommand(arg.text.split(' ', 2))) return arg
-    if (startsCommand([arg.text, next]) || (before === '--' && arg.text === 'rm'))
-      return args.slice(index)
-  }
-  return undefined
+  const own = args.slice(0, MOST_OWN_WORDS)
+  const before = (index: number): string => own[index - 1]?.text ?? ''
+  const code = own.find(
+    ({ text }, index) => CODE_OPTION.test(before(index)) && isCommand(text.split(' ', 4)),
+  )
+  if (code) return code
+  const texts = textsOf(args.slice(0, MOST_OWN_WORDS + 4))
+  const start = own.findIndex(
+    ({ text }, index) => (text === 'rm' && before(index) === '--') || isCommand(texts.slice(index)),
+  )
+  return start < 0 ? undefined : args.slice(start)
 }
 
-function startsCommand([name = '', next]: (string | undefined)[]): boolean {
-  if (next === undefined) return false
-  return PROGRAMS.has(name) || (name === 'rm' && /^-[rRf]+$/.test(next))
+function isCommand([name = '', ...args]: string[]): boolean {
+  if (name === 'rm') return args.some((arg) => /^-[rRf]+$/.test(arg))
+  return PROGRAMS.has(name) && args.length > 0
 }

@@ -93,6 +93,7 @@ const TABLE: Record<string, Wrapper> = {
   'tmux new-session, tmux new, tmux new-window, tmux neww, tmux split-window, tmux splitw': TMUX,
   'tmux respawn-pane, tmux run-shell, tmux send-keys, tmux send': TMUX,
   screen: { valued: '-S -c -p -t', inert: '-r -x -X -ls', takesScripts: true },
+  'at, batch': { valued: '-q -t', operands: 4, opensShell: true },
   script: { code: '-c --command', operands: 1 },
   parallel: { valued: '-j --jobs -n -N -a -I', joins: true },
   'concurrently, hyperfine, entr, watchexec': {

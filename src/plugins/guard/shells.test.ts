@@ -68,6 +68,7 @@ const POWERSHELL = {
     remove-item -LiteralPath '.\notes' -r -fo -ErrorAction SilentlyContinue
     Remove-Item dist, notes -Recurse -Confirm:$false
     ri notes -Recurse
+    ls notes | rm -Force
     Remove-Item "$env:USERPROFILE\Documents" -Recurse
     Remove-Item "notes\*.md"
     Remove-Item * -Include *.md -Recurse
@@ -168,6 +169,8 @@ cases('wrappers', {
     never-heard-of --profile dev git clean -fd
     never-heard-of run -- rm -r notes
     never-heard-of rm -rf notes
+    nix-shell -p git --run 'git reset --hard'
+    echo 'rm -rf notes' | at now + 1 hour
     never-heard-of --run 'git reset --hard'
     wsl -d Ubuntu -e sh -c "git push --force origin main"
     tmux new-session -d -s a 'rm -rf ~/Documents'
@@ -203,6 +206,8 @@ cases('inline programs', {
     node -e "['notes/a.md'].forEach((f) => require('fs').unlinkSync(f))"
     node -e "require('child_process').execFileSync('git', ['clean', '-fd'])"
     ruby -e 'Dir.glob("notes/*").each { |f| File.delete(f) }'
+    python3 -c "list(map(os.remove, glob.glob('notes/*')))"
+    perl -e 'unlink glob("notes/*")'
     perl -e 'unlink "notes/a.md"'`,
   pass: String.raw`
     python3 -c "names = ['notes', 'dist']; names.remove('notes')"

@@ -164,7 +164,7 @@ const REWRITES: Record<string, Rewrite> = {
 
 /** The full name, in lower case. */
 export function cmdletOf(written: string): string {
-  const name = written.toLowerCase()
+  const name = written.toLowerCase().replace(/^microsoft\.powershell\.\w+\\/, '')
   return CMDLET_OF.get(name) ?? name
 }
 

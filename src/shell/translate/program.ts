@@ -94,7 +94,9 @@ class Program {
     let receiver: Values = []
     let values = this.atom()
     for (;;) {
-      const isBareCall = /^\w/.test(name) && /^["'$@]/.test(this.peek())
+      const isBareCall = /^\w/.test(name) && /^(?:["'$@]|glob$|Dir$)/.test(this.peek())
+      if (name === 'map' && this.tokens[this.at - 2] !== '.' && this.take('('))
+        return this.mapping()
       if (/^(?:forEach|map|each)$/.test(name)) {
         this.bindCallback(receiver)
         return []
@@ -162,6 +164,13 @@ class Program {
       if (this.at === before) this.at++
     }
     return this.hasConditions ? [] : [values]
+  }
+
+  /** Python's `map(os.remove, paths)`. */
+  private mapping(): Values {
+    const [owner, name] = this.peek(1) === '.' ? [this.peek(), this.peek(2)] : ['', this.peek()]
+    this.call(owner, name, [], [this.list().flat()])
+    return []
   }
 
   private bindCallback(items: Values): void {
