@@ -1,6 +1,7 @@
 import { basename, dirname, join, relative, sep } from 'node:path'
 import type { Command } from '../../../core/command.ts'
 import { listing } from '../../../core/text.ts'
+import { parseOptions } from '../../../shell/options.ts'
 import { isToolFolder } from '../../../system/generated.ts'
 import { isWithin, toPosix } from '../../../system/paths.ts'
 import { type Loss, listedLoss } from '../loss.ts'
@@ -59,6 +60,16 @@ function isReinstallable(path: string): boolean {
   return basename(path) === 'node_modules' && !!statsOf(join(dirname(path), 'package.json'))
 }
 
+/**
+ * Whether a missing path is one that is cleared just in case: a file or a tool's folder in the
+ * home. Any other suggests that the line runs somewhere else than the guard or the agent thinks.
+ */
+function isLeftover(path: string, { args }: Command, home: string): boolean {
+  if (!isWithin(path, home)) return false
+  const isTools = relative(home, path).startsWith('.') || isToolFolder(path)
+  return isTools || !parseOptions(args).has('-r', '-R', '--recursive')
+}
+
 export const outsideProject: TargetCheck = async (targets, context, command) => {
   const { home, worktree } = landmarksOf(context)
   const lost = await select(context, targets, ({ path, zone, affects, isJunk }) => {
@@ -77,8 +88,7 @@ export const outsideProject: TargetCheck = async (targets, context, command) => 
     if (zone === 'checkout') return !isGenerated(path, checkoutAt(path, context) ?? path)
     if (zone !== 'outside' || isReinstallable(path)) return false
     if (!command || statsOf(path)) return true
-    // A system path that is missing here suggests a line that runs where the guard cannot see.
-    return !isWithin(path, home) && !isMadeEarlier(path, command, context)
+    return !isLeftover(path, command, home) && !isMadeEarlier(path, command, context)
   })
   if (lost.length === 0) return undefined
   const isWhole = lost.some(({ path, affects }) => !affects && isWithin(worktree, path))
