@@ -16,6 +16,8 @@ export interface HostProtocol {
   callerLink?: CallerLink
   /** Other hosts also run this host's hook files, so an event may not be from this host. */
   hooksRunByOthers?: boolean
+  /** Whose Claude Code hooks the host runs by itself, so that Belay must not run them again. */
+  runsClaudeHooks?: readonly ('user' | 'project')[]
   /** For a host that runs others' hook files: the native event name, if the payload is its own. */
   recognise?: (payload: Fields, env: Environment) => string | undefined
   /** For a host that is not wired itself: the ids of those whose hook files it runs, best first. */

@@ -8,6 +8,7 @@ import { manifestOf } from '../core/manifest.ts'
 import { describeReport } from '../core/outcome.ts'
 import { clip, oneLine } from '../core/text.ts'
 import { HOSTS } from '../hosts/index.ts'
+import { examineImported } from '../imported-hooks/status.ts'
 import { enabledBuiltins } from '../plugins/index.ts'
 import { describeUnclean } from '../plugins/memory/unclean.ts'
 import { openRegistry } from '../projects/index.ts'
@@ -97,7 +98,7 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
     off,
     storeWorks,
     failures,
-    notes: [...project.notes, ...unclean],
+    notes: [...project.notes, ...unclean, ...examineImported(home, place)],
     problems,
   }
 }

@@ -1,6 +1,6 @@
 import type { ChildProcess } from 'node:child_process'
 import type { Readable } from 'node:stream'
-import { killGroup, spawnGroup } from '../system/group.ts'
+import { killGroup, releaseGroup, spawnGroup } from '../system/group.ts'
 import type { ProcessResult } from './spec/output.ts'
 
 const MOST_STDERR = 64 * 1024
@@ -10,10 +10,12 @@ const DRAIN_MS = 100
 export interface Launch {
   command: [string, ...string[]]
   cwd: string
-  env: Record<string, string>
+  env: NodeJS.ProcessEnv
   input: string
   timeoutMs: number
   maxOutput: number
+  /** What the hook starts in the background outlives it. */
+  sparesChildren?: boolean
 }
 
 export interface Running {
@@ -22,7 +24,8 @@ export interface Running {
 }
 
 /** Runs one hook in a process group of its own, which ends with it. */
-export function startHook({ command, cwd, env, input, timeoutMs, maxOutput }: Launch): Running {
+export function startHook(launch: Launch): Running {
+  const { command, cwd, env, input, timeoutMs, maxOutput, sparesChildren } = launch
   const child: ChildProcess = spawnGroup(command, ['pipe', 'pipe', 'pipe', 'ignore', 'ignore'], {
     cwd,
     env,
@@ -51,7 +54,8 @@ export function startHook({ command, cwd, env, input, timeoutMs, maxOutput }: La
     })
     child.on('exit', (code, signal) => {
       run.exit = code ?? signal ?? 1
-      stop()
+      if (sparesChildren) releaseGroup(child)
+      else stop()
       clearTimeout(timer)
       timer = setTimeout(finish, DRAIN_MS)
     })

@@ -19,7 +19,7 @@ export async function handle(runtime: Runtime, request: Request): Promise<Reply>
   const run = await admit(runtime, incoming)
   if ('reply' in run) return run.reply
 
-  // The guard first, then the other built-ins, overlays, the user's hooks and the project's.
+  // The guard first, then the other built-ins, overlays, hook files and imported hooks.
   // If one of them replaces the command, they all judge the new one.
   const sources = sourcesFor(runtime, run, {
     capabilities: incoming.host.protocol.capabilities,

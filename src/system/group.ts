@@ -1,6 +1,7 @@
 import type * as childProcess from 'node:child_process'
 import type { ChildProcess, SpawnOptions } from 'node:child_process'
 import { createRequire } from 'node:module'
+import type { Writable } from 'node:stream'
 
 type Stream = 'pipe' | 'ignore' | 'ipc' | number | undefined
 
@@ -8,7 +9,7 @@ type Stream = 'pipe' | 'ignore' | 'ipc' | number | undefined
  * Waits on a pipe from Belay and kills the group when it closes. This works when Belay is killed
  * outright and the child is stuck in a loop, which nothing inside either of them could handle.
  */
-const WATCHDOG = '{ read -r _ <&5; kill -9 0; } >/dev/null 2>&1 3>&- & exec "$@" 5>&-'
+const WATCHDOG = '{ read -r _ <&5 || kill -9 0; } >/dev/null 2>&1 3>&- & exec "$@" 5>&-'
 
 const isWindows = process.platform === 'win32'
 
@@ -26,6 +27,12 @@ export function spawnGroup(
     stdio: [...streams, 'pipe'],
     detached: true,
   })
+}
+
+/** Lets what is left of the group live on, by giving the watchdog a line to read. */
+export function releaseGroup(child: ChildProcess): void {
+  const watchdog = child.stdio.at(5) as Writable | undefined
+  watchdog?.on('error', () => undefined).end('\n')
 }
 
 export function killGroup(child: ChildProcess): void {

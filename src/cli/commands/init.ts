@@ -4,8 +4,10 @@ import { type Flag, readFlag, writeFlag } from '../../config/flags.ts'
 import { loadInstallation, saveInstallation } from '../../config/installation.ts'
 import { UserError } from '../../core/errors.ts'
 import type { Host, Machine } from '../../core/host.ts'
+import { count } from '../../core/text.ts'
 import type { Wire } from '../../core/wiring.ts'
 import { HOSTS, hostById } from '../../hosts/index.ts'
+import { countUnimported } from '../../imported-hooks/status.ts'
 import { entryFor, installLauncher } from '../../launcher/install.ts'
 import { refreshRefusals } from '../../runtime/runtime.ts'
 import { stopServer } from '../../runtime/server/lock.ts'
@@ -158,6 +160,11 @@ function showNextSteps(home: Home, machine: Machine, plans: HostPlan[], capture:
       '  ',
     ),
   )
+  const unimported = countUnimported(home, machine)
+  if (unimported > 0) {
+    const found = `Claude Code's settings have ${count(unimported, 'hook')} of your own.`
+    print('', `${found} \`belay plugin import\` makes them run on your other agents too.`)
+  }
   for (const step of plans.flatMap((plan) => remainingSteps(plan, machine))) {
     print('', `${paint('yellow', 'One more step.')} ${step}`)
   }

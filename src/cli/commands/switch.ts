@@ -2,6 +2,7 @@ import { ALL, EVERYWHERE, loadSwitches, saveSwitches } from '../../config/switch
 import { UserError } from '../../core/errors.ts'
 import { didYouMean } from '../../core/suggest.ts'
 import { plain } from '../../core/text.ts'
+import { GROUPS, loadImported, USER_KEY } from '../../imported-hooks/hook.ts'
 import { installedNames } from '../../overlays/installed.ts'
 import { BUILTINS } from '../../plugins/index.ts'
 import { idsOf, projectIdOf } from '../../projects/index.ts'
@@ -71,11 +72,13 @@ function describe(names: string[]): string {
 async function checkNames(home: Home, names: string[]): Promise<void> {
   if (names.length === 0) return
   const { plugins } = await loadUserPlugins(home)
+  const imported = loadImported(home, USER_KEY)?.hooks.map(({ name }) => name)
   const known = [
     ALL,
     ...installedNames(home),
     ...BUILTINS.map(({ name }) => name),
     ...plugins.map((each) => each.manifest.name),
+    ...(imported ? new Set([GROUPS.user, ...imported]) : []),
   ]
   const rules = BUILTINS.flatMap(({ switches = [] }) => switches)
   const unknown = names.find(

@@ -47,6 +47,7 @@ export const protocol: HostProtocol = {
   encode,
   callerLink: { by: 'id', key: 'claudecode/toolUseId' },
   hooksRunByOthers: true,
+  runsClaudeHooks: ['user', 'project'],
   samplePayload: (event) => sampleClaudePayload(event, capabilities, 'Bash'),
 }
 

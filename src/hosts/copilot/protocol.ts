@@ -68,6 +68,7 @@ export const protocol: HostProtocol = {
   encode,
   callerLink: { by: 'stamp' },
   recognise,
+  runsClaudeHooks: ['project'],
   samplePayload: (event) => sampleClaudePayload(event, capabilities, 'bash'),
 }
 

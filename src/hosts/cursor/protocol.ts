@@ -59,6 +59,7 @@ export const protocol: HostProtocol = {
   callerLink: { by: 'arguments' },
   hooksRunByOthers: true,
   recognise,
+  runsClaudeHooks: ['user', 'project'],
   samplePayload,
 }
 

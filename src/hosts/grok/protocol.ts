@@ -55,6 +55,7 @@ export const protocol: HostProtocol = {
   encode,
   recognise: (payload) => ('workspaceRoot' in payload ? text(payload.hookEventName) : undefined),
   guestOf: ['claude-code', 'cursor'],
+  runsClaudeHooks: ['user', 'project'],
   samplePayload,
 }
 

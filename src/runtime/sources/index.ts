@@ -8,6 +8,7 @@ import { Lease } from '../hook-process/lease.ts'
 import type { FolderName, Runtime } from '../runtime.ts'
 import { builtinSource } from './builtins.ts'
 import { hookFileSource } from './hook-files.ts'
+import { importedSource } from './imported.ts'
 import { oncePerEvent, type VersionedSource } from './once.ts'
 import { overlaySource } from './overlays.ts'
 
@@ -32,6 +33,7 @@ export function sourcesFor(
     once(overlaySource(runtime.home, run, options.capabilities, () => pluginNames(runtime))),
     once(folderSource(runtime, run, 'user', lease, runtime.observeLater)),
     once(folderSource(runtime, run, 'project', lease, runtime.observeLater)),
+    once(importedSource(runtime.home, run)),
   ]
 }
 

@@ -1,9 +1,10 @@
 import { closeSync, openSync, readSync, writeSync } from 'node:fs'
 import { UserError } from '../../../core/errors.ts'
+import { GROUPS, projectKey } from '../../../imported-hooks/hook.ts'
 import { overlayAllowanceKey } from '../../../overlays/allowed.ts'
 import { requireInstalled } from '../../../overlays/install.ts'
 import { refreshRefusals } from '../../../runtime/runtime.ts'
-import { currentHome } from '../../../system/home.ts'
+import { currentHome, type Home } from '../../../system/home.ts'
 import { currentPlace } from '../../../terminal/command.ts'
 import { paint, print, printJson } from '../../../terminal/output.ts'
 import { refuseInsideAgent } from '../../../terminal/own-terminal.ts'
@@ -31,7 +32,7 @@ export async function allow(
   else if (!prompt)
     throw new UserError(`--no-prompt needs the --digest that \`belay ${usage}\` shows.`)
   // Registers the checkout, so that no other at this path can come to hold its allowance.
-  if (name === undefined) await currentProjectId()
+  if (name === undefined || name === GROUPS.project) await currentProjectId()
   const code = readSharedCode(home, name)
   const review = reviewOf(home, code)
   if (json) printJson(review)
@@ -58,14 +59,18 @@ export async function allow(
 
 export async function revoke(name: string | undefined): Promise<void> {
   const home = currentHome()
-  const key =
-    name === undefined
-      ? projectAllowanceKey(home, currentPlace())
-      : overlayAllowanceKey(requireInstalled(home, name))
-  if (!loadAllowances(home).has(key)) return print('It was not allowed.')
-  setAllowance(home, key, undefined)
+  const keys = keysOf(home, name).filter((key) => loadAllowances(home).has(key))
+  if (keys.length === 0) return print('It was not allowed.')
+  for (const key of keys) setAllowance(home, key, undefined)
   await refreshRefusals(home)
   print('Revoked. It no longer runs.')
+}
+
+/** Without a name, all of this project's hooks. */
+function keysOf(home: Home, name: string | undefined): string[] {
+  if (name === GROUPS.project) return [projectKey(home, currentPlace())]
+  if (name !== undefined) return [overlayAllowanceKey(requireInstalled(home, name))]
+  return [projectAllowanceKey(home, currentPlace()), projectKey(home, currentPlace())]
 }
 
 /** At the terminal itself, so that a piped "y" is no answer. */

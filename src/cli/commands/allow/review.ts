@@ -8,7 +8,7 @@ import type { SharedCode } from './shared-code.ts'
 
 const MOST_LISTED = 40
 
-export interface Review extends Pick<SharedCode, 'title' | 'hooks'> {
+export interface Review extends Pick<SharedCode, 'title' | 'hooks' | 'leftOut'> {
   digest: string
   status: 'allowed' | 'changed' | 'not allowed'
   /** Since it was last allowed. The first time, every file counts as added. */
@@ -17,7 +17,7 @@ export interface Review extends Pick<SharedCode, 'title' | 'hooks'> {
   lastAllowed?: string
 }
 
-export function reviewOf(home: Home, { key, title, tree, hooks }: SharedCode): Review {
+export function reviewOf(home: Home, { key, title, tree, hooks, leftOut }: SharedCode): Review {
   const last = loadAllowances(home).get(key)
   const status = last ? (last.digest === tree.digest ? 'allowed' : 'changed') : 'not allowed'
   const changes = changesBetween(last?.hashes ?? new Map(), tree.hashes)
@@ -26,6 +26,7 @@ export function reviewOf(home: Home, { key, title, tree, hooks }: SharedCode): R
     digest: tree.digest,
     status,
     hooks,
+    leftOut,
     changes,
     lastAllowed: last && snapshotOf(home, last.digest),
   }
@@ -41,7 +42,8 @@ function changesBetween(before: Hashes, after: Hashes): Review['changes'] {
     })
 }
 
-export function printReview({ title, digest, status, hooks, changes, lastAllowed }: Review): void {
+export function printReview(review: Review): void {
+  const { title, digest, status, hooks, leftOut = [], changes, lastAllowed } = review
   print(`${paint('bold', title)}: ${paint(status === 'allowed' ? 'green' : 'yellow', status)}`, '')
   print(
     hooks.length > 0
@@ -54,6 +56,8 @@ export function printReview({ title, digest, status, hooks, changes, lastAllowed
       paint('dim', `    on ${hosts}`),
     )
   }
+  if (leftOut.length > 0)
+    print('', 'Not carried over:', ...leftOut.map((each) => `  ${oneLine(each)}`))
   if (changes.length > 0) {
     print(
       '',

@@ -3,8 +3,13 @@ import { loadConfig } from '../../../config/index.ts'
 import { baseEnvironment } from '../../../config/installation.ts'
 import { UserError } from '../../../core/errors.ts'
 import { EVENT_NAMES, type EventName } from '../../../core/events.ts'
+import type { Host } from '../../../core/host.ts'
 import type { Json } from '../../../core/json.ts'
+import { oneLine } from '../../../core/text.ts'
 import { HOSTS } from '../../../hosts/index.ts'
+import { CLAUDE_EVENTS } from '../../../imported-hooks/events.ts'
+import { commandLineOf, GROUPS, projectKey, triggerOf } from '../../../imported-hooks/hook.ts'
+import { readProjectHooks, readProjectSettings } from '../../../imported-hooks/project.ts'
 import { overlayAllowanceKey } from '../../../overlays/allowed.ts'
 import { readInstalled, requireInstalled } from '../../../overlays/install.ts'
 import { factsOf } from '../../../overlays/machine.ts'
@@ -23,10 +28,13 @@ export interface SharedCode {
   title: string
   tree: Tree
   hooks: { event: EventName; script: string; settings: string; hosts: string }[]
+  /** What will not run, each with the reason. */
+  leftOut?: string[]
   summary?: Json
 }
 
 export function readSharedCode(home: Home, name: string | undefined): SharedCode {
+  if (name === GROUPS.project) return claudeHooks(home)
   return name === undefined ? projectHooks(home) : overlay(home, requireInstalled(home, name))
 }
 
@@ -34,6 +42,7 @@ function projectHooks(home: Home): SharedCode {
   const place = currentPlace()
   const folder = projectHooksOf(home, place)
   if (!folder || !existsSync(folder)) {
+    if (readProjectSettings(place).hooks.length > 0) return claudeHooks(home)
     throw new UserError(
       `${pretty(place.worktree)} has no .belay/hooks of its own. For an overlay, give its name.`,
     )
@@ -55,6 +64,29 @@ function projectHooks(home: Home): SharedCode {
     title: `The project's hooks in ${pretty(folder)}`,
     tree,
     hooks,
+  }
+}
+
+function claudeHooks(home: Home): SharedCode {
+  const place = currentPlace()
+  const { files, hooks, leftOut, tree } = readProjectHooks(place)
+  if (hooks.length === 0) {
+    const none = `${pretty(place.worktree)} has no Claude Code hooks that other agents could run.`
+    throw new UserError([none, ...leftOut.map(oneLine)].join('\n'))
+  }
+  const others = HOSTS.filter(({ protocol }) => !protocol.runsClaudeHooks?.includes('project'))
+  const described = hooks.map((hook) => {
+    const event = CLAUDE_EVENTS[hook.event].name
+    const settings = oneLine(triggerOf(hook))
+    return { event, script: commandLineOf(hook), settings, hosts: hostsFiring(event, others) }
+  })
+  return {
+    key: projectKey(home, place),
+    title: `The Claude Code hooks of ${pretty(place.worktree)}`,
+    tree,
+    hooks: described,
+    leftOut,
+    summary: { files, hooks },
   }
 }
 
@@ -87,9 +119,10 @@ function overlay(home: Home, identity: string): SharedCode {
   }
 }
 
-function hostsFiring(event: EventName): string {
+function hostsFiring(event: EventName, hosts: readonly Host[] = HOSTS): string {
   if (event === 'pre-env') return 'belay launch'
-  return HOSTS.filter(({ protocol }) => protocol.capabilities[event])
+  return hosts
+    .filter(({ protocol }) => protocol.capabilities[event])
     .map(({ id }) => id)
     .join(', ')
 }

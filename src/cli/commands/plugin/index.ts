@@ -18,6 +18,17 @@ const list = command('list', 'Show every plugin, with its source, state and even
   .option('--json', 'print one JSON array')
   .action(async (options) => (await import('./list.ts')).listPlugins(options))
 
+const importHooks = command(
+  'import',
+  'Run the command hooks of your Claude Code settings on every other agent',
+  'plugin import',
+  'plugin import --undo',
+)
+  .option('-y, --yes', 'accept the plan without asking')
+  .option('--dry-run', 'show the plan and change nothing')
+  .option('--undo', 'stop running the imported hooks')
+  .action(async (options) => (await import('./import.ts')).importHooks(options))
+
 const check = command(
   'check <dir>',
   'Check a plugin or marketplace folder for unpinned or unsafe hooks',
@@ -35,11 +46,12 @@ const check = command(
 
 export const plugin = command(
   'plugin',
-  'Write, test and list plugins, and check a package before you ship it',
+  'Write, test, list and import plugins, and check a package before you ship it',
   'plugin new house-rules',
   'plugin check plugins/notes',
 )
   .addCommand(create)
   .addCommand(test)
   .addCommand(list)
+  .addCommand(importHooks)
   .addCommand(check)

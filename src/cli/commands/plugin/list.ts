@@ -6,6 +6,15 @@ import { type Manifest, manifestOf } from '../../../core/manifest.ts'
 import { describeReport } from '../../../core/outcome.ts'
 import { oneLine } from '../../../core/text.ts'
 import { sharedCodeAt } from '../../../doctor/shared-code.ts'
+import { CLAUDE_EVENTS } from '../../../imported-hooks/events.ts'
+import {
+  GROUPS,
+  type ImportedHook,
+  loadImported,
+  type Scope,
+  USER_KEY,
+} from '../../../imported-hooks/hook.ts'
+import { projectStatus } from '../../../imported-hooks/status.ts'
 import { allowedOverlays, installedAt } from '../../../overlays/allowed.ts'
 import { installedNames } from '../../../overlays/installed.ts'
 import { mayHook } from '../../../overlays/spec/plan.ts'
@@ -24,7 +33,7 @@ import { projectHooksOf } from '../../../trust/project.ts'
 
 interface Row {
   name: string
-  source: 'built-in' | 'overlay' | 'user' | 'project'
+  source: 'built-in' | 'overlay' | 'user' | 'project' | 'imported'
   state: 'on' | 'off' | 'not set up' | 'not allowed' | 'broken'
   events: string[]
   path?: string
@@ -46,6 +55,7 @@ export async function listPlugins({ json }: { json?: boolean }): Promise<void> {
     ...overlayRows(home),
     ...fileRows('user', home.hooks, users, 'broken'),
     ...fileRows('project', projectHooksOf(home, place), projects, unloaded),
+    ...importedRows(home, place, off),
   ].map((row): Row => (isOff(off, row.name) ? { ...row, state: 'off' } : row))
 
   if (json) printJson(rows)
@@ -98,6 +108,24 @@ function fileRows(
     const state = problem ? 'broken' : 'on'
     return { name: manifest.name, source, state, events: eventsOf(manifest), path }
   })
+}
+
+function importedRows(home: Home, place: Place, off: readonly string[]): Row[] {
+  function rowsOf(scope: Scope, hooks: ImportedHook[] = [], state: Row['state'] = 'on'): Row[] {
+    return [...new Set(hooks.map(({ name }) => name))].map((name) => ({
+      name,
+      source: 'imported',
+      state: isOff(off, GROUPS[scope]) ? 'off' : state,
+      events: EVENT_NAMES.filter((event) =>
+        hooks.some((hook) => hook.name === name && CLAUDE_EVENTS[hook.event].name === event),
+      ),
+    }))
+  }
+  const project = projectStatus(home, place)
+  return [
+    ...rowsOf('user', loadImported(home, USER_KEY)?.hooks),
+    ...rowsOf('project', project.hooks, project.off ? 'not allowed' : 'on'),
+  ]
 }
 
 function eventsOf({ hooks }: Manifest): string[] {

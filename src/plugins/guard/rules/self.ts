@@ -19,7 +19,7 @@ import { matchesPhrase, type Phrases, phraseRule } from './phrases.ts'
 import { isFolder } from './secret-files.ts'
 
 const CONTROLS: Phrases = {
-  belay: ['uninstall|off|allow|revoke|init|pass', 'project link', 'log erase'],
+  belay: ['uninstall|off|allow|revoke|init|pass', 'project link', 'plugin import', 'log erase'],
   npm: [
     'uninstall|remove|rm|un|r|unlink ... belay-hooks|belay-hooks@*',
     'global remove ... belay-hooks',
