@@ -43,6 +43,8 @@ export interface Command {
   into?: number
   /** The position of the latest command that must succeed for this one to run, as in `a && b`. */
   after?: number
+  /** The position of the command on the line that starts it, as a script's or `find -exec`'s are. */
+  parent?: number
   /** The line was too long or too deeply nested to work out this command's words or folder. */
   isApproximate?: boolean
 }

@@ -95,7 +95,9 @@ function run([name = { text: '' }, ...args]: Value[], frame: Frame): void {
     if (!isScript) runGuessed(program, args, frame)
   }
   const command = commands[position]
-  if (path && command?.program === program) command.path = path
+  if (command?.program !== program || command.via !== frame.via) return
+  if (path) command.path = path
+  for (const started of commands.slice(position + 1)) started.parent = position
 }
 
 function runGuessed(program: string, args: Value[], outer: Frame): void {

@@ -22,7 +22,7 @@ export type CommandPattern = (candidate: Candidate) => boolean
 
 /** The pattern is read as a command line is, so that both lose the same quotes and wrappers. */
 export function commandPattern(text: string): CommandPattern {
-  const [parsed, ...others] = parseCommands(`${text} ${PROBE}`, '/', [], {})
+  const [parsed, ...others] = parseCommands(`${text} ${PROBE}`, '/', [], {}).filter(isOnLine)
   const words = parsed ? [parsed.program, ...parsed.args] : []
   if (!parsed || others.length > 0 || words.pop() !== PROBE || parsed.writes.length > 0) {
     throw new Error('its command must be one program with arguments, and no |, ;, && or >')
@@ -41,6 +41,10 @@ export function commandPattern(text: string): CommandPattern {
       (each) =>
         isProgram(each.program) && (command.isApproximate || matchesPhrase(each.args, phrase)),
     ) && wrappers.every((wrapper) => command.via.includes(wrapper))
+}
+
+export function isOnLine({ parent }: Command): boolean {
+  return parent === undefined
 }
 
 export function candidateOf(command: Command): Candidate {

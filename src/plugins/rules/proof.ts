@@ -5,7 +5,7 @@ import type { Command } from '../../core/command.ts'
 import { parseCommands } from '../../shell/tool.ts'
 import { isWithin, toPosix } from '../../system/paths.ts'
 import { isReader } from '../checkpoints/read-only.ts'
-import { PROBE } from './command-pattern.ts'
+import { isOnLine, PROBE } from './command-pattern.ts'
 
 /** With `||` or a lone `&`, a line can succeed though a command in it fails or never runs. */
 const HIDES_FAILURE = /\|\||(?<![&|<>])&(?![&>])/
@@ -18,9 +18,10 @@ export type Required = Pick<Command, 'program' | 'args' | 'isRemote'> & {
 
 export function requiredCommands(text: string): Required[] {
   const commands = withProbe(text, '/', [])
+  const written = commands.filter(isOnLine).slice(0, -1)
+  const required = written.filter(({ program }) => program !== 'cd')
   const proven = succeededBefore(commands, commands.length - 1)
-  const required = commands.slice(0, -1).filter(({ program }) => program !== 'cd')
-  if (required.length === 0 || proven.length !== commands.length - 1) {
+  if (required.length === 0 || proven.length !== written.length) {
     throw new Error('its requires must be one command, or several joined by &&')
   }
   return required.map(({ program, args, isRemote, cwd = '/' }) => ({
@@ -33,16 +34,20 @@ export function requiredCommands(text: string): Required[] {
 
 /** The line's commands, and last one more that would run if the line succeeded. */
 export function withProbe(line: string, cwd: string, wrappers: readonly string[]): Command[] {
-  return HIDES_FAILURE.test(line)
-    ? []
-    : parseCommands(`{ ${line}\n} && ${PROBE}`, cwd, wrappers, {})
+  if (HIDES_FAILURE.test(line)) return []
+  const commands = parseCommands(`{ ${line}\n} && ${PROBE}`, cwd, wrappers, {})
+  return commands.at(-1)?.program === PROBE ? commands : []
 }
 
-/** The positions of the commands that must have succeeded for this one to run, latest first. */
+/** The positions of the line's own commands that must have succeeded for this one to run. */
 export function succeededBefore(commands: readonly Command[], position: number): number[] {
   const positions: number[] = []
-  for (let at = commands[position]?.after; at !== undefined; at = commands[at]?.after) {
-    positions.push(at)
+  let at = commands[position]?.after
+  while (at !== undefined) {
+    // A script's status is not that of the last command in its text.
+    const own = commands[at]?.parent ?? at
+    positions.push(own)
+    at = commands[own]?.after
   }
   return positions
 }

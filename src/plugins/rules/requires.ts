@@ -15,6 +15,7 @@ import { statsOf } from '../guard/state/disk.ts'
 import { perCall } from '../guard/state/per-call.ts'
 import { collect, pause } from '../guard/state/time-limit.ts'
 import { pathsBelow } from './changed-paths.ts'
+import { isOnLine } from './command-pattern.ts'
 import { isRunOf, mayChangeFiles, type Required, succeededBefore, withProbe } from './proof.ts'
 
 const LIST_FILES = ['ls-files', '-z', '--cached', '--others', '--exclude-standard']
@@ -55,7 +56,8 @@ export async function findUnmet(
   state: States | undefined,
   call: GuardContext,
 ): Promise<Unmet | undefined> {
-  const line = { commands: call.commands, position, required, worktree }
+  const { commands } = call
+  const line = { commands, position: commands[position]?.parent ?? position, required, worktree }
   const isProven = provenAt(line)
   for (const each of required.filter((one) => !isProven(one))) {
     const run = state?.session.get<Run>(keyOf(each))
@@ -87,7 +89,9 @@ function provenAt(line: PlaceInLine): (required: Required) => boolean {
 
 function lastChange({ commands, position, required, worktree }: PlaceInLine): number {
   const isChange = (command: Command): boolean =>
-    mayChangeFiles(command, worktree) && !required.some((each) => isRunOf(each, command, worktree))
+    isOnLine(command) &&
+    mayChangeFiles(command, worktree) &&
+    !required.some((each) => isRunOf(each, command, worktree))
   return commands.slice(0, position).findLastIndex(isChange)
 }
 

@@ -63,7 +63,11 @@ test.each([
       rm -rf node_modules src`,
   ],
   ['path = "src/*.{ts,js}"', ['touch src/b.js'], ['touch web/src/b.js', 'touch src/c/b.js']],
-  ['path = "/src/"', ['touch src/c/b.js', 'rm -r src'], ['touch web/src/a']],
+  [
+    'path = "/src/"',
+    ['touch src/c/b.js', 'rm -r src', 'cp -t src a'],
+    ['touch web/src/a', 'cp -t web src/a.ts'],
+  ],
   ['path = "~/.ssh"', ['touch ~/.ssh/a'], ['touch .ssh/a']],
   ['path = "app/[id]"', ["touch 'app/[id]/a'"], ['touch app/x/a']],
   [
@@ -137,6 +141,23 @@ describe('requires', () => {
     expect(await deniedOf(agent, ['git add . && git push', 'echo > a; git push'])).toEqual([
       'echo > a; git push',
     ])
+  })
+
+  test('takes a script as one command, whether it is required or held', async () => {
+    const scripts = { 'check.sh': 'npm test || lint\ntouch /tmp/a', 'ship.sh': 'make\ngit push' }
+    const { before, after } = agentWith(
+      rule('command = "git push"', 'requires = "./check.sh"'),
+      scripts,
+    )
+    expect((await before('./ship.sh')).decision).toBe('deny')
+    expect(await before('./check.sh && git push')).toEqual({})
+    await after('./check.sh')
+    expect(await before('./ship.sh')).toEqual({})
+
+    const other = agentWith(SETTINGS, { 'check.sh': 'true || npm test', 'last.sh': 'npm test &' })
+    await other.after('./check.sh')
+    await other.after('sh last.sh')
+    expect((await other.before('git push')).decision).toBe('deny')
   })
 
   test('goes by the latest run of each command, in this session', async () => {

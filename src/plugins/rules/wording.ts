@@ -18,13 +18,14 @@ const UNMET: Record<Unmet, string> = {
 
 /** Why a call is denied, asked about or held. */
 export function reasonOf(rule: Rule, unmet?: Unmet): string {
-  const { command, path, mcp, requires, reason } = rule.written
+  const { command, path, mcp, decision, requires, reason } = rule.written
   const subject = `${path ? 'changes to ' : ''}${quoted(command ?? path ?? mcp ?? '')}`
   const whose = rule.isRepositorys ? "This repository's" : "The user's"
   const sentences = [
     reason && (rule.isRepositorys ? quotedFromRepository(reason) : reason),
     unmet && `${quoted(requires ?? '')} must succeed after the last change to a file.`,
     unmet && UNMET[unmet],
+    !reason && !unmet && (decision === 'deny' ? 'This is not allowed.' : 'This needs approval.'),
     `(${whose} rule for ${subject}.)`,
   ]
   return escapeLabels(sentences.filter(Boolean).join(' '))

@@ -30,6 +30,7 @@ const CONTROLS: Phrases = {
 const CHANGE_EVERY_OPERAND =
   'rm rmdir unlink shred trash trash-put mv truncate tee sponge touch chmod chown'.split(' ')
 const CHANGE_LAST_OPERAND = ['cp', 'install', 'ln', 'rsync']
+const TARGET_FOLDER = ['-t', '--target-directory']
 export const REMOVERS = ['rm', 'trash', 'trash-put', 'mv']
 export const EDIT_IN_PLACE = ['sed', 'perl', 'ruby', 'yq']
 const SCRIPT_CHANGES = /write|unlink|remove|rename|\brm|\bdump\(|truncate|['"][wa]\+?['"]/i
@@ -163,7 +164,10 @@ export async function pathsChanged(command: Command, context: GuardContext): Pro
   const operands = (): Promise<string[]> =>
     namedPaths(command, parseOptions(args).operands, context)
   if (program === 'mv' || CHANGE_LAST_OPERAND.includes(program)) {
-    const sources = await operands()
+    // To rsync, -t means times.
+    const options = parseOptions(args, program === 'rsync' ? [] : TARGET_FOLDER)
+    const words = [...options.operands, ...options.values(...TARGET_FOLDER)]
+    const sources = await namedPaths(command, words, context)
     const target = sources.pop() ?? ''
     const made = isFolder(target) ? sources.map((path) => join(target, basename(path))) : [target]
     return program === 'mv' ? [...sources, ...made] : made
