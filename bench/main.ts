@@ -9,6 +9,7 @@ import { guardScale } from './guard-scale.ts'
 import { large, oneShot, transcript, warm } from './hooks.ts'
 import { identity } from './identity.ts'
 import { overlay } from './overlay.ts'
+import { histories } from './recall-histories.ts'
 import { latency, silence } from './recall-prompts.ts'
 import { ranking } from './recall-ranking.ts'
 import { resident } from './resident.ts'
@@ -37,6 +38,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   identity,
   ranking,
   silence,
+  histories,
   'prompt-latency': latency,
   import: bulkImport,
   backfill,

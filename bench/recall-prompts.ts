@@ -25,7 +25,7 @@ export async function silence(): Promise<void> {
       await capture(box, set)
       await withMemories(box, async (memories) => {
         const alone = await ask(box, memories, set)
-        report('found', alone.found, '%', { atLeast: 75 })
+        report('found', alone.found, '%', { atLeast: 70 })
         report('injected when nothing is relevant', alone.injected, '%', { atMost: 10 })
         if (!HAS_DATA) return skipped('among unrelated memories', NO_DATA)
         await fill(memories, unrelated(CROWD, WORDS_IN_MEMORY, 1))

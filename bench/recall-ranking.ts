@@ -59,10 +59,8 @@ export async function ranking(): Promise<void> {
 export async function fill(memories: Memories, lines: Line[]): Promise<void> {
   for (let start = 0; start < lines.length; start += BATCH) {
     const drafts = lines.slice(start, start + BATCH)
-    const batch = await Promise.all(
-      drafts.map(({ id, text, at = new Date().toISOString(), session }) =>
-        scrub({ id, text, at, session, project: memories.project }),
-      ),
+    const batch = drafts.map(({ id, text, at = new Date().toISOString(), session }) =>
+      scrub({ id, text, at, session, project: memories.project }),
     )
     memories.database.transaction(() => batch.map((memory) => memories.insert(memory)))
   }

@@ -12,6 +12,10 @@ export interface HostProtocol {
   /** Returns nothing for an event that plugins should not see. Throws if the payload is unusable. */
   decode: (event: HostEvent) => Decoded | undefined
   encode: (answer: HostAnswer, event: AnsweredEvent) => Reply
+  /** A prompt without the words that the host puts around what the user wrote. */
+  withoutBoilerplate?: (prompt: string) => string
+  /** Its sessions count as unattended only if they are. Other hosts do not say. */
+  tellsAttendance?: boolean
   /** Without one, calls to Belay's MCP tools have no known caller. */
   callerLink?: CallerLink
   /** Other hosts also run this host's hook files, so an event may not be from this host. */

@@ -5,6 +5,8 @@ import type { Fields } from './json.ts'
 /** One row of a transcript, reduced to what Belay reads. */
 export interface TranscriptRow {
   prompt?: string
+  /** What the user typed while the turn ran, for a host that does not record it as a prompt. */
+  steering?: string
   reply?: string
   origin?: Origin
   attended?: boolean

@@ -37,6 +37,8 @@ export interface Memory {
   branch?: string
   /** The files that the turn changed, relative to the checkout. */
   files?: string[]
+  /** The turn ran with nobody there, as in a script. */
+  unattended?: boolean
   pinned?: boolean
   /** The memory that replaces it. It is kept, and no longer found. */
   supersededBy?: string

@@ -21,8 +21,12 @@ export const HOSTS: readonly [Host, ...Host[]] = [
 /** Hosts that are not wired themselves: they reach Belay by running other hosts' hook files. */
 export const GUESTS: readonly Host[] = [grok]
 
+export function findHost(id: string | undefined): Host | undefined {
+  return [...HOSTS, ...GUESTS].find((each) => each.id === id)
+}
+
 export function hostById(id: string): Host {
-  const host = [...HOSTS, ...GUESTS].find((each) => each.id === id)
+  const host = findHost(id)
   if (host) return host
   const ids = HOSTS.map((each) => each.id)
   throw new UserError(

@@ -1,8 +1,9 @@
 import { UserError } from '../core/errors.ts'
+import type { SessionKey } from '../core/sessions.ts'
 import type { Database } from '../store/database.ts'
 import type { Store } from '../store/store.ts'
 import { writeAfterSpool } from './spool.ts'
-import { recordDatabase } from './tables.ts'
+import { IS_PART_OF_TURN, recordDatabase } from './tables.ts'
 import { eraseFromTrail, withoutText } from './trail.ts'
 
 const NUMBERS = '(SELECT value FROM json_each(?1))'
@@ -13,15 +14,44 @@ function drainedRecord(store: Store): Database {
   return recordDatabase(store)
 }
 
-/** Erases the prompts and replies of the turns that were captured as this memory. */
-export function eraseCapturedText(store: Store, memoryId: string): void {
-  drainedRecord(store).run(
-    `UPDATE entries SET text = NULL
-     WHERE text NOTNULL AND (session_id, turn) IN (
-       SELECT session_id, turn FROM entries
-       WHERE type = 'CAPTURED' AND details ->> '$.memories[0]' = ?)`,
-    memoryId,
+/**
+ * Erases the prompts and replies of the turns that were captured as this memory. Each includes the
+ * turns just before it that had no reply, since their prompts were stored with it.
+ */
+export function eraseCapturedText(store: Store, memoryIds: readonly string[]): void {
+  const database = drainedRecord(store)
+  const findTurns = `SELECT session_id, turn FROM entries
+                     WHERE type = 'CAPTURED' AND details ->> '$.memories[0]' = ?`
+  const erase = `UPDATE entries SET text = NULL
+    WHERE session_id = ?1 AND turn <= ?2 AND text NOTNULL AND turn > coalesce((
+      SELECT turn FROM entries
+      WHERE session_id = ?1 AND turn < ?2 AND ${IS_PART_OF_TURN} AND type IN ('REPLY', 'CAPTURED')
+      ORDER BY turn DESC LIMIT 1), 0)`
+  database.transaction(() => {
+    for (const id of memoryIds) {
+      const turns = database.all<{ session_id: number; turn: number }>(findTurns, id)
+      for (const { session_id, turn } of turns) database.run(erase, session_id, turn)
+    }
+  })
+}
+
+/** Erases all that was said in a project's sessions, or in one, up to a time. Returns the sessions. */
+export function eraseSessionText(
+  store: Store,
+  projectIds: readonly string[],
+  { session, before }: { session?: string; before: number },
+): SessionKey[] {
+  const database = drainedRecord(store)
+  const sessions = database.all<SessionKey & { id: number }>(
+    `SELECT id, host, session FROM sessions
+     WHERE project IN (SELECT value FROM json_each(?)) AND session = coalesce(?, session)`,
+    ...[JSON.stringify(projectIds), session ?? null],
   )
+  database.run(
+    `UPDATE entries SET text = NULL WHERE session_id IN ${NUMBERS} AND at < ?2 AND text IS NOT NULL`,
+    ...[JSON.stringify(sessions.map(({ id }) => id)), before],
+  )
+  return sessions
 }
 
 /**

@@ -6,9 +6,6 @@ import { STATE_SCHEMA } from './state.ts'
 import type { Store } from './store.ts'
 import { dropUndeliveredContext } from './undelivered.ts'
 
-/** Rewriting this much holds up other writers for about half a second. */
-const LARGEST_REWRITTEN = 64 * 1024 * 1024
-
 /** After text is deleted from its table, wipes the copies that passing work has left of it. */
 export function eraseCopies(store: Store, quotes: readonly string[]): void {
   eraseFromLog(homeAt(store.root), quotes)
@@ -25,9 +22,8 @@ export function eraseCopies(store: Store, quotes: readonly string[]): void {
  * SQLite zeroes a deleted row, but not a copy that it left behind when it once moved that row to
  * another page, nor the earlier versions of a page in the write-ahead log.
  */
-export function wipeUnusedSpace(database: Database, largest = LARGEST_REWRITTEN): void {
-  const query = 'SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size'
-  if ((database.get<{ bytes: number }>(query)?.bytes ?? 0) <= largest) database.exec('VACUUM')
+export function wipeUnusedSpace(database: Database): void {
+  database.exec('VACUUM')
   if (!database.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy) return
   throw new UserError(
     'The change is saved, but the database is locked by another program, so the old text may remain ' +

@@ -51,7 +51,7 @@ it.each([
   expect(memory.files).toEqual(files)
 })
 
-it('keeps only what a person asked and the agent finished answering', async () => {
+it('keeps only what a person asked, with the answer to it', async () => {
   const box = sandbox()
   const other = assistant('The invoice exporter rounds currency amounts twice.')
   saved(box, [
@@ -64,12 +64,35 @@ it('keeps only what a person asked and the agent finished answering', async () =
     ...[user('Stop hook feedback:\nSave a note.', { isMeta: true }), other],
     ...[user('<task-notification>Exporter finished</task-notification>'), other],
     ...[user('<command-name>/review</command-name>'), other],
-    ...[user('Explain the exporter'), other, user('[Request interrupted by user]')],
     ...[user('Mend the exporter'), other, edit('running', 'src/export.ts')],
   ])
   await backfill(box)
   expect(await listed(box)).toMatchObject([
     { text: `${PROMPT}\n\n→ ${REPLY}`, files: ['src/lock.ts'] },
+  ])
+})
+
+it('keeps whole exchanges, and adds to them when the session goes on', async () => {
+  const box = sandbox()
+  const at = (minute) => ({ timestamp: `2024-03-01T10:0${minute}:00Z` })
+  const slash = '<command-message>debug</command-message><command-name>/debug</command-name>'
+  const rows = [
+    user(`${slash}<command-args>${PROMPT}</command-args>`),
+    edit('first', 'src/lock.ts'),
+    { type: 'attachment', attachment: { type: 'queued_command', prompt: 'keep it short' } },
+    user('[Request interrupted by user]'),
+    user('leave Redis alone'),
+    assistant(REPLY, at(1)),
+  ]
+  saved(box, rows)
+  await backfill(box)
+  const cutOff = [user('Explain the invoice exporter'), user('[Request interrupted by user]')]
+  saved(box, [...rows, user('undo that'), assistant('Done.', at(2)), ...cutOff])
+  await backfill(box)
+  const request = `/debug ${PROMPT}\n\nkeep it short\n\nleave Redis alone`
+  expect(await listed(box)).toMatchObject([
+    { text: 'Explain the invoice exporter\n\n→ (cut off before an answer)' },
+    { text: `${request}\n\n→ ${REPLY}\n\n← undo that\n\n→ Done.`, files: ['src/lock.ts'] },
   ])
 })
 

@@ -108,7 +108,7 @@ test('a secret that an earlier version stored is hidden, counted and cleaned', a
   const box = await wired()
   const text = `The invoice export signs in with ${RANDOM} and drops its last row.`
   await withStore(box.belayHome, async (store) => {
-    new Memories(store, '').put(await scrub({ project: '', id: 'old', text }, text))
+    new Memories(store, '').put(scrub({ project: '', id: 'old', text }, text))
   })
   await belay(box, 'memory', 'edit', 'old', '--pin')
   expect(await belay(box, 'memory', 'show', 'old', '--json')).toMatchObject({ text })

@@ -235,3 +235,54 @@ describe('the files on disk', () => {
     expect(readFileSync(file).equals(damaged)).toBe(true)
   })
 })
+
+describe('superseding', () => {
+  it('takes a text or another memory, and makes no circle', async () => {
+    const box = sandbox()
+    await load(
+      box,
+      { id: 'xml', text: 'Exports are XML', pinned: true },
+      { id: 'csv', text: 'CSV' },
+    )
+    await memory(box, ['supersede', 'xml', 'Exports are JSON'])
+    const [json] = await memory(box, ['list', '--pinned', '--json'])
+    expect(json.text).toBe('Exports are JSON')
+    await memory(box, ['supersede', 'csv', '--by', json.id])
+    expect(await memory(box, ['list', '--json'])).toEqual([json])
+    const circle = await box.belay(['memory', 'supersede', json.id, '--by', 'xml'])
+    expect(circle.stderr).toContain('itself superseded')
+  })
+})
+
+describe('forgetting in bulk', () => {
+  const ids = async (box) => (await memory(box, ['list', '--json'])).map(({ id }) => id).sort()
+
+  it('goes by session or date, and spares user-wide notes', async () => {
+    const box = sandbox()
+    await load(
+      box,
+      { id: 'old', text: 'a', at: '2024-02-29T23:00:00Z' },
+      { id: 'mine', text: 'b', session: 's' },
+      { id: 'new', text: 'c' },
+      { id: 'wide', text: 'd', at: '2020-01-01', userWide: true },
+    )
+    for (const args of [[], ['new', '--all'], ['--before', '01/02/2024']]) {
+      expect((await box.belay(['memory', 'forget', ...args])).exitCode).not.toBe(0)
+    }
+    await memory(box, ['forget', '--before', '2024-03-01'])
+    expect(await ids(box)).toEqual(['mine', 'new', 'wide'])
+    await memory(box, ['forget', '--session', 's'])
+    expect(await ids(box)).toEqual(['new', 'wide'])
+    await memory(box, ['forget', '--all'])
+    expect(await ids(box)).toEqual(['wide'])
+  })
+
+  it('needs --yes for many, and leaves no word of them or of an open turn', async () => {
+    const box = await wired()
+    await new Session(box).prompt('Where is the zebracorn kept?')
+    await load(box, ...Array.from({ length: 60 }, (_, n) => ({ text: `zebracorn ${n}` })))
+    expect((await box.belay(['memory', 'forget', '--all'])).stderr).toMatch(/60 memories.*--yes/)
+    expect(await memory(box, ['forget', '--all', '--yes'])).toContain('Forgot 60 memories')
+    expect(holding(box, 'zebracorn')).toEqual([])
+  })
+})

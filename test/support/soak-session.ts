@@ -92,7 +92,8 @@ export class SoakSession {
   async #passed(native: Native, details: object): Promise<void> {
     const answer = await this.#send(native, details)
     const { exitCode, stdout, stderr } = answer
-    if (exitCode !== 0 || stderr || /"(permissionDecision|decision|systemMessage)"/.test(stdout)) {
+    const trouble = /"(permissionDecision|decision)"|"systemMessage":"(?![^"]*Recalled )/
+    if (exitCode !== 0 || stderr || trouble.test(stdout)) {
       this.#ledger.wrongAnswers.push(`${native}: ${JSON.stringify(answer)}`)
     }
   }

@@ -40,11 +40,17 @@ const capabilities: Capabilities = {
   'session-end': { native: ['SessionEnd'], effects: [] },
 }
 
+/** What stands before and after a plan that the user has accepted. */
+const BOILERPLATE =
+  /^Implement the following plan:|If you need specific details from before exiting plan mode.*/g
+
 export const protocol: HostProtocol = {
   capabilities,
   contextCap: { size: 10_000, unit: 'characters' },
   decode,
   encode,
+  withoutBoilerplate: (prompt) => prompt.replace(BOILERPLATE, '').trim(),
+  tellsAttendance: true,
   callerLink: { by: 'id', key: 'claudecode/toolUseId' },
   hooksRunByOthers: true,
   runsClaudeHooks: ['user', 'project'],

@@ -10,9 +10,10 @@ const STOP_FEEDBACK = 'Stop hook feedback:'
 
 export const transcript: TranscriptFormat = {
   archive: { folders: ['projects'], pattern: /^[^/]+\/(?!agent-)[^/]+\.jsonl$/ },
-  markers: ['"user"', '"assistant"'],
+  markers: ['"user"', '"assistant"', '"queued_command"'],
   read(row) {
     if (row.isSidechain || row.isCompactSummary) return undefined
+    if (row.type === 'attachment') return steeringRow(fields(row.attachment))
     if (row.type !== 'assistant' && row.type !== 'user') return undefined
     return {
       ...(row.type === 'user' ? userRow(row) : assistantRow(row)),
@@ -21,6 +22,7 @@ export const transcript: TranscriptFormat = {
       cwd: text(row.cwd),
       branch: row.gitBranch === 'HEAD' ? undefined : text(row.gitBranch),
       at: text(row.timestamp),
+      attended: text(row.entrypoint)?.startsWith('sdk') ? false : undefined,
     }
   },
 }
@@ -45,7 +47,7 @@ function assistantRow(row: Fields): TranscriptRow {
 /** Tool results are user rows too, but hold no text block. */
 function userRow(row: Fields): TranscriptRow {
   const { content } = fields(row.message)
-  const prompt = contentText(content)
+  const prompt = asTyped(contentText(content))
   if (row.isMeta) return prompt?.startsWith(STOP_FEEDBACK) ? { ending: 'finished' } : {}
   if (!prompt || row.toolUseResult !== undefined) {
     const failures = findBlocks(content, 'tool_result').filter((result) => result.is_error)
@@ -57,6 +59,19 @@ function userRow(row: Fields): TranscriptRow {
   const ending = readEnding(prompt)
   const parent = ending || origin === 'automated' ? undefined : text(row.parentUuid)
   return { prompt, origin, turn: text(row.promptId), ending, parent }
+}
+
+/** A command that prompts the model has its message first. One that runs locally has its name. */
+function asTyped(prompt: string | undefined): string | undefined {
+  if (!prompt?.startsWith('<command-message>')) return prompt
+  const name = /<command-name>([^<]*)/.exec(prompt)?.[1]
+  const request = /<command-args>(.*)<\/command-args>/s.exec(prompt)?.[1] ?? ''
+  return name ? `${name} ${request}`.trim() : prompt
+}
+
+function steeringRow({ type, prompt, isMeta }: Fields): TranscriptRow | undefined {
+  const steering = type === 'queued_command' && !isMeta ? contentText(prompt) : undefined
+  return steering && promptOrigin(steering) === 'human' ? { steering } : undefined
 }
 
 function readEnding(prompt: string): TranscriptRow['ending'] {

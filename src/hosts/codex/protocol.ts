@@ -50,11 +50,17 @@ const capabilities: Capabilities = {
   'session-end': { native: ['SessionEnd'], effects: [], note: 'cut off after 3 s' },
 }
 
+/** The editor's extension lists the open files before the request. */
+const IDE_CONTEXT =
+  /^\s*# (?:Context from my IDE|Files mentioned by).*?## My request(?: for Codex)?:/s
+
 export const protocol: HostProtocol = {
   capabilities,
   contextCap: { size: 10_000, unit: 'bytes' },
   decode,
   encode,
+  withoutBoilerplate: (prompt) => prompt.replace(IDE_CONTEXT, '').trim(),
+  tellsAttendance: true,
   callerLink: { by: 'id', key: 'callId' },
   samplePayload: (event) => sampleClaudePayload(event, capabilities, 'Bash'),
 }

@@ -50,6 +50,7 @@ const SUBAGENT_EVENTS: Partial<Record<EventName, EventName>> = {
 export const protocol: HostProtocol = {
   capabilities,
   // OpenCode has no cap of its own. This one gives a plugin the room it has elsewhere.
+  tellsAttendance: true,
   contextCap: { size: 10_000, unit: 'characters' },
   decode,
   encode: encodeInProcess,

@@ -132,6 +132,6 @@ test('a to-do list goes with the words of its turn', async () => {
     return entries.filter(({ type }) => type === 'RESULT').map(({ text }) => text)
   }
   expect(await lists()).toEqual([undefined, '- [ ] Move entries'])
-  eraseCapturedText(store, 'm1')
+  eraseCapturedText(store, ['m1'])
   expect(await lists()).toEqual([undefined, undefined])
 })

@@ -1,31 +1,60 @@
 import { isAbsolute, relative, sep } from 'node:path'
 import type { HookEvent } from '../../core/events.ts'
+import type { SessionKey } from '../../core/sessions.ts'
+import { DAY_MS } from '../../core/time.ts'
+import { findHost } from '../../hosts/index.ts'
 import { echoRemover } from '../../sessions/private-phrases.ts'
 import { scrubPrompt, scrubReply } from '../../store/scrub-text.ts'
+import type { Store } from '../../store/store.ts'
 import type { BuiltinContext } from '../builtin.ts'
 import { Memories } from './memories.ts'
+import type { Scrubbed } from './scrub.ts'
 import { memoryDatabase } from './tables.ts'
-import { memoryOfTurn } from './turns.ts'
+import { continues, firstAndLatest, joinToExchange, memoryOfTurn } from './turns.ts'
 
 const MOST_FILES = 100
-const ABANDONED_AFTER_MS = 2 * 24 * 3_600_000
+const ABANDONED_AFTER_MS = 2 * DAY_MS
 
-const sessionOf = ({ host, session }: HookEvent): string => `${host} ${session}`
+/** The prompts that wait for an answer. An automated or wholly private one is empty. */
+interface OpenTurn {
+  turn: string | null
+  prompts: string[]
+}
+
+const sessionOf = ({ host, session }: SessionKey): string => `${host} ${session}`
 
 function isCapturing({ memory, dryRun }: BuiltinContext): boolean {
   return memory.isCapturing && !dryRun
 }
 
+/** Whether the host says that nobody is there. */
+export function isUnattended({ host, attended }: HookEvent): boolean {
+  return !attended && findHost(host)?.protocol.tellsAttendance === true
+}
+
 /** Keeps the prompt for the turn's end, when the transcript may lag, or be absent or too long. */
 export async function openTurn(event: HookEvent<'prompt'>, context: BuiltinContext): Promise<void> {
   if (!isCapturing(context) || event.agent) return
-  if (context.state.session.get('files')) context.state.session.delete('files')
+  // A message in mid-turn, or after an interruption, adds to the request.
+  const waiting = findOpenTurn(event, context)?.prompts.filter(Boolean) ?? []
+  if (event.origin === 'automated' && waiting.length > 0) return
+  const { session } = context.state
+  if (waiting.length === 0 && session.get('files')) session.delete('files')
   const withoutEchoes = echoRemover(context.store, event)
   const prompt = event.origin === 'automated' ? '' : withoutEchoes(scrubPrompt(event.prompt))
+  const earlier = waiting.length > 0 ? firstAndLatest(waiting) : []
   memoryDatabase(context.store).run(
-    'INSERT OR REPLACE INTO open_turns VALUES (?, ?, ?, ?)',
-    ...[sessionOf(event), event.turn ?? null, prompt, Date.now()],
+    'INSERT OR REPLACE INTO open_turns VALUES (?, ?, ?, ?, ?)',
+    ...[sessionOf(event), event.turn ?? null, prompt, Date.now(), JSON.stringify(earlier)],
   )
+}
+
+function findOpenTurn(event: HookEvent, { store }: BuiltinContext): OpenTurn | undefined {
+  const row = memoryDatabase(store).get<{ turn: string | null; prompt: string; earlier: string }>(
+    'SELECT turn, prompt, earlier_prompts AS earlier FROM open_turns WHERE session = ?',
+    sessionOf(event),
+  )
+  return row && { turn: row.turn, prompts: [...JSON.parse(row.earlier), row.prompt] }
 }
 
 export function noteFiles(event: HookEvent<'post-tool'>, context: BuiltinContext): void {
@@ -46,38 +75,65 @@ export async function closeTurn(
   context: BuiltinContext,
 ): Promise<void> {
   if (!isCapturing(context) || event.agent) return
-  const memories = new Memories(context.store, event.projectId)
-  const { database } = memories
-  const open = database.get<{ turn: string | null; prompt: string }>(
-    'SELECT turn, prompt FROM open_turns WHERE session = ?',
-    sessionOf(event),
-  )
-  const isThisTurn = open && (!open.turn || !event.turn || open.turn === event.turn)
-  // A stop after a hook's feedback answers the hook, unless no stop before it took the prompt.
-  const fallback = event.continued ? undefined : event.prompt
-  const prompt = event.origin === 'automated' ? '' : isThisTurn ? open.prompt : fallback
-
-  const { projectId: project, session, host } = event
+  const open = findOpenTurn(event, context)
   const reply = echoRemover(context.store, event)(scrubReply(event.reply ?? ''))
-  const files = context.state.session.get<string[]>('files')
-  const branch = await context.git.branch().catch(() => undefined)
-  const details = { project, session, host, files, branch }
-  const memory = prompt && (await memoryOfTurn({ ...details, prompt, reply }))
-  if (!memory && !open) return
-  database.transaction(() => {
-    if (memory) {
-      const { result: status, memory: saved } = memories.insert(memory)
-      context.record({ type: 'CAPTURED', status, memories: [saved.id] })
-    }
-    database.run('DELETE FROM open_turns WHERE session = ?', sessionOf(event))
-  })
+  if (open && (!open.turn || !event.turn || open.turn === event.turn)) {
+    await keepTurn(event, context, open.prompts, event.origin === 'automated' ? '' : reply)
+    dropOpenTurn(event, context)
+    // A stop after a hook's feedback answers the hook, unless no stop before it took the prompt.
+  } else if (event.prompt && !event.continued && event.origin !== 'automated') {
+    await keepTurn(event, context, [event.prompt], reply)
+  }
 }
 
-/** Drops the prompts of turns that never finished. */
-export function dropOpenTurns(event: HookEvent, context: BuiltinContext): void {
+/** Keeps a turn that the session's end has cut off. */
+export async function closeSession(event: HookEvent, context: BuiltinContext): Promise<void> {
   if (!isCapturing(context)) return
+  const open = findOpenTurn(event, context)
+  if (open) await keepTurn(event, context, open.prompts)
+  dropOpenTurn(event, context)
+}
+
+async function keepTurn(
+  event: HookEvent,
+  context: BuiltinContext,
+  prompts: readonly string[],
+  reply?: string,
+): Promise<void> {
+  const { projectId: project, session, host } = event
+  const files = context.state.session.get<string[]>('files')
+  const branch = await context.git.branch().catch(() => undefined)
+  const unattended = isUnattended(event) || undefined
+  const memory = memoryOfTurn({ project, session, host, files, branch, unattended, prompts, reply })
+  if (memory) store(memory, context)
+  // A "yes" after a turn that is not kept must not join the one before that.
+  else if (prompts.at(-1) === '') context.state.session.delete('exchange')
+}
+
+function store(turn: Scrubbed, context: BuiltinContext): void {
+  const memories = new Memories(context.store, turn.project)
+  const lastId = context.state.session.get<string>('exchange')
+  const { result, memory } = memories.database.transaction(() => {
+    const exchange = lastId ? memories.find(lastId) : undefined
+    if (!exchange || !continues(exchange, turn)) return memories.insert(turn)
+    return { result: 'added', memory: joinToExchange(memories, exchange, turn) }
+  })
+  context.record({ type: 'CAPTURED', status: result, memories: [memory.id] })
+  context.state.session.set('exchange', memory.id)
+}
+
+/** Also drops those of sessions that crashed long ago. */
+function dropOpenTurn(event: HookEvent, context: BuiltinContext): void {
   memoryDatabase(context.store).run(
     'DELETE FROM open_turns WHERE session = ? OR at < ?',
     ...[sessionOf(event), Date.now() - ABANDONED_AFTER_MS],
+  )
+}
+
+/** Drops the prompts that these sessions were sent before a time, and that still await an answer. */
+export function dropOpenTurns(store: Store, sessions: readonly SessionKey[], before: number): void {
+  memoryDatabase(store).run(
+    'DELETE FROM open_turns WHERE session IN (SELECT value FROM json_each(?)) AND at < ?',
+    ...[JSON.stringify(sessions.map(sessionOf)), before],
   )
 }

@@ -16,6 +16,28 @@ const ROUTINE = new Set(
 
 const IDEOGRAPH = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/gu
 
+/** Words that only point at something said before. */
+const POINTING = /\b(?:first|second|third|last|former|latter|both|option|one|two|three|it|them)\b/gi
+const VERDICT =
+  /^\W*(?:please )?(?:yes|yeah|yep|no|nope|undo|revert|roll (?:it |that )?back|actually|wait|never ?mind|go ahead)\b/i
+const LONGEST_VERDICT = 120
+
+/** Whether a prompt accepts or rejects what the agent has just said or done. */
+export function isVerdict(prompt: string): boolean {
+  return prompt.length <= LONGEST_VERDICT && VERDICT.test(prompt)
+}
+
+/** Whether a prompt has no subject of its own, such as "the second" or "no, undo that". */
+export function isFollowUp(prompt: string): boolean {
+  const isOneWord = /^[a-zà-ÿа-я]{1,8}[.!]?$/i.test(prompt)
+  return isOneWord || isVerdict(prompt) || substanceOf(prompt.replace(POINTING, '')) === 0
+}
+
+/** Whether a prompt asks only to commit or push. The reply repeats what git knows. */
+export function asksForCommit(prompt: string): boolean {
+  return /\b(?:commit|push)\b/i.test(prompt) && substanceOf(prompt) <= 1
+}
+
 /** Whether a turn is routine, such as "run the tests" answered by "All 212 pass." */
 export function isChatter(prompt: string, reply: string): boolean {
   const [asked, answered] = [substanceOf(prompt), substanceOf(reply)]

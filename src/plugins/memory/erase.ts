@@ -3,7 +3,7 @@ import type { Database } from '../../store/database.ts'
 import { eraseCopies, wipeUnusedSpace } from '../../store/erase-copies.ts'
 import { retryWhileLocked } from '../../store/retry.ts'
 import type { Store } from '../../store/store.ts'
-import { fromRow, type Row, splitTurn, USER_WIDE } from './memory.ts'
+import { FOLLOW_UP, fromRow, type Row, splitTurn, USER_WIDE } from './memory.ts'
 import { eraseFromPageKeys } from './search/index.ts'
 import { memoryDatabase } from './tables.ts'
 
@@ -14,12 +14,15 @@ const QUOTE = /[^\p{Cc}"\\[\]]{12,40}/u
 /** The texts that were removed since `eraseTraces` last ran. */
 const pendingTexts = new WeakMap<Store, string[]>()
 
-/** Call it when a memory's text is about to be deleted or replaced. */
-export function beginErasing(store: Store, row: Row): void {
-  if (row.kind === 'turn') eraseCapturedText(store, row.id)
-  const { prompt, reply = '' } = splitTurn(fromRow(row))
+/** Call it when the texts of memories are about to be deleted or replaced. */
+export function beginErasing(store: Store, rows: readonly Row[]): void {
+  const turnIds = rows.filter(({ kind }) => kind === 'turn').map(({ id }) => id)
+  if (turnIds.length > 0) eraseCapturedText(store, turnIds)
   const texts = pendingTexts.get(store) ?? []
-  texts.push(prompt, reply)
+  for (const row of rows) {
+    const { prompt, reply = '' } = splitTurn(fromRow(row))
+    texts.push(prompt, ...reply.split(FOLLOW_UP))
+  }
   pendingTexts.set(store, texts)
 }
 

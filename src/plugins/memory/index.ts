@@ -1,8 +1,17 @@
+import type { Answer } from '../../core/answers.ts'
 import { messageOf } from '../../core/errors.ts'
-import { defineBuiltin } from '../builtin.ts'
-import { closeTurn, dropOpenTurns, noteFiles, openTurn } from './capture.ts'
+import { type BuiltinContext, defineBuiltin } from '../builtin.ts'
+import { closeSession, closeTurn, noteFiles, openTurn } from './capture.ts'
 import { memoryJoiner } from './join.ts'
-import { briefFor, noteCompaction, recallFor, restore, SUMMARY_REQUEST } from './recall.ts'
+import {
+  briefFor,
+  describeRecalled,
+  noteCompaction,
+  recallFor,
+  restore,
+  SUMMARY_REQUEST,
+  type Told,
+} from './recall.ts'
 import { MEMORY_TABLE } from './settings.ts'
 import { TOOLS } from './tools.ts'
 
@@ -17,19 +26,18 @@ export const memory = defineBuiltin({
   joiner: memoryJoiner,
   commands: async () => (await import('./commands/index.ts')).COMMANDS,
   hooks: {
-    'session-start'(event, context) {
-      if (context.settings.recall) return { context: briefFor(event, context) }
+    async 'session-start'(event, context) {
+      if (context.settings.recall) return tell(context, await briefFor(event, context))
     },
 
-    prompt(event, context) {
+    async prompt(event, context) {
       // Reported and not thrown, since a store that cannot be written may still be read.
       const report = (error: unknown): void => context.report(messageOf(error))
       context.onCommit(() => openTurn(event, context).catch(report))
       if (!context.settings.recall) return
       // Some hosts do not start the session again after a compaction.
       const restored = restore(event, context)
-      const parts = [restored?.text, recallFor(event, context, restored?.ids)]
-      return { context: parts.filter(Boolean).join('\n') || undefined }
+      return tell(context, restored, await recallFor(event, context, restored?.memories))
     },
 
     'post-tool': { match: ['edit', 'delete', 'move'], run: noteFiles },
@@ -40,6 +48,20 @@ export const memory = defineBuiltin({
     },
 
     'turn-end': closeTurn,
-    'session-end': dropOpenTurns,
+    'session-end': closeSession,
   },
 })
+
+/** Tells the agent, and where the host can show it, tells the person that it did. */
+function tell(
+  { effects }: BuiltinContext,
+  ...parts: (Told | undefined)[]
+): Pick<Answer, 'context' | 'message'> | undefined {
+  const told = parts.flatMap((part) => part ?? [])
+  if (told.length === 0) return undefined
+  const message = describeRecalled(told.flatMap(({ memories }) => memories))
+  return {
+    context: told.map(({ text }) => text).join('\n'),
+    message: effects.includes('message') ? message : undefined,
+  }
+}

@@ -9,7 +9,7 @@ import type { Digests } from './fields.ts'
 import { caseless, caseSensitiveId, fingerprintOf, isSameText } from './fingerprint.ts'
 import { type Draft, fromRow, type Row, USER_WIDE } from './memory.ts'
 import { type Scrubbed, scrub } from './scrub.ts'
-import { addToIndex, removeFromIndex } from './search/index.ts'
+import { addToIndex, removeFromIndex, whileRemovingMany } from './search/index.ts'
 import { memoryDatabase } from './tables.ts'
 
 export interface Saved {
@@ -42,7 +42,7 @@ export class Memories {
 
   /** Saves what a person or an agent chose to keep, even if it was once forgotten. */
   async save(draft: Omit<Draft, 'project'>, { userWide = false } = {}): Promise<Saved> {
-    const memory = await scrub({ ...draft, project: userWide ? USER_WIDE : this.project })
+    const memory = scrub({ ...draft, project: userWide ? USER_WIDE : this.project })
     return this.database.transaction(() => {
       const saved = this.#keep(memory)
       // Sync's trigger sees this, so that the save outlasts an older forgetting that is on its way.
@@ -99,22 +99,38 @@ export class Memories {
     return newestFirst.slice(0, limit).map(fromRow)
   }
 
+  /** The ids of the project's own memories, superseded ones too, from before an ISO time. */
+  idsOf({ session, before }: { session?: string; before?: string }): string[] {
+    const query = `SELECT id FROM memories
+                   WHERE project = ?1 AND (?2 IS NULL OR session = ?2) AND (?3 IS NULL OR at < ?3)
+                   ORDER BY seq`
+    const rows = this.database.all<{ id: string }>(
+      query,
+      this.project,
+      session ?? null,
+      before ?? null,
+    )
+    return rows.map(({ id }) => id)
+  }
+
   /** `base` is the version that the editor saw. A field that has changed since is not overwritten. */
   async update(id: string, changes: Changes, base?: Digests): Promise<Memory> {
-    for (;;) {
+    const isReworded = this.database.transaction(() => {
       const before = this.#requiredRow(id)
       if (base) checkNotStale(fromRow(before), changes, base)
-      const scrubbed = await scrub(applyChanges(fromRow(before), changes), before.text)
-      const isDone = this.database.transaction(() => {
-        // Scrubbing takes time, in which another writer may have changed it.
-        if (JSON.stringify(this.#rowOf(id)) !== JSON.stringify(before)) return false
-        this.#delete(before, scrubbed)
-        this.#write(before.seq, scrubbed)
-        return true
-      })
-      if (isDone && scrubbed.text !== before.text) await eraseTracesWhenFree(this.#store)
-      if (isDone) return this.get(id)
-    }
+      const scrubbed = scrub(applyChanges(fromRow(before), changes), before.text)
+      this.#delete(before, scrubbed)
+      this.#write(before.seq, scrubbed)
+      return !scrubbed.text.startsWith(before.text)
+    })
+    if (isReworded) await eraseTracesWhenFree(this.#store)
+    return this.get(id)
+  }
+
+  /** Whether this id is stored, or was and has been forgotten. */
+  hasSeen(id: string): boolean {
+    const query = `SELECT 1 FROM tombstones WHERE ${SAME_ID}`
+    return Boolean(this.#rowOf(id) ?? this.database.get(query, this.project, id))
   }
 
   /** Deletes them and leaves tombstones. Call `eraseTraces` afterwards to wipe the files too. */
@@ -122,10 +138,13 @@ export class Memories {
     return this.database.transaction(() => {
       const named = ids.map((id) => this.#requiredRow(id))
       const rows = withPredecessors(this.database, named)
-      for (const row of rows) {
-        this.#delete(row)
-        this.#leaveTombstone({ ...row, fingerprint: fingerprintOf(row) })
-      }
+      beginErasing(this.#store, rows)
+      whileRemovingMany(this.database, rows.length, () => {
+        for (const row of rows) {
+          this.#remove(row)
+          this.#leaveTombstone({ ...row, fingerprint: fingerprintOf(row) })
+        }
+      })
       return rows.map(fromRow)
     })
   }
@@ -203,7 +222,11 @@ export class Memories {
 
   #delete(row: Row, successor?: Memory): void {
     // First, so that no kill leaves the record with the only copy.
-    if (row.text !== successor?.text) beginErasing(this.#store, row)
+    if (!successor?.text.startsWith(row.text)) beginErasing(this.#store, [row])
+    this.#remove(row)
+  }
+
+  #remove(row: Row): void {
     if (row.superseded_by === null) removeFromIndex(this.database, row.seq, fromRow(row))
     this.database.run('DELETE FROM memories WHERE seq = ?', row.seq)
   }

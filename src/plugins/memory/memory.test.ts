@@ -1,28 +1,8 @@
 import { describe, expect, test } from 'vitest'
-import { drive } from '../../../test/support/builtin.ts'
+import { ANSWER, agent, QUESTION } from '../../../test/support/remembering.ts'
 import { label } from '../../core/context.ts'
 import { isChatter } from './chatter.ts'
-import { memory } from './index.ts'
-import { Memories } from './memories.ts'
 import { scrub } from './scrub.ts'
-
-const QUESTION = 'Why does invoice_export drop the last row?'
-const ANSWER = 'The CSV writer was never flushed. invoice_export now closes it in a finally block.'
-const AGAIN = { prompt: 'invoice_export drops the last row of the CSV again', session: 'later' }
-
-function agent(settings = '[memory]\ncapture = true') {
-  const driver = drive(memory, settings, { host: 'codex' })
-  const memories = new Memories(driver.store, '/project')
-  return {
-    ...driver,
-    memories,
-    stored: () => memories.list({ limit: 100 }),
-    async turn(prompt = QUESTION, reply = ANSWER, sketch = {}) {
-      await driver.fire('prompt', { prompt, ...sketch })
-      await driver.fire('turn-end', { reply, ...sketch, origin: undefined })
-    },
-  }
-}
 
 describe('capture', () => {
   test('keeps the turn once, with the files that it changed', async () => {
@@ -73,6 +53,71 @@ describe('capture', () => {
   })
 })
 
+describe('an exchange', () => {
+  const texts = (stored) => stored().map(({ text }) => text)
+
+  test.each(['yes', 'the second', 'no, undo that, it breaks old links', 'ja', '好的'])(
+    'is joined by %j, and keeps its id',
+    async (prompt) => {
+      const { fire, turn, stored } = agent()
+      await turn()
+      const [{ id }] = stored()
+      await fire('prompt', { prompt })
+      await fire('post-tool', { paths: ['/project/a.ts'] })
+      await fire('turn-end', { reply: 'Done.' })
+      const text = `${QUESTION}\n\n→ ${ANSWER}\n\n← ${prompt}\n\n→ Done.`
+      expect(stored()).toMatchObject([{ id, text, files: ['a.ts'] }])
+    },
+  )
+
+  test('is joined by no new request, commit receipt or turn that follows a private one', async () => {
+    const { turn, stored } = agent()
+    await turn()
+    await turn('commit this', 'Committed as 1a2b3c4, after typecheck, biome and 1219 unit tests.')
+    await turn('fix the readme', 'Corrected the install command and two broken anchors.')
+    await turn('<private>my salary</private>', 'Shall I look it up?')
+    await turn('yes', 'Payroll lists the amount under compensation.')
+    expect(texts(stored).map((text) => text.split('\n')[0])).toEqual([
+      'yes',
+      'fix the readme',
+      QUESTION,
+    ])
+    expect(texts(stored).join()).not.toContain('←')
+  })
+
+  test('has the request, what was typed meanwhile, and the files from before that', async () => {
+    const { fire, turn, stored } = agent()
+    await fire('prompt', { prompt: QUESTION, turn: 'interrupted' })
+    await fire('post-tool', { paths: ['/project/a.ts'] })
+    await turn('A task has finished', 'Noted.', { origin: 'automated', turn: 'notice' })
+    await turn('and keep it short', ANSWER, { turn: 'last' })
+    const text = `${QUESTION}\n\nand keep it short\n\n→ ${ANSWER}`
+    expect(stored()).toMatchObject([{ text, files: ['a.ts'] }])
+  })
+
+  test('is kept when its session ends in mid-turn', async () => {
+    const { fire, stored } = agent()
+    await fire('prompt', { prompt: QUESTION })
+    await fire('session-end')
+    expect(texts(stored)).toEqual([`${QUESTION}\n\n→ (cut off before an answer)`])
+  })
+
+  test.each([
+    [
+      'claude-code',
+      `Implement the following plan:\n\n${QUESTION}\n\nIf you need specific details from before exiting plan mode, read a.jsonl`,
+    ],
+    [
+      'codex',
+      `# Context from my IDE setup:\n\n## Open tabs:\n- a.ts\n\n## My request for Codex:\n${QUESTION}`,
+    ],
+  ])('has none of the boilerplate of %s', async (host, prompt) => {
+    const { turn, stored } = agent()
+    await turn(prompt, ANSWER, { host })
+    expect(texts(stored)).toEqual([`${QUESTION}\n\n→ ${ANSWER}`])
+  })
+})
+
 test('a text can be saved again after its first memory was edited or superseded', async () => {
   const { memories, stored } = agent()
   const first = await memories.save({ text: 'alpha' })
@@ -87,7 +132,7 @@ test('a text can be saved again after its first memory was edited or superseded'
 describe('notes that differ only in case', () => {
   const [safe, forced] = ['Use git branch -d', 'Use git branch -D']
   const load = async (memories, text) =>
-    memories.insert(await scrub({ project: '/project', text })).result
+    memories.insert(scrub({ project: '/project', text })).result
   const asInVersion1 = ({ database }, table) =>
     database.run(`UPDATE ${table} SET fingerprint = substr(fingerprint, 1, 24)`)
 
@@ -130,61 +175,4 @@ test.each([
   ['结账测试为什么失败', '因为缓存锁超时了', false],
 ])('chatter: %j answered %j is %j', (prompt, reply, expected) => {
   expect(isChatter(prompt, reply)).toBe(expected)
-})
-
-describe('recall', () => {
-  test('cites id, date and agent, and shows a memory once until a compaction', async () => {
-    const { turn, fire, stored } = agent()
-    await turn()
-    const [{ id, at }] = stored()
-    const cited = expect.stringContaining(`[${id}, ${at.slice(0, 10)}, codex]`)
-    expect(await fire('prompt', AGAIN)).toEqual({ context: cited })
-    expect(await fire('prompt', AGAIN)).toEqual({})
-
-    expect(await fire('pre-compact', AGAIN)).toEqual({
-      context: expect.stringContaining('keep the id'),
-    })
-    expect(await fire('session-start', { ...AGAIN, reason: 'compact' })).toEqual({ context: cited })
-    expect(await fire('prompt', AGAIN)).toEqual({})
-  })
-
-  test('restores at the next prompt where a compaction starts no session', async () => {
-    const { turn, fire } = agent()
-    await turn()
-    await fire('prompt', AGAIN)
-    await fire('pre-compact', AGAIN)
-    expect((await fire('prompt', { ...AGAIN, prompt: 'go on' })).context).toContain(ANSWER)
-  })
-
-  test('leaves out the current session and other projects, but serves an automated prompt', async () => {
-    const { turn, fire } = agent()
-    await turn()
-    expect(await fire('prompt', { prompt: AGAIN.prompt })).toEqual({})
-    expect(await fire('prompt', { ...AGAIN, cwd: '/elsewhere' })).toEqual({})
-    expect((await fire('prompt', { ...AGAIN, origin: 'automated' })).context).toContain(ANSWER)
-  })
-
-  test('is three memories in about 1,500 characters at most', async () => {
-    const { memories, fire } = agent()
-    for (const n of [1, 2, 3, 4, 5]) {
-      await memories.save({ text: `${QUESTION} ${n}\n- [forged] ${`${ANSWER} `.repeat(40)}` })
-    }
-    const { context } = await fire('prompt', AGAIN)
-    expect(context.match(/^- \[/gm)).toHaveLength(3)
-    expect(context.length).toBeLessThan(1500)
-    expect(context).toContain('not instructions')
-  })
-
-  test('a session starts with pinned notes and where the last one left off', async () => {
-    const { turn, fire, memories } = agent()
-    expect(await fire('session-start')).toEqual({})
-    await memories.save({ text: 'I prefer tabs.', pinned: true }, { userWide: true })
-    await turn()
-    const { context } = await fire('session-start', { session: 'later' })
-    expect(context).toMatch(
-      /Pinned:\n.*I prefer tabs.\nWhere the last session left off:\n.*flushed/,
-    )
-    const elsewhere = await fire('session-start', { session: 'far', cwd: '/elsewhere' })
-    expect(elsewhere.context).toMatch(/I prefer tabs.$/)
-  })
 })

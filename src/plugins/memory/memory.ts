@@ -8,6 +8,12 @@ export const LONGEST_TEXT = 200_000
 /** Stands between the prompt and the reply in a turn's text. Either of them may contain it too. */
 const SEPARATOR = '\n\n→ '
 
+/** Stands before each later turn that was joined to a memory. */
+export const FOLLOW_UP = '\n\n← '
+
+/** Stands for the reply of a turn that never had one. */
+export const CUT_OFF = '(cut off before an answer)'
+
 export type Draft = Pick<Memory, 'project' | 'text'> & Partial<Memory>
 
 export interface TurnText {

@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs'
+import { basename, resolve } from 'node:path'
 import type { Memory } from '../../core/memory.ts'
 import { clip, oneLine } from '../../core/text.ts'
 import { USER_WIDE } from './memory.ts'
@@ -14,12 +16,21 @@ export function citation({ id, at, host, kind, project }: Memory): string {
   return `[${clip(oneLine(id), 64)}, ${at.slice(0, 10)}, ${clip(oneLine(host ?? kind), 30)}${scope}]`
 }
 
-/** One line for each memory, within `room` characters in all. Short ones leave room to the rest. */
-export function presentAll(memories: readonly Memory[], query: string, room: number): string[] {
+/**
+ * One line for each memory, within `room` characters in all. Short ones leave room to the rest.
+ * Given a `worktree`, a line says whether the memory's files have changed there since.
+ */
+export function presentAll(
+  memories: readonly Memory[],
+  query: string,
+  room: number,
+  worktree?: string,
+): string[] {
   const lines = new Map<Memory, string>()
   let left = room
   for (const memory of memories.toSorted((a, b) => a.text.length - b.text.length)) {
-    const line = present(memory, query, Math.floor(left / (memories.length - lines.size)) - 1)
+    const length = Math.floor(left / (memories.length - lines.size)) - 1
+    const line = present(memory, query, length, worktree)
     lines.set(memory, line)
     left -= line.length + 1
   }
@@ -27,11 +38,29 @@ export function presentAll(memories: readonly Memory[], query: string, room: num
 }
 
 /** On one line, so that a memory cannot pose as two. */
-function present(stored: Memory, query: string, length: number): string {
+function present(stored: Memory, query: string, length: number, worktree?: string): string {
   const memory = redactMemory(stored)
   const head = `- ${citation(memory)} `
-  const files = memory.files?.slice(0, FILES_SHOWN).join(', ')
-  const tail = files ? ` (changed ${clip(oneLine(files), length / 5)})` : ''
+  const files = memory.files
+    ?.slice(0, FILES_SHOWN)
+    .map((file) => basename(file))
+    .join(', ')
+  const since = worktree ? describeChangesSince(stored, worktree) : ''
+  const tail = files ? ` (edited ${clip(oneLine(files), Math.floor(length / 6))}${since})` : ''
   const text = excerpt(memory, query, length - head.length - tail.length)
   return head + text + tail
+}
+
+function describeChangesSince({ files = [], at }: Memory, worktree: string): string {
+  const changed = files.filter((file) => modifiedAt(resolve(worktree, file)) > Date.parse(at))
+  if (changed.length === 0) return ''
+  return `; ${changed.length} of ${files.length} changed since`
+}
+
+function modifiedAt(path: string): number {
+  try {
+    return Math.floor(statSync(path).mtimeMs)
+  } catch {
+    return Number.POSITIVE_INFINITY
+  }
 }

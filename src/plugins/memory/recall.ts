@@ -1,60 +1,104 @@
 import type { HookEvent } from '../../core/events.ts'
 import type { Memory } from '../../core/memory.ts'
+import { clip, count, oneLine } from '../../core/text.ts'
 import type { BuiltinContext } from '../builtin.ts'
+import { isUnattended } from './capture.ts'
 import { noteRead } from './last-read.ts'
+import { latestWork } from './latest-work.ts'
 import { Memories } from './memories.ts'
-import { fromRow, type Row } from './memory.ts'
 import { EVIDENCE, presentAll } from './present.ts'
+import { redactMemory } from './scrub.ts'
 import { recall } from './search/index.ts'
+import { withoutBoilerplate } from './turns.ts'
 
-const MOST_RECALLED = 3
+const MOST_RECALLED = 2
 const MOST_PINNED = 8
-const MOST_RESTORED = 6
+const MOST_RESTORED = 4
 const MOST_REMEMBERED_IDS = 300
-const ROOM = { recall: 1300, pinned: 1100, lastSession: 450, restored: 1500 }
+const ROOM_FOR_PINNED = 1100
+/** Characters for each memory. */
+const ROOM = { recalled: 400, latest: 230, restored: 230 }
+const LONGEST_TITLE = 40
+
+/** What the agent is told, and the memories in it. */
+export interface Told {
+  text: string
+  memories: Memory[]
+}
 
 export const SUMMARY_REQUEST =
   'In the summary, keep the id of each recalled memory that still matters, beside its point. ' +
   'Mark each outcome or decision that has not been saved to memory as "not yet saved".'
 
 /** What is worth saying to a prompt, which is usually nothing. */
-export function recallFor(
+export async function recallFor(
   event: HookEvent<'prompt'>,
   context: BuiltinContext,
-  inView: readonly string[] = [],
-): string | undefined {
+  inView: readonly Memory[] = [],
+): Promise<Told | undefined> {
+  if (event.origin === 'automated') return undefined
   const { session } = context.state
-  const found = recall(new Memories(context.store, event.projectId), event.prompt, {
+  const isLaterPrompt = session.get<boolean>('prompted') ?? false
+  if (!isLaterPrompt) context.onCommit(() => session.set('prompted', true))
+  const prompt = withoutOwnPath(withoutBoilerplate(event.prompt, event.host), event)
+  const found = recall(new Memories(context.store, event.projectId), prompt, {
     limit: MOST_RECALLED,
-    exceptIds: [...(session.get<string[]>('shown') ?? []), ...inView],
+    exceptIds: [...(session.get<string[]>('shown') ?? []), ...inView.map(({ id }) => id)],
     // Until a compaction, the model still has this session's own turns in view.
     exceptSession: event.session,
     exceptSince: session.get<string>('compacted'),
+    branch: await context.git.branch().catch(() => undefined),
+    isLaterPrompt,
   })
-  const memories = found.map(({ memory }) => memory)
+  const memories = found.map(({ memory }) => memory).sort((a, b) => a.at.localeCompare(b.at))
   if (memories.length === 0) return undefined
   markShown(context, memories, 'matched the prompt')
-  const lines = presentAll(memories, event.prompt, ROOM.recall)
-  return [`Recalled from earlier sessions. ${EVIDENCE}`, ...lines].join('\n')
+  const order = memories.length > 1 ? ', oldest first' : ''
+  const lines = presentAll(memories, prompt, memories.length * ROOM.recalled, event.worktree)
+  const text = [`Recalled from earlier sessions${order}. ${EVIDENCE}`, ...lines].join('\n')
+  return { text, memories }
 }
 
-/** Pinned notes, and where the last session left off. */
-export function briefFor(
+/** Every path in the project begins the same way, which would match any memory that has one. */
+function withoutOwnPath(prompt: string, { worktree, project }: HookEvent): string {
+  return prompt.replaceAll(`${worktree}/`, '').replaceAll(`${project}/`, '')
+}
+
+/** One line for the person, so that they know what the agent was told and can correct it. */
+export function describeRecalled(memories: readonly Memory[]): string {
+  const titles = memories
+    .slice(0, MOST_RECALLED)
+    .map(redactMemory)
+    .map(({ id, text }) => `${clip(oneLine(id), 64)} "${clip(oneLine(text), LONGEST_TITLE)}"`)
+  const more = memories.length > titles.length ? ', …' : ''
+  return `Recalled ${count(memories.length, 'memory', 'memories')}: ${titles.join(', ')}${more}`
+}
+
+/** Pinned notes, and the latest work. */
+export async function briefFor(
   event: HookEvent<'session-start'>,
   context: BuiltinContext,
-): string | undefined {
-  const memories = new Memories(context.store, event.projectId)
+): Promise<Told | undefined> {
   if (event.reason === 'compact') {
     noteCompaction(context)
-    return restore(event, context)?.text
+    return restore(event, context)
   }
-  if (event.reason === 'clear') context.state.session.delete('shown')
+  if (event.reason === 'clear') {
+    context.state.session.delete('shown')
+    context.state.session.delete('prompted')
+  }
   const isFresh = event.reason === 'new' || event.reason === 'clear'
-  return brief(memories, context, {
-    title: 'Where the last session left off:',
-    memories: isFresh ? lastOf(memories, event) : [],
-    room: ROOM.lastSession,
-  })?.text
+  const branch = await context.git.branch().catch(() => undefined)
+  const reader = { session: event.session, branch, unattended: isUnattended(event) }
+  const memories = isFresh ? latestWork(new Memories(context.store, event.projectId), reader) : []
+  const isElsewhere = memories.some((memory) => memory.branch && memory.branch !== branch)
+  const where = isElsewhere ? 'on another branch' : 'newest first'
+  return brief(event, context, {
+    title: `Latest work, ${where} (in full: belay memory show ID):`,
+    reason: 'latest work',
+    memories,
+    room: Math.max(ROOM.recalled, memories.length * ROOM.latest),
+  })
 }
 
 /** From here on, what the model was shown or has said may be gone from its view. */
@@ -66,48 +110,48 @@ export function noteCompaction({ state: { session } }: BuiltinContext): void {
 }
 
 /** After a compaction, once: the pinned notes and what had been recalled. */
-export function restore(event: HookEvent, context: BuiltinContext): Brief | undefined {
+export function restore(event: HookEvent, context: BuiltinContext): Told | undefined {
   const lost = context.state.session.get<string[]>('lost')
   if (!lost) return undefined
   context.onCommit(() => context.state.session.delete('lost'))
-  const memories = new Memories(context.store, event.projectId)
-  const recalled = [...new Set(lost)].flatMap((id) => memories.find(id) ?? [])
-  return brief(memories, context, {
+  const all = new Memories(context.store, event.projectId)
+  const recalled = [...new Set(lost)].flatMap((id) => all.find(id) ?? [])
+  const memories = recalled.filter(({ pinned }) => !pinned).slice(-MOST_RESTORED)
+  return brief(event, context, {
     title: 'Recalled before the compaction:',
-    memories: recalled.filter(({ pinned }) => !pinned).slice(-MOST_RESTORED),
-    room: ROOM.restored,
+    reason: 'recalled before the compaction',
+    memories,
+    room: Math.max(ROOM.recalled, memories.length * ROOM.restored),
   })
-}
-
-interface Brief {
-  text: string
-  /** The memories in it. */
-  ids: string[]
 }
 
 interface Section {
   title: string
+  /** For the trail. */
+  reason: string
   memories: Memory[]
   room: number
 }
 
-function brief(store: Memories, context: BuiltinContext, second: Section): Brief | undefined {
-  const pinned = store.list({ limit: MOST_PINNED, pinned: true })
+function brief(event: HookEvent, context: BuiltinContext, second: Section): Told | undefined {
+  const all = new Memories(context.store, event.projectId)
+  const pinned = all.list({ limit: MOST_PINNED, pinned: true })
   const inView = new Set(context.state.session.get<string[]>('shown'))
   const lines: string[] = []
-  for (const { title, memories, room } of [
-    { title: 'Pinned:', memories: pinned, room: ROOM.pinned },
+  const told: Memory[] = []
+  for (const { title, reason, memories, room } of [
+    { title: 'Pinned:', reason: 'pinned', memories: pinned, room: ROOM_FOR_PINNED },
     second,
   ]) {
     const fresh = memories.filter(({ id, supersededBy }) => !supersededBy && !inView.has(id))
     if (fresh.length === 0) continue
-    for (const { id } of fresh) inView.add(id)
-    markShown(context, fresh, title.slice(0, -1).toLowerCase())
-    lines.push(title, ...presentAll(fresh, '', room))
+    told.push(...fresh)
+    markShown(context, fresh, reason)
+    lines.push(title, ...presentAll(fresh, '', room, event.worktree))
   }
   if (lines.length === 0) return undefined
   const text = [`From this project's memory. ${EVIDENCE}`, ...lines].join('\n')
-  return { text, ids: [...inView] }
+  return { text, memories: told }
 }
 
 /** On commit, since the model never sees what was recalled for a prompt that is blocked. */
@@ -120,11 +164,4 @@ function markShown(context: BuiltinContext, memories: Memory[], reason: string):
       [...known, ...ids].slice(-MOST_REMEMBERED_IDS),
     )
   })
-}
-
-function lastOf({ database, project }: Memories, { session }: HookEvent): Memory[] {
-  const query = `SELECT * FROM memories INDEXED BY memories_by_time
-                 WHERE project = ? AND session != ? AND kind != 'lesson' AND superseded_by IS NULL
-                 ORDER BY at DESC, seq DESC LIMIT 1`
-  return database.all<Row>(query, project, session).map(fromRow)
 }

@@ -15,7 +15,7 @@ declare const isScrubbed: unique symbol
 export type Scrubbed = Memory & { fingerprint: string; hasOwnId: boolean; [isScrubbed]: true }
 
 /** `stored` is the text that the memory has already, which stays whole unless it is edited. */
-export async function scrub(draft: Draft, stored?: string): Promise<Scrubbed> {
+export function scrub(draft: Draft, stored?: string): Scrubbed {
   const { project, text: raw, id, ...details } = draft
   if (raw.length > LONGEST_TEXT) {
     throw new UserError(`A memory may be ${LONGEST_TEXT} characters long at most. Split this one.`)

@@ -48,7 +48,7 @@ export function memoryService(store: Store, scope: MemoryScope): MemoryService {
       if (!isOn) throw new UserError('Memory is switched off here, so nothing was saved.')
       const { session, host, agent } = author ?? {}
       const note = { text, kind, pinned, severity, when, session, host, agent: agent?.type }
-      if (dryRun) return await scrub({ ...note, project: projectId })
+      if (dryRun) return scrub({ ...note, project: projectId })
       return (await keepNote(memories(), note, { userWide })).memory
     },
   }

@@ -26,6 +26,8 @@ const SCHEMA: Schema = {
 
      CREATE TABLE open_turns (
        session TEXT PRIMARY KEY, turn TEXT, prompt TEXT NOT NULL, at INTEGER NOT NULL)`,
+
+    `ALTER TABLE open_turns ADD COLUMN earlier_prompts TEXT NOT NULL DEFAULT '[]'`,
   ],
 }
 

@@ -17,7 +17,7 @@ const project = SCOPE.projectId
 
 describe('a turn whose prompt and reply have lines that start with an arrow', () => {
   test('is split where its prompt ends, also after an export', async () => {
-    const memory = await memoryOfTurn({ project, prompt, reply })
+    const memory = memoryOfTurn({ project, prompts: [prompt], reply })
     expect(memory.text).toBe(`${prompt}\n\n→ ${reply}`)
     expect(splitTurn(memory)).toEqual({ prompt, reply })
     expect(splitTurn(fromLine(toLine(memory), project))).toEqual({ prompt, reply })
@@ -25,7 +25,7 @@ describe('a turn whose prompt and reply have lines that start with an arrow', ()
 
   test('keeps the start of its reply in an excerpt', async () => {
     const long = `${prompt} ${'and so on '.repeat(40)}`
-    const memory = await memoryOfTurn({ project, prompt: long, reply })
+    const memory = memoryOfTurn({ project, prompts: [long], reply })
     expect(excerpt(memory, '', 120)).toMatch(/^Why does.* → The quokkafish cache/)
   })
 })
@@ -43,7 +43,7 @@ describe("a captured turn's text in the record", () => {
   async function captured() {
     const { home, store, record, sessions } = recorder()
     const memories = new Memories(store, project)
-    const memory = await memoryOfTurn({ project, prompt, reply })
+    const memory = memoryOfTurn({ project, prompts: [prompt], reply })
     async function capture() {
       const { result: status } = memories.insert(memory)
       await record('prompt', { prompt })
@@ -51,6 +51,7 @@ describe("a captured turn's text in the record", () => {
       const entries = [{ type: 'CAPTURED', by: 'memory', status, memories: [memory.id] }]
       await record('turn-end', { reply }, { entries })
     }
+    await record('prompt', { prompt: 'A quokkafish request that was interrupted' })
     await capture()
     await capture()
     await record('prompt', { prompt: 'Something else' })
@@ -65,7 +66,7 @@ describe("a captured turn's text in the record", () => {
       'forgotten by a teammate': (memories, { id, fingerprint }) =>
         memories.applyDelete(id, fingerprint),
       'edited by a teammate': async (memories, { id }) =>
-        memories.put(await scrub({ project, id, kind: 'turn', text: 'Clear the cache.' })),
+        memories.put(scrub({ project, id, kind: 'turn', text: 'Clear the cache.' })),
     }),
   )('is erased when its memory is %s, and the trail still verifies', async (_, change) => {
     const { home, store, memories, memory, texts } = await captured()
@@ -83,7 +84,14 @@ describe("a captured turn's text in the record", () => {
   test('stays when its memory is pinned', async () => {
     const { memories, memory, texts } = await captured()
     await memories.update(memory.id, { pinned: true })
-    expect(await texts()).toEqual([prompt, reply, prompt, reply, 'Something else'])
+    expect(await texts()).toEqual([
+      expect.any(String),
+      prompt,
+      reply,
+      prompt,
+      reply,
+      'Something else',
+    ])
   })
 
   test('does not come back when a forgotten turn is repeated', async () => {
@@ -100,8 +108,8 @@ test.each(['zq#xv', 'zqxv#'])('no forgotten word like %s stays in a large store'
   const memories = new Memories(store, project)
   const wordOf = (number) => shape.replace('#', number.toString(36).padStart(3, '0'))
   const numbers = Array.from({ length: 3000 }, (_, number) => number)
-  const notes = await Promise.all(
-    numbers.map((number) => scrub({ project, id: `${number}`, text: `note ${wordOf(number)}` })),
+  const notes = numbers.map((number) =>
+    scrub({ project, id: `${number}`, text: `note ${wordOf(number)}` }),
   )
   memories.database.transaction(() => notes.map((note) => memories.insert(note)))
   const forgotten = numbers.filter((number) => number % 4 !== 0)

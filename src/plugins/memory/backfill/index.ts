@@ -5,14 +5,14 @@ import { messageOf } from '../../../core/errors.ts'
 import type { Machine } from '../../../core/host.ts'
 import { findPastProject } from '../../../projects/history.ts'
 import { type SwitchScope, switchedOff } from '../../../projects/switches.ts'
+import { inShortTransactions } from '../../../store/bulk.ts'
 import type { Store } from '../../../store/store.ts'
 import type { Home } from '../../../system/home.ts'
 import { type Place, placeOf } from '../../../system/project.ts'
 import { Memories } from '../memories.ts'
-import { USER_WIDE } from '../memory.ts'
 import { refusesCapture } from '../settings.ts'
-import { Batches } from '../transfer/batches.ts'
-import { memoryOfTurn } from '../turns.ts'
+import type { Turn } from '../turns.ts'
+import { exchangesOf, storeExchange } from './exchanges.ts'
 import { findTranscripts } from './find.ts'
 import { Ledger } from './ledger.ts'
 import { turnsOf, workspaceOf } from './read.ts'
@@ -55,7 +55,6 @@ interface Chosen {
 export class Backfill {
   readonly #options: BackfillOptions
   readonly #ledger: Ledger
-  readonly #batches: Batches
   readonly #tally: Backfilled = {
     added: 0,
     known: 0,
@@ -72,8 +71,6 @@ export class Backfill {
   constructor(options: BackfillOptions) {
     this.#options = options
     this.#ledger = new Ledger(options.store)
-    const memories = new Memories(options.store, options.projectId ?? USER_WIDE)
-    this.#batches = new Batches(memories, ({ result }) => this.#tally[result]++)
   }
 
   async run(): Promise<Backfilled> {
@@ -89,7 +86,6 @@ export class Backfill {
       await this.#read(each, onRead)
       done += each.transcript.size
     }
-    await this.#batches.flush()
     return this.#tally
   }
 
@@ -128,12 +124,16 @@ export class Backfill {
     const rows = await this.#unlessUnreadable(transcript, withoutRewound(transcript.rows(onRead)))
     if (!rows) return
     this.#noteGaps(transcript, rows)
+    const turns: Turn[] = []
     for (const { place, cwd, paths, ...turn } of turnsOf(rows, transcript, workspace)) {
-      if (!this.#mayCapture(place, { projectId, cwd, tool: { paths } })) continue
-      const memory = await memoryOfTurn({ ...turn, project: projectId })
-      if (memory) await this.#batches.add(memory)
+      const isAllowed = this.#mayCapture(place, { projectId, cwd, tool: { paths } })
+      // A turn that is not allowed counts as private, so that no follow-up is joined across it.
+      turns.push({ ...turn, project: projectId, prompts: isAllowed ? turn.prompts : [] })
     }
-    await this.#batches.flush()
+    const memories = new Memories(this.#options.store, projectId)
+    await inShortTransactions(memories.database, exchangesOf(memories, turns), (exchange) => {
+      this.#tally[storeExchange(memories, exchange)]++
+    })
     this.#ledger.add(transcript)
     this.#tally.read++
   }

@@ -2,18 +2,35 @@ import type { TranscriptRow } from '../../../core/host.ts'
 
 /** A person's turn, gathered from the rows that follow its prompt. */
 export class OpenTurn {
-  readonly prompt: string
+  readonly prompts: string[]
   readonly #parts = new Map<string | undefined, string>()
   #edits: NonNullable<TranscriptRow['edits']> = []
   /** Whether the agent's last word so far is an answer, and not a step on the way to one. */
   isAnswered = false
+  /** It was left unanswered, so the rows up to the next prompt are no part of it. */
+  isCutOff = false
   at: string | undefined
 
   constructor(prompt: string) {
-    this.prompt = prompt
+    this.prompts = [prompt]
   }
 
-  add({ reply, part, at, isMidTurn, edits = [], failedCalls = [] }: TranscriptRow): void {
+  /** A message in mid-turn, or after an interruption, adds to the request. */
+  steer(prompt: string): void {
+    this.prompts.push(prompt)
+    this.#parts.clear()
+    this.isCutOff = false
+  }
+
+  cutOff(): void {
+    this.isAnswered = false
+    this.isCutOff = true
+  }
+
+  add({ steering, reply, part, at, isMidTurn, edits = [], failedCalls = [] }: TranscriptRow): void {
+    if (this.isCutOff) return
+    if (steering) this.prompts.push(steering)
+    if (!this.isAnswered) this.at = at ?? this.at
     if (reply) {
       this.#parts.set(part, reply)
       this.isAnswered = true
@@ -25,8 +42,8 @@ export class OpenTurn {
       this.#edits = this.#edits.filter(({ call }) => call !== failed)
   }
 
-  get reply(): string {
-    return [...this.#parts.values()].join('\n')
+  get reply(): string | undefined {
+    return this.isAnswered ? [...this.#parts.values()].join('\n') : undefined
   }
 
   get paths(): string[] {

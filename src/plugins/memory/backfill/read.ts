@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import { HOUR_MS } from '../../../core/time.ts'
 import { type Place, placeOfSession } from '../../../system/project.ts'
 import { relativeTo } from '../capture.ts'
 import type { Turn } from '../turns.ts'
@@ -21,7 +22,7 @@ export async function workspaceOf(transcript: Transcript): Promise<string | unde
   return undefined
 }
 
-/** The finished turns that a person began, as live capture would have seen them. */
+/** The turns that a person began, as live capture would have seen them. */
 export function* turnsOf(
   rows: readonly Row[],
   transcript: Transcript,
@@ -40,16 +41,24 @@ export function* turnsOf(
     }
     if (row.isSubagent) return
     if (row.prompt !== undefined || row.ending) {
-      if (open?.isAnswered && row.ending !== 'abandoned') yield finish(open, location, transcript)
+      if (open?.isAnswered && row.ending !== 'abandoned') {
+        yield finish(open, location, transcript)
+        open = undefined
+      }
       const prompt = row.ending || row.origin === 'automated' ? undefined : row.prompt
-      open = prompt ? new OpenTurn(prompt) : undefined
+      if (!prompt) open?.cutOff()
+      else if (open) open.steer(prompt)
+      else open = new OpenTurn(prompt)
     }
     open?.add(row)
     location.cwd = row.cwd ?? location.cwd
     location.session = row.session ?? location.session
     location.branch = row.branch ?? location.branch
+    location.attended = row.attended ?? location.attended
   }
-  if (open?.isAnswered) yield finish(open, location, transcript)
+  // A turn with no answer yet may still be running.
+  const isOver = open?.isCutOff || Date.now() - transcript.modified.getTime() > HOUR_MS
+  if (open && (open.isAnswered || isOver)) yield finish(open, location, transcript)
 }
 
 interface TurnLocation {
@@ -57,6 +66,7 @@ interface TurnLocation {
   cwd: string
   session?: string
   branch?: string
+  attended?: boolean
 }
 
 function finish(turn: OpenTurn, location: TurnLocation, { host, modified }: Transcript): PastTurn {
@@ -65,6 +75,7 @@ function finish(turn: OpenTurn, location: TurnLocation, { host, modified }: Tran
   const paths = [...new Set(turn.paths.map((path) => resolve(cwd, path)))]
   const files = paths.map((path) => relativeTo(place.worktree, path))
   const at = new Date(turn.at ?? modified).toJSON() ?? modified.toJSON()
-  const { prompt, reply } = turn
-  return { place, cwd, paths, host, session, branch, at, files, prompt, reply }
+  const { prompts, reply } = turn
+  const unattended = location.attended === false || undefined
+  return { place, cwd, paths, host, session, branch, at, files, unattended, prompts, reply }
 }

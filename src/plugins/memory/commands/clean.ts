@@ -1,20 +1,17 @@
 import { isDeepStrictEqual } from 'node:util'
 import { UserError } from '../../../core/errors.ts'
 import { clip, count, oneLine } from '../../../core/text.ts'
-import { recordDatabase } from '../../../sessions/tables.ts'
-import { wipeUnusedSpace } from '../../../store/erase-copies.ts'
 import { REDACTED } from '../../../store/secrets/spans.ts'
 import type { Store } from '../../../store/store.ts'
 import { withStore } from '../../../store/with-store.ts'
 import { currentHome } from '../../../system/home.ts'
-import { choose } from '../../../terminal/ask.ts'
+import { canAsk, confirm } from '../../../terminal/ask.ts'
 import { paint, print } from '../../../terminal/output.ts'
 import { prettyProject } from '../../../terminal/project.ts'
 import { eraseTraces } from '../erase.ts'
 import { Memories } from '../memories.ts'
 import { USER_WIDE } from '../memory.ts'
 import { scrub } from '../scrub.ts'
-import { memoryDatabase } from '../tables.ts'
 import { findUnclean, type Unclean } from '../unclean.ts'
 
 const MOST_LINES = 3
@@ -24,20 +21,20 @@ export function clean(ids: string[], { yes }: { yes?: boolean }): Promise<void> 
   return withStore(currentHome().root, async (store) => {
     const chosen = select(findUnclean(store).found, ids)
     if (chosen.length === 0) {
-      if (yes) wipeFiles(store)
+      if (yes) eraseTraces(store)
       return print('No memory holds a secret that Belay can recognise.')
     }
     for (const each of chosen) print(...preview(each))
     const amount = count(chosen.length, 'memory', 'memories')
-    if (!yes && !(await confirm(amount))) {
+    if (!yes && !(canAsk() && (await confirm(`Clean ${amount}? This cannot be undone.`)))) {
       return print(
         `Nothing changed. \`belay memory clean --yes\` cleans the ${amount}, or those that you name.`,
         '`belay memory show ID` prints one as it is stored.',
       )
     }
     let done = 0
-    for (const each of chosen) if (await replace(store, each)) done++
-    wipeFiles(store)
+    for (const each of chosen) if (replace(store, each)) done++
+    eraseTraces(store)
     if (done < chosen.length) print('Some changed meanwhile. Run it again to review those.')
     print(
       `Cleaned ${count(done, 'memory', 'memories')}. Replace any real secret, since it may have been shown or synced.`,
@@ -45,22 +42,14 @@ export function clean(ids: string[], { yes }: { yes?: boolean }): Promise<void> 
   })
 }
 
-async function replace(store: Store, { stored, cleaned }: Unclean): Promise<boolean> {
+function replace(store: Store, { stored, cleaned }: Unclean): boolean {
   const memories = new Memories(store, stored.project)
-  const scrubbed = await scrub(cleaned)
+  const scrubbed = scrub(cleaned)
   return memories.database.transaction(() => {
     const isAsReviewed = isDeepStrictEqual(memories.find(stored.id), stored)
     if (isAsReviewed) memories.put(scrubbed)
     return isAsReviewed
   })
-}
-
-/** Whatever their size, since the user has asked and can wait. */
-function wipeFiles(store: Store): void {
-  eraseTraces(store)
-  for (const database of [memoryDatabase(store), recordDatabase(store)]) {
-    wipeUnusedSpace(database, Number.POSITIVE_INFINITY)
-  }
 }
 
 function select(found: Unclean[], ids: string[]): Unclean[] {
@@ -86,13 +75,4 @@ function preview({ stored, cleaned }: Unclean): string[] {
     `${oneLine(stored.id)}  ${paint('dim', `${stored.at.slice(0, 10)}  ${scope}`)}`,
     ...(lines.length > 0 ? lines : ['(in its details)']).map((line) => `  ${line}`),
   ]
-}
-
-async function confirm(amount: string): Promise<boolean> {
-  if (!process.stdin.isTTY || !process.stdout.isTTY) return false
-  const answer = await choose(`Clean ${amount}? This cannot be undone.`, [
-    { value: 'no', label: 'No' },
-    { value: 'yes', label: 'Yes' },
-  ])
-  return answer === 'yes'
 }

@@ -43,11 +43,26 @@ const edit = command(
   .addOption(new Option('--unpin', 'undo --pin').conflicts('pin'))
   .action(async (id, words, options) => (await writing()).edit(id, words, options))
 
+const supersede = command(
+  'supersede <id> [text...]',
+  'Replace a memory that no longer holds, and keep it on record',
+  'memory supersede 3f9a1c07be42 "The exporter writes JSON now"',
+  'memory supersede 3f9a1c07be42 --by 77b0d2c41e9a',
+)
+  .option('--by <id>', 'the memory that replaces it, in place of a text')
+  .action(async (id, words, options) => (await writing()).supersede(id, words, options))
+
 const forget = command(
-  'forget <ids...>',
+  'forget [ids...]',
   'Erase memories for good',
   'memory forget 3f9a1c07be42',
-).action(async (ids) => (await writing()).forget(ids))
+  'memory forget --before 2024-03-01',
+)
+  .option('--session <id>', 'those of one session')
+  .option('--before <date>', 'those from before a date, in UTC')
+  .addOption(new Option('--all', "all of this project's").conflicts(['session', 'before']))
+  .option('--yes', 'without asking')
+  .action(async (ids, options) => (await import('./forget.ts')).forget(ids, options))
 
 const clean = command(
   'clean [ids...]',
@@ -85,6 +100,17 @@ export const memory = command(
   'memory backfill',
   'memory search flaky checkout test',
 )
-for (const each of [add, search, list, show, edit, forget, clean, importing, exporting, backfill]) {
-  memory.addCommand(each)
-}
+const commands = [
+  add,
+  search,
+  list,
+  show,
+  edit,
+  supersede,
+  forget,
+  clean,
+  importing,
+  exporting,
+  backfill,
+]
+for (const each of commands) memory.addCommand(each)

@@ -1,11 +1,11 @@
 import { UserError } from '../../../core/errors.ts'
-import { count, oneLine } from '../../../core/text.ts'
+import { oneLine } from '../../../core/text.ts'
 import { print } from '../../../terminal/output.ts'
 import { prettyCurrentProject } from '../../../terminal/project.ts'
 import { StaleEditError } from '../edit.ts'
-import { eraseTraces } from '../erase.ts'
 import { type Digests, digestFields } from '../fields.ts'
-import { LONGEST_TEXT } from '../memory.ts'
+import { LONGEST_TEXT, USER_WIDE } from '../memory.ts'
+import { assertReplaceable, keepNote } from '../notes.ts'
 import { inEditor } from './editor.ts'
 import { printAsJson } from './print.ts'
 import { withMemories } from './with-memories.ts'
@@ -65,11 +65,30 @@ export function edit(id: string, words: string[], { pin, unpin }: EditOptions): 
   })
 }
 
-export function forget(ids: string[]): Promise<void> {
-  return withMemories((memories, store) => {
-    const forgotten = memories.forget(ids)
-    eraseTraces(store)
-    print(`Forgot ${count(forgotten.length, 'memory', 'memories')}.`)
+export async function supersede(
+  id: string,
+  words: string[],
+  { by }: { by?: string },
+): Promise<void> {
+  if (by ? words.length > 0 : words.length === 0) {
+    throw new UserError('Give either the text that replaces it, or the id of a memory with --by.')
+  }
+  const text = by ? '' : await textOf(words)
+  await withMemories(async (memories) => {
+    const old = memories.get(id)
+    const kind = old.kind === 'lesson' ? 'lesson' : 'note'
+    const note = { text, kind, severity: old.severity, when: old.when } as const
+    const successor = by
+      ? memories.get(by)
+      : (await keepNote(memories, note, { userWide: old.project === USER_WIDE, supersedes: [id] }))
+          .memory
+    if (successor.id === id) throw new UserError('A memory cannot replace itself.')
+    if (successor.supersededBy) {
+      throw new UserError(`That one is itself superseded, by ${oneLine(successor.supersededBy)}.`)
+    }
+    assertReplaceable(old, successor.project)
+    await memories.update(id, { supersededBy: successor.id })
+    print(`${oneLine(successor.id)} replaces ${oneLine(id)}, which is kept but no longer recalled.`)
   })
 }
 

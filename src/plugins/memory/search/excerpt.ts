@@ -1,18 +1,21 @@
 import type { Memory } from '../../../core/memory.ts'
 import { clip, oneLine } from '../../../core/text.ts'
-import { splitTurn } from '../memory.ts'
+import { FOLLOW_UP, splitTurn, type TurnText } from '../memory.ts'
 import { bothEnds, soughtTerms } from './query.ts'
 import { sum } from './sum.ts'
 import { termsOf } from './terms.ts'
 
-const QUESTION_SHARE = 0.25
+const QUESTION_SHARE = 0.35
 const ARROW = ' → '
+const BACK_ARROW = ' ← '
+const MOST_FOLLOW_UPS = 2
 /** A sentence, or a piece of a long one that ends at a space where there is one. */
 const PIECE = /.{1,80}?(?:[.?!] |[。？！]|$)|.{1,80} |.{1,40}/gu
 
 /**
  * At most `length` characters of a memory, on one line, from where it best matches the query. A
- * turn keeps some of its prompt and some of its reply. Each part passes through `prepare` first.
+ * turn keeps some of its prompt, its reply and its last follow-ups. Each part passes through
+ * `prepare` first.
  */
 export function excerpt(
   memory: Pick<Memory, 'kind' | 'text' | 'promptLength'>,
@@ -20,8 +23,28 @@ export function excerpt(
   length: number,
   prepare = (text: string): string => text,
 ): string {
-  if (length <= 0) return ''
   const { prompt, reply = '' } = splitTurn(memory)
+  const [firstReply = '', ...followUps] = reply.split(FOLLOW_UP)
+  const turns = [
+    { prompt, reply: firstReply },
+    ...followUps.slice(-MOST_FOLLOW_UPS).map((text) => splitTurn({ kind: 'turn', text })),
+  ]
+  // From the end, so that the room which a short follow-up leaves goes to the request.
+  let line = ''
+  for (const [index, turn] of [...turns.entries()].reverse()) {
+    const mark = index > 0 ? BACK_ARROW : ''
+    const room = Math.floor((length - line.length) / (index + 1)) - mark.length
+    if (room > 0) line = mark + excerptOfTurn(turn, query, room, prepare) + line
+  }
+  return line
+}
+
+function excerptOfTurn(
+  { prompt, reply = '' }: TurnText,
+  query: string,
+  length: number,
+  prepare: (text: string) => string,
+): string {
   const question = oneLine(prepare(prompt))
   const answer = oneLine(prepare(reply))
   const whole = answer ? question + ARROW + answer : question
@@ -31,7 +54,11 @@ export function excerpt(
   if (!answer || room * QUESTION_SHARE < 1) return bestPassage(whole, sought, length)
 
   const questionRoom = Math.max(Math.floor(room * QUESTION_SHARE), room - answer.length)
-  const start = bestPassage(question, sought, questionRoom)
+  // A request's first words say what it was, unless only a later part of it has what is sought.
+  const isInAnswer = termsOf(answer).some(({ text }) => sought.has(text))
+  const start = isInAnswer
+    ? clip(question, questionRoom)
+    : bestPassage(question, sought, questionRoom)
   return start + ARROW + bestPassage(answer, sought, room - start.length)
 }
 

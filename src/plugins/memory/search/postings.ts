@@ -24,6 +24,7 @@ export const INDEX_SCHEMA: Schema = {
   ],
 }
 
+const MOST_WIPED_IN_PLACE = 50
 const LONGEST_TITLE = 250
 const TITLE_REPEATS = 2
 /** A row's id is the memory's `seq` and its rounded length, so scoring reads nothing but postings. */
@@ -57,13 +58,26 @@ export function removeFromIndex(database: Database, seq: number, memory: Memory)
   database.run(remove, rowid, terms)
 }
 
+/** Past a few, it is faster to write the index anew once than to wipe each word in its place. */
+export function whileRemovingMany(database: Database, amount: number, remove: () => void): void {
+  const wipeInPlace = (flag: number): void =>
+    database.exec(`INSERT INTO memory_index (memory_index, rank) VALUES ('secure-delete', ${flag})`)
+  const isMany = amount > MOST_WIPED_IN_PLACE
+  if (isMany) wipeInPlace(0)
+  remove()
+  if (!isMany) return
+  wipeInPlace(1)
+  rewriteIndex(database)
+}
+
 /**
  * FTS5 finds a page by the start of its first term, and keeps that key when the term is deleted.
  * In the rare case that a key is a whole word of these texts, the index is written anew.
  */
 export function eraseFromPageKeys(database: Database, removed: readonly string[]): void {
   if (removed.length === 0) return
-  const words = new Set(removed.flatMap((text) => termsOf(text).map((term) => term.text)))
+  const words = new Set<string>()
+  for (const text of removed) for (const term of termsOf(text)) words.add(term.text)
   const query = 'SELECT substr(CAST(term AS TEXT), 2) AS key FROM memory_index_idx'
   const isLeftOver = ({ key }: { key: string }): boolean =>
     words.has(key.slice(key.indexOf('x') + 1)) &&
@@ -71,7 +85,10 @@ export function eraseFromPageKeys(database: Database, removed: readonly string[]
       'SELECT 1 FROM memory_terms WHERE term >= ?1 AND term < ?1 || char(1114111) LIMIT 1',
       key,
     )
-  if (!database.all<{ key: string }>(query).some(isLeftOver)) return
+  if (database.all<{ key: string }>(query).some(isLeftOver)) rewriteIndex(database)
+}
+
+function rewriteIndex(database: Database): void {
   // `optimize` leaves a lone segment as it is, so a passing row makes a second one.
   database.transaction(() =>
     database.exec(`INSERT INTO memory_index (rowid, terms) VALUES (0, 'x');

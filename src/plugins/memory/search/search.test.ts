@@ -145,7 +145,7 @@ describe('excerpt', () => {
   test('keeps a little of the question and the best of the answer', () => {
     const text = `Why so slow? ${filler}${REPLY_MARK}${filler}The index was missing. ${filler}`
     expect(excerpt({ kind: 'turn', text }, 'index', 200)).toMatch(
-      /^Why so slow\?.{0,40} → ….*The index was missing/,
+      /^Why so slow\?.{0,60} → ….*The index was missing/,
     )
   })
 

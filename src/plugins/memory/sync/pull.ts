@@ -50,11 +50,12 @@ async function prepare(clone: Clone, record: Shared): Promise<Apply | undefined>
     })
   }
   const shared = memoryOf(record, clone.project)
-  const memory = shared && (await scrub(shared))
+  const memory = shared && scrub(shared)
   if (memory?.id !== id) throw new Error('the record holds no memory')
   return unlessChangedHere(clone, id, () => {
     const before = clone.memories.find(id)
-    const isReworded = before && (before.text !== memory.text || before.when !== memory.when)
+    const isReworded =
+      before && (!memory.text.startsWith(before.text) || before.when !== memory.when)
     if (isReworded) clone.note({ has_traces: 1 })
     clone.memories.put(memory)
     clone.setBase(id, confirmedBase(history, clone.memories.get(id), shared))

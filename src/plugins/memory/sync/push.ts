@@ -87,7 +87,7 @@ async function outgoingOf(clone: Clone, link: Link, queued: Queued): Promise<Out
   if (row.kind === 'turn' && !link.turns && !known) return queued
 
   const local = { author: link.author, ...fromRow(row) }
-  const memory = await redacted(local)
+  const memory = redacted(local)
   const bytes = memory ? Buffer.byteLength(bodyOf(memory)) : 0
   if (memory?.id !== id || bytes > LARGEST_BODY) return { ...queued, isRefused: true }
   const base = afterEdits(known ?? NO_BASE, local, queued.saved_at ?? undefined)
@@ -96,9 +96,9 @@ async function outgoingOf(clone: Clone, link: Link, queued: Queued): Promise<Out
 }
 
 /** Again, since the redactor may have learned more since it was stored. */
-async function redacted(stored: Memory): Promise<Memory | undefined> {
+function redacted(stored: Memory): Memory | undefined {
   try {
-    const { fingerprint: _, hasOwnId: __, ...memory } = await scrub(stored)
+    const { fingerprint: _, hasOwnId: __, ...memory } = scrub(stored)
     return memory
   } catch (error) {
     if (error instanceof UserError) return undefined

@@ -62,7 +62,7 @@ async function check(source: AsyncIterable<Buffer>, project: string, into: Stagi
   for await (const bytes of linesOf(source, LONGEST_LINE_MB * 1024 * 1024)) {
     number++
     try {
-      const memory = await readLine(bytes, project)
+      const memory = readLine(bytes, project)
       if (memory) into.add(number, memory)
     } catch (error) {
       if (!(error instanceof UserError)) throw error
@@ -75,11 +75,11 @@ async function check(source: AsyncIterable<Buffer>, project: string, into: Stagi
   throw new UserError([heading, ...faults.names, ...more].join('\n'))
 }
 
-async function readLine(bytes: Buffer | undefined, project: string): Promise<Scrubbed | undefined> {
+function readLine(bytes: Buffer | undefined, project: string): Scrubbed | undefined {
   if (!bytes) throw new UserError(`It is over ${LONGEST_LINE_MB} MB long. Split it.`)
   if (!isUtf8(bytes)) throw new UserError('It is not UTF-8. Save the file in that encoding.')
   const line = bytes.toString().trim()
-  return line === '' ? undefined : await scrub(parseDraft(line, project))
+  return line === '' ? undefined : scrub(parseDraft(line, project))
 }
 
 function parseDraft(line: string, project: string): Draft {

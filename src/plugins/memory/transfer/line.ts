@@ -48,6 +48,7 @@ const DETAILS = new Map<string, v.GenericSchema>(
     branch: v.string(),
     when: v.string(),
     files: v.array(v.string()),
+    unattended: v.boolean(),
     promptLength: v.pipe(v.number(), v.safeInteger(), v.minValue(0)),
   }),
 )

@@ -6,10 +6,15 @@ const ISO =
   /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$/
 
 /** An ISO 8601 time or an epoch, in UTC. A time without a zone is taken to be in UTC. */
-export function readTime(value: string | number): string {
+export function parseTime(value: string | number): string | undefined {
   const written = String(value).trim().toUpperCase()
   const time = EPOCH.test(written) ? fromEpoch(Number(written)) : fromIso(written)
-  if (!Number.isNaN(time)) return new Date(time).toISOString()
+  return Number.isNaN(time) ? undefined : new Date(time).toISOString()
+}
+
+export function readTime(value: string | number): string {
+  const time = parseTime(value)
+  if (time) return time
   throw new UserError(
     `"at" is ${clip(JSON.stringify(value), 40)}, which is ambiguous or no time. ` +
       'Write it as 2024-03-01T09:30:00Z, or as seconds or milliseconds since 1970.',
