@@ -1,6 +1,5 @@
 import { ALL, isOff } from '../config/switches.ts'
 import { messageOf } from '../core/errors.ts'
-import type { State } from '../core/hook-context.ts'
 import { SILENCE } from '../core/host.ts'
 import { notice } from '../core/outcome.ts'
 import type { Answered, Incoming } from './decode.ts'
@@ -10,12 +9,10 @@ import { linkCaller } from './mcp-caller.ts'
 import { prepareRun } from './run-event.ts'
 import type { Runtime } from './runtime.ts'
 import {
-  endSession,
-  isEcho,
+  type InSession,
+  isNew,
   isPrivateTurn,
   markPrivateTurn,
-  reopenSession,
-  wasContinued,
   withSessionState,
 } from './session-state.ts'
 import { followShell } from './shell-folder.ts'
@@ -40,7 +37,9 @@ export async function admit(runtime: Runtime, incoming: Incoming): Promise<Event
     const input = await linkCaller(runtime, incoming, run)
     return { reply: input ? incoming.encode({ input }) : SILENCE }
   }
-  if (!(await isNew(runtime, run, request.id))) return { reply: SILENCE }
+  // Writes go by the request's id, because a host may send the same bytes for two turn ends.
+  const inSession: InSession = (work) => withSessionState(runtime.store, run, work, request.id)
+  if (!(await isNew(event, inSession))) return { reply: SILENCE }
   await addTranscriptFacts(event, incoming, runtime.background)
   await tidyUp(runtime, run)
   return run
@@ -70,31 +69,5 @@ async function tidyUp({ background }: Runtime, run: EventRun): Promise<void> {
     if (name === 'session-start') await background.sweep()
   } catch (error) {
     run.reports.push(notice('Belay', messageOf(error)))
-  }
-}
-
-/**
- * Follows the session's turns, and says whether this event is news. Its writes go by the request's
- * id and not the event's, because a host may send the same bytes for two different turn ends.
- */
-async function isNew(runtime: Runtime, run: EventRun, requestId: string): Promise<boolean> {
-  const { event } = run.invocation
-  const inSession = <Result>(work: (state: State) => Result): Promise<Result> =>
-    withSessionState(runtime.store, run, work, requestId)
-
-  switch (event.name) {
-    case 'prompt':
-      return !(await inSession((state) => isEcho(state, event)))
-    case 'turn-end':
-    case 'subagent-stop':
-      event.continued ||= await inSession((state) => wasContinued(state, event))
-      return true
-    case 'session-end':
-      return await inSession((state) => endSession(state, event))
-    case 'session-start':
-      await inSession(reopenSession)
-      return true
-    default:
-      return true
   }
 }

@@ -17,16 +17,25 @@ const attendanceByTurn = new QuickLRU<string, boolean>({ maxSize: 500 })
 
 /** The event as far as the payload and the disk tell. No transcript is read yet. */
 export async function buildEvent(home: Home, incoming: Incoming): Promise<HookEvent> {
-  const { host, decoded } = incoming
+  const event = eventFrom(incoming, eventIdOf(incoming))
+  const { project, worktree } = event
+  return { ...event, projectId: await projectIdOf(home, { project, worktree }) }
+}
+
+/** The event before the registry is asked, so its project is known only by its path. */
+export function eventFrom(
+  { host, decoded }: Pick<Incoming, 'host' | 'decoded'>,
+  id: string,
+): HookEvent {
   const cwd = resolve('/', decoded.cwd ?? decoded.workspace ?? homedir())
   const place = placeOfSession(cwd, decoded.workspace)
   return {
-    id: eventIdOf(incoming),
+    id,
     host: host.id,
     session: decoded.session ?? 'unknown',
     cwd,
     ...place,
-    projectId: await projectIdOf(home, place),
+    projectId: place.project,
     attended: decoded.attended ?? false,
     ...decoded.facts,
     ...decoded.data,

@@ -9,7 +9,7 @@ import { type Invocation, pickVariables, type TaskResult, type ToolTask } from '
 import type { Runtime } from './runtime.ts'
 import { logPrinted } from './sources/hook-files.ts'
 
-const TIMEOUT_SECONDS = 60
+export const TIMEOUT_SECONDS = 60
 
 /** A tool of Belay's MCP server. */
 export interface OfferedTool {

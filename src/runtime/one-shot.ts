@@ -1,17 +1,17 @@
 // `belay hook HOST EVENT`: answers one event in this process, and starts the server for the next.
-import { readSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { loadConfig } from '../config/index.ts'
 import { messageOf } from '../core/errors.ts'
 import { hostById } from '../hosts/index.ts'
 import { refreshLauncher } from '../launcher/install.ts'
 import { currentHome, type Home } from '../system/home.ts'
 import { handle } from './handle.ts'
-import { isWholeAndSmall, readPayload } from './payload.ts'
+import { readStdin } from './payload.ts'
 import { normalizeEnvironment } from './request.ts'
 import { Runtime } from './runtime.ts'
 
 // Descriptors, because the streams around them take longer to load than a verdict takes.
-const [STDIN, STDOUT, STDERR] = [0, 1, 2]
+const [STDOUT, STDERR] = [1, 2]
 
 const [, host = '', native = '', requestId] = process.argv.slice(2)
 answerOnce()
@@ -46,17 +46,6 @@ async function startServerIfWanted(home: Home): Promise<void> {
   const { seemsToRun, startServer } = await import('./server/start.ts')
   // A request id means that the relay tried the server, and got no answer.
   if (requestId || !seemsToRun(home)) startServer(home)
-}
-
-function readStdin(): Promise<Buffer> | Buffer {
-  let start = Buffer.allocUnsafe(16 * 1024)
-  try {
-    start = start.subarray(0, readSync(STDIN, start))
-  } catch {
-    // A descriptor that does not block has nothing to give yet.
-    start = Buffer.alloc(0)
-  }
-  return isWholeAndSmall(start) ? start : readPayload(process.stdin, start)
 }
 
 function newId(): string {

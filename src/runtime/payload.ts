@@ -1,3 +1,4 @@
+import { readSync } from 'node:fs'
 import type { Readable } from 'node:stream'
 import { type Fields, isFields } from '../core/json.ts'
 
@@ -5,6 +6,7 @@ export const LARGEST_PAYLOAD = 64 * 1024 * 1024
 const LONGEST_SILENCE_MS = 10_000
 const SMALL_PAYLOAD = 32 * 1024
 const PAUSE_MS = 25
+const STDIN = 0
 
 /**
  * Reads until the stream ends or one JSON object is whole, because some hosts never close it.
@@ -35,7 +37,19 @@ export function readPayload(stream: Readable, start: Buffer = Buffer.alloc(0)): 
   })
 }
 
-export function isWholeAndSmall(bytes: Buffer): boolean {
+/** Tries the descriptor first, because the stream around it takes longer to load than a verdict. */
+export function readStdin(): Promise<Buffer> | Buffer {
+  let start = Buffer.allocUnsafe(16 * 1024)
+  try {
+    start = start.subarray(0, readSync(STDIN, start))
+  } catch {
+    // A descriptor that does not block has nothing to give yet.
+    start = Buffer.alloc(0)
+  }
+  return isWholeAndSmall(start) ? start : readPayload(process.stdin, start)
+}
+
+function isWholeAndSmall(bytes: Buffer): boolean {
   return bytes.length <= SMALL_PAYLOAD && isWhole([bytes])
 }
 

@@ -31,10 +31,31 @@ export function withOwnState<Result>(
   return withState(options, work)
 }
 
+export type InSession = <Result>(work: (state: State) => Result) => Result | Promise<Result>
+
+/** Follows the session's turns, and says whether this event is news. */
+export async function isNew(event: HookEvent, inSession: InSession): Promise<boolean> {
+  switch (event.name) {
+    case 'prompt':
+      return !(await inSession((state) => isEcho(state, event)))
+    case 'turn-end':
+    case 'subagent-stop':
+      event.continued ||= await inSession((state) => wasContinued(state, event))
+      return true
+    case 'session-end':
+      return await inSession((state) => endSession(state, event))
+    case 'session-start':
+      await inSession(reopenSession)
+      return true
+    default:
+      return true
+  }
+}
+
 const continuedKey = ({ agent }: HookEvent): string => `continued ${agent?.id ?? ''}`
 
 /** Whether Belay has continued this turn. The host's own flag has been known to stick at false. */
-export function wasContinued(state: State, event: HookEvent): boolean {
+function wasContinued(state: State, event: HookEvent): boolean {
   const turn = state.get<string>(continuedKey(event))
   return turn !== undefined && turn === (event.turn ?? '')
 }
@@ -44,7 +65,7 @@ export function markContinued(state: State, event: HookEvent): void {
 }
 
 /** Whether a prompt is only Belay's continuation, which some hosts send back as one. */
-export function isEcho(state: State, event: HookEvent<'prompt'>): boolean {
+function isEcho(state: State, event: HookEvent<'prompt'>): boolean {
   const isAllBelays = event.prompt !== '' && withoutLabelled(event.prompt).trim() === ''
   return isAllBelays && state.get(continuedKey(event)) !== undefined
 }
@@ -65,11 +86,11 @@ export function isPrivateTurn(state: State): boolean {
 }
 
 /** Whether this event is the first to end the session. Some hosts say so three times over. */
-export function endSession(state: State, event: HookEvent): boolean {
+function endSession(state: State, event: HookEvent): boolean {
   return state.update<string>('ended by', (first) => first ?? event.id) === event.id
 }
 
-export function reopenSession(state: State): void {
+function reopenSession(state: State): void {
   if (state.get('ended by')) state.delete('ended by')
 }
 

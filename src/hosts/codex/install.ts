@@ -11,7 +11,7 @@ import { protocol } from './protocol.ts'
 import { findOutdatedVersion } from './version.ts'
 
 /** Codex warns at every start of a longer timeout for these. */
-const LIMIT_SECONDS: Record<string, number> = { SessionEnd: 3, Interrupt: 3 }
+export const LIMIT_SECONDS: Record<string, number> = { SessionEnd: 3, Interrupt: 3 }
 
 export const install: HostInstall = {
   program: 'codex',

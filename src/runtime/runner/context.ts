@@ -1,5 +1,5 @@
 import { baseEnvironment } from '../../config/installation.ts'
-import type { GitService, HookContext } from '../../core/hook-context.ts'
+import type { GitService } from '../../core/hook-context.ts'
 import { fields } from '../../core/json.ts'
 import { memoryService } from '../../plugins/memory/service.ts'
 import { sessionsService } from '../../sessions/index.ts'
@@ -8,12 +8,8 @@ import type { Store } from '../../store/store.ts'
 import { currentBranch, runGit } from '../../system/git.ts'
 import type { Home } from '../../system/home.ts'
 import { isMcpServing } from '../../system/presence.ts'
+import type { Services } from './runner.ts'
 import type { Task } from './task.ts'
-
-type Services = Pick<
-  HookContext,
-  'settingsOf' | 'canCallTools' | 'memory' | 'sessions' | 'git' | 'redact'
->
 
 /** The part of a context that is the same for every plugin. */
 export function servicesFor(home: Home, store: Store, task: Task): Services {
@@ -29,7 +25,7 @@ export function servicesFor(home: Home, store: Store, task: Task): Services {
   }
 }
 
-function gitService(home: Home, worktree: string): GitService {
+export function gitService(home: Home, worktree: string): GitService {
   return {
     run: (args) => runGit(worktree, args, { env: baseEnvironment(home) }),
     branch: () => currentBranch(worktree, { env: baseEnvironment(home) }),

@@ -1,133 +1,25 @@
-import { klona } from 'klona/json'
-import QuickLRU from 'quick-lru'
-import { readTable } from '../../config/table.ts'
-import type { EntryDetails } from '../../core/entry.ts'
-import { messageOf } from '../../core/errors.ts'
-import type { HookContext, States } from '../../core/hook-context.ts'
-import { isStopped } from '../../core/outcome.ts'
-import { findHook, type Plugin } from '../../core/plugin.ts'
-import { lockWaitAt, type WithStateOptions, withState } from '../../store/retry.ts'
+import { lockWaitAt, withState } from '../../store/retry.ts'
 import type { Store } from '../../store/store.ts'
 import type { Home } from '../../system/home.ts'
 import { servicesFor } from './context.ts'
-import { copyEvent } from './event-copy.ts'
-import { pickVariables, type Task, type TaskResult } from './task.ts'
-import { callTool } from './tool.ts'
+import { Runner } from './runner.ts'
 
-const LARGEST_ANSWER = 1024 * 1024
-/** A blocked event's commits are never asked for, so only the latest are kept. */
-const MOST_PENDING = 16
-
-/** What a plugin has handed to its context. */
-interface Collected {
-  warnings: string[]
-  entries: EntryDetails[]
-  commits: (() => unknown)[]
-}
-
-/**
- * Runs a plugin's code with its context. The server, its worker, the hook process and `testAgent`
- * each have one, so a plugin behaves the same in all of them.
- */
-export class PluginRunner {
-  readonly #home: Home
-  readonly #store: Store
-  readonly #isForBuiltins: boolean
-  /** Hooks whose commits wait for the verdict, by event and plugin. */
-  readonly #pending = new QuickLRU<string, Collected>({ maxSize: MOST_PENDING })
-
+/** The runner on Belay's store. The server, its worker, the hook process and `testAgent` have one. */
+export class PluginRunner extends Runner {
   constructor(home: Home, store: Store, { isForBuiltins = false } = {}) {
-    this.#home = home
-    this.#store = store
-    this.#isForBuiltins = isForBuiltins
+    super({
+      // The settings of built-ins are checked at every event, whether or not they run.
+      hasCheckedSettings: isForBuiltins,
+      withState({ plugin, task, report }, work) {
+        const { event, dryRun } = task
+        const waitMs = lockWaitAt(task.type === 'tool' ? 'mcp' : task.event.name)
+        return withState({ store, plugin, event, dryRun, waitMs, report }, work)
+      },
+      services(task) {
+        const { event, config, transcript, off } = task
+        const builtin = { home, store, projectId: event.projectId, config, transcript, off }
+        return { ...servicesFor(home, store, task), ...(isForBuiltins && builtin) }
+      },
+    })
   }
-
-  /** Never throws. What the plugin throws comes back as `error`. */
-  async perform(plugin: Plugin, task: Task): Promise<TaskResult> {
-    const key = `${task.event.id} ${plugin.name}`
-    let pending = task.type === 'commit' ? this.#pending.get(key) : undefined
-    this.#pending.delete(key)
-    const collected = pending ?? { warnings: [], entries: [], commits: [] }
-
-    const attempt = async (state: States): Promise<unknown> => {
-      // A commit without pending work has met a lock, or its process was replaced. The hook then
-      // runs again, and hands over the same work because its state is replayed.
-      const value = pending ? undefined : await this.#run(plugin, task, state, collected)
-      pending = undefined
-      if (commitsNow(task)) for (const work of collected.commits) await work()
-      return task.type === 'commit' ? undefined : toJson(value)
-    }
-
-    try {
-      const value = await withState(this.#stateOptions(plugin, task, collected), attempt)
-      if (task.type !== 'hook' || collected.commits.length === 0)
-        return { value, ...drain(collected) }
-      this.#pending.set(key, collected)
-      return { value, hasCommit: true, ...drain(collected) }
-    } catch (error) {
-      return { error: messageOf(error), ...drain(collected) }
-    }
-  }
-
-  async #run(plugin: Plugin, task: Task, state: States, collected: Collected): Promise<unknown> {
-    // An earlier attempt may have got part of the way.
-    collected.entries.length = 0
-    collected.commits.length = 0
-    const context = this.#context(plugin, task, state, collected)
-    if (task.type === 'tool') return await callTool(plugin, task, context)
-    const event = copyEvent(task.event, task.config.shell.wrappers, task.env)
-    if (task.type !== 'observe') return await findHook(plugin, event.name)?.run(event, context)
-    await plugin.observe?.(event, klona(task.outcome), context)
-    return undefined
-  }
-
-  #stateOptions({ name }: Plugin, task: Task, collected: Collected): WithStateOptions {
-    const { event, dryRun } = task
-    const waitMs = lockWaitAt(task.type === 'tool' ? 'mcp' : task.event.name)
-    const report = (warning: string): void => void collected.warnings.push(warning)
-    return { store: this.#store, plugin: name, event, dryRun, waitMs, report }
-  }
-
-  #context(plugin: Plugin, task: Task, state: States, collected: Collected): HookContext {
-    const { config, off, env, effects, dryRun, transcript } = task
-    const { value: settings, problems } = readTable(plugin, config)
-    const context: HookContext = {
-      ...servicesFor(this.#home, this.#store, task),
-      settings,
-      env: pickVariables(env, plugin.variables),
-      state,
-      dryRun,
-      effects: [...effects],
-      onCommit: (work) => void collected.commits.push(work),
-      report: (warning) => void collected.warnings.push(String(warning)),
-      record: (entry) => void collected.entries.push(toJson({ ...entry, by: plugin.name })),
-    }
-    // The settings of built-ins are checked at every event, whether or not they run.
-    if (!this.#isForBuiltins) collected.warnings.push(...problems)
-    const { projectId } = task.event
-    const builtin = { home: this.#home, store: this.#store, projectId, config, transcript, off }
-    return this.#isForBuiltins ? Object.assign(context, builtin) : context
-  }
-}
-
-/** Only a hook has a verdict to wait for. */
-function commitsNow(task: Task): boolean {
-  if (task.dryRun || task.type === 'hook') return false
-  return task.type !== 'observe' || !isStopped(task.outcome)
-}
-
-/** Takes the warnings and entries out, so that each is passed on once. */
-function drain({ warnings, entries }: Collected): Pick<TaskResult, 'warnings' | 'entries'> {
-  return {
-    ...(warnings.length > 0 && { warnings: warnings.splice(0) }),
-    ...(entries.length > 0 && { entries: entries.splice(0) }),
-  }
-}
-
-/** The value as it would arrive from another process. */
-function toJson<Value>(value: Value): Value {
-  if (value === undefined) return value
-  const json = JSON.stringify(value) ?? '"not JSON"'
-  if (json.length > LARGEST_ANSWER) throw new Error('its answer is over the limit of 1 MiB')
-  return JSON.parse(json)
 }
