@@ -29,7 +29,7 @@ const EVENTS = {
 
 export type ClaudeEvent = keyof typeof EVENTS
 
-/** The events of Claude Code that other agents have too. */
+/** The events of Claude Code that Belay passes on from other agents. */
 export const CLAUDE_EVENTS: Record<ClaudeEvent, Counterpart> = EVENTS
 
 export function isClaudeEvent(name: string): name is ClaudeEvent {

@@ -88,7 +88,7 @@ function readEvent(event: string, value: unknown): (UnnamedHook | string)[] {
 
 function readHandler(event: string, matcher: string, handler: Fields): UnnamedHook {
   if (handler.type !== 'command') throw new UserError(`its type is ${handler.type}, not command`)
-  if (!isClaudeEvent(event)) throw new UserError('other agents have no such event')
+  if (!isClaudeEvent(event)) throw new UserError('Belay does not pass this event on')
   if (handler.shell === 'powershell') throw new UserError('it needs PowerShell')
   const parsed = v.safeParse(HANDLER, handler)
   if (!parsed.success) throw new UserError(`its "${v.getDotPath(parsed.issues[0])}" is not valid`)

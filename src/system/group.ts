@@ -13,6 +13,13 @@ const WATCHDOG = '{ read -r _ <&5 || kill -9 0; } >/dev/null 2>&1 3>&- & exec "$
 
 const isWindows = process.platform === 'win32'
 
+let restoreUmask = ''
+
+/** Makes this process's new files private. A hook's, such as a file it formats, stay as they were. */
+export function usePrivateUmask(): void {
+  restoreUmask = `umask ${process.umask(0o077).toString(8)}; `
+}
+
 /** Starts a program in a process group of its own, which cannot outlive this process. */
 export function spawnGroup(
   [program, ...args]: readonly [string, ...string[]],
@@ -22,7 +29,7 @@ export function spawnGroup(
   // It takes a millisecond to load, which a user with no hooks should not pay at each event.
   const { spawn }: typeof childProcess = createRequire(__filename)('node:child_process')
   if (isWindows) return spawn(program, args, { ...options, stdio: streams, windowsHide: true })
-  return spawn('/bin/sh', ['-c', WATCHDOG, 'belay', program, ...args], {
+  return spawn('/bin/sh', ['-c', restoreUmask + WATCHDOG, 'belay', program, ...args], {
     ...options,
     stdio: [...streams, 'pipe'],
     detached: true,

@@ -184,6 +184,16 @@ test('a hook runs once for each call, and not on a host that runs it already', a
   expect(box.read('runs')).toBe('ran\n')
 })
 
+test("a hook's files get the same mode with the server as without it", async () => {
+  const box = await imported(() => ({ PreToolUse: [entry('', 'umask >&2; exit 2')] }), {
+    isWarm: true,
+  })
+  const { stdout: umask } = await box.run(['/bin/sh', '-c', 'umask'])
+  expect((await new Session(box, 'codex').shell('ls')).reason).toBe(
+    `imported:umask: ${umask.trim()}`,
+  )
+})
+
 test('a hook that fails is reported, and refuses only if it asked to', async () => {
   const box = await imported(() => ({
     PreToolUse: [

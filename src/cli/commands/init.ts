@@ -15,6 +15,7 @@ import { makePrivateDirectory } from '../../system/files.ts'
 import { currentHome, type Home } from '../../system/home.ts'
 import { currentMachine, isInstalled, trustedPath } from '../../system/machine.ts'
 import { collect, command } from '../../terminal/command.ts'
+import { askToGoAhead } from '../../terminal/go-ahead.ts'
 import { columns, paint, pretty, print, warn } from '../../terminal/output.ts'
 import {
   applyChanges,
@@ -115,16 +116,11 @@ function showPlan(home: Home, plans: HostPlan[]): void {
 }
 
 async function ask(asksAboutCapture: boolean): Promise<string | undefined> {
-  if (!process.stdin.isTTY) {
-    throw new UserError('There is no terminal to ask at. Add --yes to accept the plan above.')
-  }
-  const { choose } = await import('../../terminal/ask.ts')
   const withCapture = [
     { value: 'yes', label: 'Yes, and remember finished turns', hint: 'redacted, on this machine' },
     { value: 'without-capture', label: 'Yes, but remember only what I or an agent save' },
   ]
-  const yes = asksAboutCapture ? withCapture : [{ value: 'yes', label: 'Yes' }]
-  return await choose('Go ahead?', [...yes, { value: 'no', label: 'No' }])
+  return await askToGoAhead(asksAboutCapture ? withCapture : undefined)
 }
 
 async function install(home: Home, machine: Machine, plans: HostPlan[]): Promise<void> {

@@ -4,6 +4,7 @@ import { messageOf } from '../../core/errors.ts'
 import { log } from '../../store/log.ts'
 import { fileSystemId } from '../../system/file-system.ts'
 import { writeAtomically } from '../../system/files.ts'
+import { usePrivateUmask } from '../../system/group.ts'
 import { type Home, homeAt } from '../../system/home.ts'
 import { serverFiles } from './address.ts'
 import { claim } from './lock.ts'
@@ -11,7 +12,7 @@ import { Server } from './server.ts'
 
 async function main(home: Home): Promise<void> {
   const files = serverFiles(home)
-  process.umask(0o077)
+  usePrivateUmask()
   const lock = await claim(home)
   if (lock) {
     // This also keeps the lock from being collected.

@@ -1,4 +1,3 @@
-import { UserError } from '../../../core/errors.ts'
 import { count, oneLine } from '../../../core/text.ts'
 import { HOSTS } from '../../../hosts/index.ts'
 import { CLAUDE_EVENTS } from '../../../imported-hooks/events.ts'
@@ -14,6 +13,7 @@ import { projectStatus } from '../../../imported-hooks/status.ts'
 import { currentHome, type Home } from '../../../system/home.ts'
 import { currentMachine } from '../../../system/machine.ts'
 import { currentPlace } from '../../../terminal/command.ts'
+import { askToGoAhead } from '../../../terminal/go-ahead.ts'
 import { columns, paint, pretty, print } from '../../../terminal/output.ts'
 import { setAllowance } from '../../../trust/allowances.ts'
 import { sha256 } from '../../../trust/tree.ts'
@@ -43,7 +43,8 @@ async function importUserHooks(home: Home, { yes, dryRun }: ImportOptions): Prom
   showList('Not carried over', leftOut)
   if (hooks.length === 0 && !earlier) return
   if (digest === earlier?.digest) return print('', 'They are imported already.')
-  if (dryRun || !(yes || (await confirm()))) return print('', 'Nothing was changed.')
+  const isAccepted = !dryRun && (yes || (await askToGoAhead()) === 'yes')
+  if (!isAccepted) return print('', 'Nothing was changed.')
 
   const allowance = { digest, hashes: new Map(), summary: { files, hooks } }
   setAllowance(home, USER_KEY, hooks.length > 0 ? allowance : undefined)
@@ -87,18 +88,6 @@ function limitsOf(hooks: ImportedHook[]): string[] {
 function showList(heading: string, lines: string[]): void {
   if (lines.length === 0) return
   print('', paint('bold', heading), ...lines.map((line) => `  ${oneLine(line)}`))
-}
-
-async function confirm(): Promise<boolean> {
-  if (!process.stdin.isTTY) {
-    throw new UserError('There is no terminal to ask at. Add --yes to accept the plan above.')
-  }
-  const { choose } = await import('../../../terminal/ask.ts')
-  const choices = [
-    { value: 'yes', label: 'Yes' },
-    { value: 'no', label: 'No' },
-  ]
-  return (await choose('Go ahead?', choices)) === 'yes'
 }
 
 function undo(home: Home, { dryRun }: ImportOptions): void {
