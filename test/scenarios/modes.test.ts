@@ -51,7 +51,7 @@ const SCENARIOS = {
     for (const host of HOSTS) {
       expect(await open(host).shell('ls')).toEqual({
         decision: 'deny',
-        reason: 'rules: Sure?',
+        reason: expect.stringMatching(/^rules: Sure\? .*belay pass/),
         message: expect.stringContaining('nobody can be asked'),
       })
     }

@@ -65,7 +65,9 @@ async function matchPaths(
     [...new Set([written, canonical(written)])].flatMap((spelling) => {
       const path = splitPath(spelling, call.worktree)
       // A repository's `*.lock` is about its own files.
-      return rules.filter((rule) => (path.fromCheckout || !rule.isRepositorys) && rule.path?.(path))
+      return rules.filter(
+        (rule) => (path.fromCheckout || !rule.isFromRepository) && rule.path?.(path),
+      )
     }),
   )
   return new Set(matched)

@@ -28,7 +28,7 @@ export interface Rule {
   file: SettingsFile
   /** Its position among the file's rules. */
   index: number
-  isRepositorys: boolean
+  isFromRepository: boolean
   command?: CommandPattern
   path?: PathPattern
   mcp?: (tool: Tool) => boolean
@@ -57,7 +57,7 @@ export function placeOfRule({ file, index }: Pick<Rule, 'file' | 'index'>): stri
   return `${file.path}, line ${lines[index] ?? `${lines[0] ?? 1}, rule ${index + 1}`}`
 }
 
-function readFile(file: SettingsFile, isRepositorys: boolean): Checked<Rule[]> {
+function readFile(file: SettingsFile, isFromRepository: boolean): Checked<Rule[]> {
   const entries = file.tables.rules
   const value: Rule[] = []
   const problems: string[] = []
@@ -77,7 +77,7 @@ function readFile(file: SettingsFile, isRepositorys: boolean): Checked<Rule[]> {
       report(index, `a rule has no key ${name}, so that key is ignored.${didYouMean(name, KEYS)}`)
     }
     try {
-      value.push({ ...compile(check(entry)), file, index, isRepositorys })
+      value.push({ ...compile(check(entry)), file, index, isFromRepository })
     } catch (error) {
       report(index, `this rule is ignored, because ${messageOf(error)}.`)
     }
@@ -107,7 +107,7 @@ function check(entry: Fields): Written {
   return written
 }
 
-function compile(written: Written): Omit<Rule, 'file' | 'index' | 'isRepositorys'> {
+function compile(written: Written): Omit<Rule, 'file' | 'index' | 'isFromRepository'> {
   const { command, path, mcp, requires } = written
   return {
     written,

@@ -20,9 +20,9 @@ const UNMET: Record<Unmet, string> = {
 export function reasonOf(rule: Rule, unmet?: Unmet): string {
   const { command, path, mcp, decision, requires, reason } = rule.written
   const subject = `${path ? 'changes to ' : ''}${quoted(command ?? path ?? mcp ?? '')}`
-  const whose = rule.isRepositorys ? "This repository's" : "The user's"
+  const whose = rule.isFromRepository ? "This repository's" : "The user's"
   const sentences = [
-    reason && (rule.isRepositorys ? quotedFromRepository(reason) : reason),
+    reason && (rule.isFromRepository ? quotedFromRepository(reason) : reason),
     unmet && `${quoted(requires ?? '')} must succeed after the last change to a file.`,
     unmet && UNMET[unmet],
     !reason && !unmet && (decision === 'deny' ? 'This is not allowed.' : 'This needs approval.'),
@@ -31,8 +31,8 @@ export function reasonOf(rule: Rule, unmet?: Unmet): string {
   return escapeLabels(sentences.filter(Boolean).join(' '))
 }
 
-export function contextOf({ written: { context = '' }, isRepositorys }: Rule): string {
-  return isRepositorys ? quotedFromRepository(context) : context
+export function contextOf({ written: { context = '' }, isFromRepository }: Rule): string {
+  return isFromRepository ? quotedFromRepository(context) : context
 }
 
 /** The text can neither end its quotes nor start a line, so it cannot pass for the user's. */
