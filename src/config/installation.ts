@@ -8,6 +8,8 @@ import type { Home } from '../system/home.ts'
 export interface Installation {
   /** The PATH of the user's terminal, less the folders that a project controls. */
   path: string
+  /** The command file that the launcher starts. The first release did not record it. */
+  entry?: string
   /** By host id, so that uninstalling finds them whatever the environment is by then. */
   wires: Record<string, Wire[]>
 }

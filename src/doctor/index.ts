@@ -17,6 +17,7 @@ import { loadUserPlugins } from '../runtime/runtime.ts'
 import { withStore } from '../store/with-store.ts'
 import type { Home } from '../system/home.ts'
 import type { Place } from '../system/project.ts'
+import { examineBuild } from './build.ts'
 import { type Failure, recentFailures } from './failures.ts'
 import { examineHost } from './hosts.ts'
 import { problemIn } from './problem.ts'
@@ -24,6 +25,8 @@ import { examineProject } from './project.ts'
 import { checkSettings } from './settings.ts'
 import { type SharedCode, sharedCodeAt } from './shared-code.ts'
 import { examineStore } from './store.ts'
+
+const NOT_SET_UP: Problem = { problem: 'Belay is not set up.', remedy: 'Run `belay init`.' }
 
 export interface Health {
   ok: boolean
@@ -60,7 +63,7 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
   )
 
   const problems = [
-    ...(isSetUp ? [] : [{ problem: 'Belay is not set up.', remedy: 'Run `belay init`.' }]),
+    ...(isSetUp ? examineBuild(home) : [NOT_SET_UP]),
     ...store,
     ...project.problems,
     ...(await checkSettings(home, place.worktree, users.plugins)).map((text) => ({

@@ -6,7 +6,7 @@ import { LONGEST_TIMEOUT_SECONDS } from '../core/manifest.ts'
 import { LAUNCHER_MARK } from '../core/wiring.ts'
 import { readText, writeAtomically } from '../system/files.ts'
 import type { Home } from '../system/home.ts'
-import { builtFile } from '../system/package.ts'
+import { commandFile } from '../system/package.ts'
 import { quote, quotePowerShell, unexpandable } from '../system/quote.ts'
 import fallBackScript from './fall-back.pl'
 import powerShellScript from './launch.ps1'
@@ -39,8 +39,8 @@ export function entryFor(
   }
 }
 
-export function installLauncher(home: Home): void {
-  const paths = { HOME: home.root, NODE: process.execPath, ENTRY: builtFile('belay.cjs') }
+export function installLauncher(home: Home, entry: string): void {
+  const paths = { HOME: home.root, NODE: process.execPath, ENTRY: entry }
   const quoted = (how: (path: string) => string): Record<string, string> =>
     Object.fromEntries(Object.entries(paths).map(([name, path]) => [name, how(path)]))
   const values = {
@@ -63,12 +63,15 @@ export function installLauncher(home: Home): void {
  */
 export function refreshLauncher(home: Home): void {
   try {
-    const installed = readText(home.launcher) ?? ''
-    const startsThisCopy = installed.includes(quotePath(builtFile('belay.cjs'), process.platform))
-    if (startsThisCopy && !installed.includes(scriptsDigest())) installLauncher(home)
+    if (readText(home.launcher)?.includes(scriptsDigest())) return
+    if (launcherStarts(home, commandFile())) installLauncher(home, commandFile())
   } catch {
     // On a read-only disk the old scripts stay, and their events are answered one-shot.
   }
+}
+
+export function launcherStarts(home: Home, entry: string): boolean {
+  return (readText(home.launcher) ?? '').includes(quotePath(entry, process.platform))
 }
 
 function scriptsDigest(): string {

@@ -9,6 +9,7 @@ import type { Wire } from '../../core/wiring.ts'
 import { HOSTS, hostById } from '../../hosts/index.ts'
 import { countUnimported } from '../../imported-hooks/status.ts'
 import { entryFor, installLauncher } from '../../launcher/install.ts'
+import { isInRunnerCache, makeLastingEntry } from '../../launcher/lasting-copy.ts'
 import { refreshRefusals } from '../../runtime/runtime.ts'
 import { stopServer } from '../../runtime/server/lock.ts'
 import { makePrivateDirectory } from '../../system/files.ts'
@@ -132,9 +133,10 @@ async function install(home: Home, machine: Machine, plans: HostPlan[]): Promise
     const elsewhere = wires[plan.host.id]?.filter(({ file }) => !files.has(file)) ?? []
     wires[plan.host.id] = [...elsewhere, ...plan.wires]
   }
-  saveInstallation(home, { path: trustedPath(machine), wires })
+  const entry = makeLastingEntry(home)
+  saveInstallation(home, { path: trustedPath(machine), entry, wires })
   for (const stale of ['cannot-answer.sh', 'warned']) rmSync(join(home.bin, stale), { force: true })
-  installLauncher(home)
+  installLauncher(home, entry)
   await stopServer(home)
   applyChanges(plans.flatMap(({ changes }) => changes))
 
@@ -160,6 +162,13 @@ function showNextSteps(home: Home, machine: Machine, plans: HostPlan[], capture:
   if (unimported > 0) {
     const found = `Claude Code's settings have ${count(unimported, 'hook')} of your own.`
     print('', `${found} \`belay plugin import\` makes them run on your other agents too.`)
+  }
+  if (isInRunnerCache()) {
+    print(
+      '',
+      `Belay ran from a cache, so the hooks use a copy of it in ${pretty(home.bin)}.`,
+      'There is no `belay` on your PATH: start the commands above as you started this one.',
+    )
   }
   for (const step of plans.flatMap((plan) => remainingSteps(plan, machine))) {
     print('', `${paint('yellow', 'One more step.')} ${step}`)

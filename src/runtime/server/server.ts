@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { existsSync, rmSync, watch } from 'node:fs'
 import { createServer, type Socket } from 'node:net'
 import { loadConfig } from '../../config/index.ts'
+import { loadInstallation } from '../../config/installation.ts'
 import { messageOf } from '../../core/errors.ts'
 import { MINUTE_MS } from '../../core/time.ts'
 import { log } from '../../store/log.ts'
@@ -28,7 +29,9 @@ export class Server {
   readonly #home: Home
   readonly #runtime: Runtime
   readonly #sync: BackgroundSync
-  readonly #build = buildStamp()
+  /** As the launcher names it. An upgrade by pnpm moves a link, and leaves our own files alone. */
+  readonly #entry: string
+  readonly #build: string
   readonly #listener = createServer({ allowHalfOpen: true }, (socket) => this.#answer(socket))
   #idleTimer?: NodeJS.Timeout
   #inFlight = 0
@@ -36,6 +39,8 @@ export class Server {
 
   constructor(home: Home) {
     this.#home = home
+    this.#entry = loadInstallation(home)?.entry ?? builtFile('belay.cjs')
+    this.#build = stampOf(this.#entry)
     this.#sync = new BackgroundSync(home)
     this.#runtime = new Runtime(home, {
       background: workerJobs(home),
@@ -90,15 +95,11 @@ export class Server {
   }
 
   #isOutdated(): boolean {
-    return buildStamp() !== this.#build || !loadConfig(this.#home).value.server.enabled
+    return stampOf(this.#entry) !== this.#build || !loadConfig(this.#home).value.server.enabled
   }
 
   #exit(): never {
     this.#runtime.close()
     process.exit(0)
   }
-}
-
-function buildStamp(): string {
-  return stampOf(builtFile('belay.cjs'))
 }

@@ -1,0 +1,21 @@
+import { dirname, join } from 'node:path'
+import { loadInstallation } from '../config/installation.ts'
+import type { Problem } from '../core/health.ts'
+import { launcherStarts } from '../launcher/install.ts'
+import { readText } from '../system/files.ts'
+import type { Home } from '../system/home.ts'
+import { builtFile } from '../system/package.ts'
+
+/** Compares code and not version numbers, which two installs from git may share. */
+export function examineBuild(home: Home): Problem[] {
+  if (launcherStarts(home, builtFile('belay.cjs'))) return []
+  const entry = loadInstallation(home)?.entry
+  const code = entry && readText(join(dirname(entry), 'main.cjs'))
+  if (code === readText(builtFile('main.cjs'))) return []
+  return [
+    {
+      problem: `The hooks start another version of Belay than this one${entry ? `, at ${entry}` : ''}.`,
+      remedy: 'Run `belay init` with the version that you want.',
+    },
+  ]
+}
