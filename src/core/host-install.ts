@@ -1,5 +1,5 @@
 import type { Environment } from './host-protocol.ts'
-import type { Wire } from './wiring.ts'
+import type { TablePlace, Wire } from './wiring.ts'
 
 /** How to find a host on a machine, register Belay with it, and check that its hooks will run. */
 export interface HostInstall {
@@ -18,6 +18,8 @@ export interface HostInstall {
   obstacles?: (machine: Machine, folder: string) => string[]
   /** For a host that runs only hooks that the user has approved in it. */
   isTrusted?: (machine: Machine) => boolean
+  /** What the host itself writes about these wires, in a wired file. Uninstalling removes it. */
+  recordsOf?: (wires: readonly Wire[]) => TablePlace[]
   /** What the user must still do in the host after `belay init`. */
   nextStep?: string
 }

@@ -25,6 +25,9 @@ export interface AddTable {
   value: Record<string, string | number | string[]>
 }
 
+/** Where a table is, in a TOML file. */
+export type TablePlace = Pick<AddTable, 'file' | 'path'>
+
 /** Writes a file that is Belay's alone. */
 export interface OwnFile {
   kind: 'file'

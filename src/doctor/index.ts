@@ -23,10 +23,14 @@ import { examineHost } from './hosts.ts'
 import { problemIn } from './problem.ts'
 import { examineProject } from './project.ts'
 import { checkSettings } from './settings.ts'
-import { type SharedCode, sharedCodeAt } from './shared-code.ts'
+import { examineProjectHooks, type SharedCode, sharedCodeAt } from './shared-code.ts'
 import { examineStore } from './store.ts'
 
 const NOT_SET_UP: Problem = { problem: 'Belay is not set up.', remedy: 'Run `belay init`.' }
+const NO_AGENT: Problem = {
+  problem: 'No agent is wired, so no hook runs.',
+  remedy: 'Install an agent and run `belay init`, or name one with `belay init --host`.',
+}
 
 export interface Health {
   ok: boolean
@@ -49,10 +53,14 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
   openRegistry(home)
   const users = await loadUserPlugins(home)
   const builtins = enabledBuiltins(loadConfig(home).value).map(manifestOf)
-  const manifests = [...builtins, ...users.plugins.map(({ manifest }) => manifest)]
+  const isSetUp = existsSync(home.launcher)
+  const projectHooks = isSetUp
+    ? await examineProjectHooks(home, place)
+    : { plugins: [], problems: [] }
+  const filePlugins = [...users.plugins, ...projectHooks.plugins]
+  const manifests = [...builtins, ...filePlugins.map(({ manifest }) => manifest)]
   const options = { home, machine, manifests, folder: place.worktree }
   const hosts = await Promise.all(HOSTS.map((host) => examineHost(host, options)))
-  const isSetUp = existsSync(home.launcher)
   const store = existsSync(home.root) ? examineStore(home) : []
   const storeWorks = existsSync(home.root) && store.length === 0
   const project = storeWorks ? await examineProject(home, place) : { problems: [], notes: [] }
@@ -64,9 +72,10 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
 
   const problems = [
     ...(isSetUp ? examineBuild(home) : [NOT_SET_UP]),
+    ...(isSetUp && !hosts.some(({ installed }) => installed) ? [NO_AGENT] : []),
     ...store,
     ...project.problems,
-    ...(await checkSettings(home, place.worktree, users.plugins)).map((text) => ({
+    ...(await checkSettings(home, place.worktree, filePlugins)).map((text) => ({
       problem: text,
       remedy: 'Edit that file.',
     })),
@@ -91,6 +100,7 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
     }
   }
   const off = orReport(() => switchedOff(home, place, machine.env.BELAY_OFF))
+  if (!off.includes('all')) problems.push(...projectHooks.problems)
   const sharedCode = orReport(() => sharedCodeAt(home, place))
   return {
     ok: problems.length === 0 && hosts.every((host) => host.problems.length === 0),

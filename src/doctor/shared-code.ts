@@ -1,17 +1,37 @@
 import { existsSync } from 'node:fs'
+import type { Problem } from '../core/health.ts'
+import { describeReport } from '../core/outcome.ts'
 import { installedAt, overlayAllowanceKey } from '../overlays/allowed.ts'
 import { installedNames } from '../overlays/installed.ts'
+import type { FilePlugin } from '../runtime/hook-files/plugins.ts'
+import { withRuntime } from '../runtime/runtime.ts'
 import type { Home } from '../system/home.ts'
 import type { Place } from '../system/project.ts'
 import { loadAllowances } from '../trust/allowances.ts'
 import { projectAllowanceKey, projectHooksOf } from '../trust/project.ts'
 import { holdsExactly } from '../trust/tree.ts'
+import { problemIn } from './problem.ts'
 
-/** A project's hooks or an overlay. Leaving one off is the user's choice, and not a fault. */
+/** A project's hooks or an overlay. */
 export interface SharedCode {
   /** Absent for the project's hooks. */
   overlay?: string
   status: 'allowed' | 'changed' | 'not allowed'
+}
+
+/** Loads the allowed copy as a session's start does, and finds what a session would be told. */
+export async function examineProjectHooks(
+  home: Home,
+  place: Place,
+): Promise<{ plugins: FilePlugin[]; problems: Problem[] }> {
+  const { plugins, problems } = await withRuntime(home, ({ projectHooks }) =>
+    projectHooks.at(place, { announces: true }).load(),
+  )
+  const remedy = 'Mend it in .belay/hooks, then run `belay allow`.'
+  return {
+    plugins,
+    problems: problems.map((report) => problemIn(describeReport(report, 'session-start'), remedy)),
+  }
 }
 
 export function sharedCodeAt(home: Home, place: Place): SharedCode[] {

@@ -1,8 +1,8 @@
 import { UserError } from '../core/errors.ts'
-import type { OwnFile, Wire } from '../core/wiring.ts'
+import type { OwnFile, TablePlace, Wire } from '../core/wiring.ts'
 import { type Content, type Format, mentionsLauncher } from './format.ts'
 import { jsonFormat } from './json-format.ts'
-import { tomlFormat } from './toml-format.ts'
+import { tomlFormat, withoutTables } from './toml-format.ts'
 
 /** The wires of one file. They are all of one format. */
 export type FileWires = [Wire, ...Wire[]]
@@ -42,6 +42,15 @@ function edit(file: string, content: Content, change: (body: string) => Content)
 export function withWires(content: Content, wires: FileWires): Content {
   const { file, kind } = wires[0]
   return edit(file, content, (body) => FORMATS[kind].wire(file, body, wires))
+}
+
+/** Without the host's own records of Belay. A file that Belay created goes if nothing else is left. */
+export function withoutRecords(content: Content, records: TablePlace[], before?: Content): Content {
+  const [first] = records
+  if (content === null || !first) return content
+  const paths = records.map(({ path }) => path)
+  const rest = edit(first.file, content, (body) => withoutTables(body, paths))
+  return before === null && !rest?.trim() ? null : rest
 }
 
 export function withoutWires(content: Content, wires: FileWires, before?: Content): Content {

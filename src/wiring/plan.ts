@@ -1,6 +1,6 @@
-import type { Wire } from '../core/wiring.ts'
+import type { TablePlace, Wire } from '../core/wiring.ts'
 import { type Backup, backupPath, digest, readBackup } from './backup.ts'
-import { type FileWires, withoutWires, withWires } from './content.ts'
+import { type FileWires, withoutRecords, withoutWires, withWires } from './content.ts'
 import { type Content, isSameData } from './format.ts'
 import {
   explainFileErrors,
@@ -77,13 +77,19 @@ export function planWiring(wires: Wire[], backups: string): FileChange[] {
 }
 
 /** What removing the wires would change. Reads only, and throws if any file cannot be edited. */
-export function planUnwiring(wires: Wire[], backups: string): FileChange[] {
+export function planUnwiring(
+  wires: Wire[],
+  backups: string,
+  records: TablePlace[] = [],
+): FileChange[] {
   return groupByTarget(wires).map(([target, group]) => {
     const { file } = group[0]
     const before = readSettingsFile(file)
     const backupFile = backupPath(backups, target)
     const backup = readBackup(backupFile, before)
-    const after = backup ? recoverOriginal(before, group, backup) : withoutWires(before, group)
+    const unwired = backup ? recoverOriginal(before, group, backup) : withoutWires(before, group)
+    const ownRecords = records.filter((record) => record.file === file)
+    const after = withoutRecords(unwired, ownRecords, backup?.original)
     const action = chooseAction(before, after)
     const foldersToRemove = backup?.createdFolders ?? []
     return { file, action, target, before, after, backupFile, backup: null, foldersToRemove }

@@ -82,6 +82,20 @@ function unwireTable(text: string, wire: AddTable, before: string): string {
   return unwired
 }
 
+/** Also removes the headers above them that are left with nothing under them. */
+export function withoutTables(text: string, paths: string[][]): string {
+  let rest = text
+  for (const path of paths) {
+    if (findTable(rest, path).length === 0) continue
+    rest = replaceTable(rest, path, '')
+    for (let depth = path.length - 1; depth > 0; depth--) {
+      const parent = path.slice(0, depth)
+      if (findTable(rest, parent).length === 1) rest = replaceTable(rest, parent, '')
+    }
+  }
+  return rest
+}
+
 export const tomlFormat: Format<AddTable> = {
   wire: (_file, content, wires) => wires.reduce(wireTable, content),
 

@@ -114,18 +114,42 @@ test('before init, its one problem is that', async () => {
   expect(stdout).not.toContain('not working')
 })
 
-test('it says which shared code is allowed, and finds no fault in what is off', async () => {
+test("a repository's hooks are a problem until they are allowed as they are, and load", async () => {
   const box = await withClaude()
-  box.write('project/.belay/hooks/note.txt', 'one')
-  await addOverlay(box, 'team', { 'hook.sh': 'true' })
+  const save = (source) => box.write('project/.belay/hooks/team.ts', source)
+  const failing = (words) => ({
+    ok: false,
+    problems: [{ problem: expect.stringContaining(words) }],
+  })
+  save(`export default { name: 'team', hooks: {} }`)
+  expect(await doctor(box)).toMatchObject(failing('are off'))
+  expect(await doctor(box, { BELAY_OFF: 'all' })).toMatchObject({ ok: true })
   await allow(box)
-  const overlay = { overlay: 'team', status: 'not allowed' }
   expect(await doctor(box)).toMatchObject({
     ok: true,
-    sharedCode: [{ status: 'allowed' }, overlay],
+    plugins: expect.arrayContaining(['project:team']),
+    sharedCode: [{ status: 'allowed' }],
   })
-  box.write('project/.belay/hooks/note.txt', 'two')
-  expect((await doctor(box)).sharedCode).toEqual([{ status: 'changed' }, overlay])
+  save('export {')
+  expect(await doctor(box)).toMatchObject(failing('have changed'))
+  await allow(box)
+  expect(await doctor(box)).toMatchObject(failing('did not load'))
+})
+
+test('an overlay that is left off is no problem, but all is not called well', async () => {
+  const box = await withClaude()
+  await addOverlay(box, 'team', { 'hook.sh': 'true' })
+  const sharedCode = [{ overlay: 'team', status: 'not allowed' }]
+  expect(await doctor(box)).toMatchObject({ ok: true, sharedCode })
+  expect((await box.belay(['doctor'])).stdout).not.toContain('All is well')
+})
+
+test('a set-up with no agent is a problem', async () => {
+  const box = sandbox()
+  await box.init()
+  expect((await doctor(box)).problems).toMatchObject([
+    { problem: 'No agent is wired, so no hook runs.' },
+  ])
 })
 
 test('it says what a plugin cannot do on a host', async () => {

@@ -27,6 +27,34 @@ test('it keeps what the user has added since', async () => {
   expect(JSON.parse(box.read(SETTINGS))).toEqual({ model: 'x' })
 })
 
+test.each([
+  ['no settings', undefined, 0],
+  [
+    "a hook of the user's",
+    '[hooks.state]\n\n[hooks.state."HOOKS:stop:0:0"]\ntrusted_hash = "a"\n',
+    1,
+  ],
+])("it removes Codex's trust in Belay's hooks alone, given %s", async (_, own, stopGroup) => {
+  const box = sandbox()
+  const hooksFile = join(box.home, '.codex/hooks.json')
+  const config = join(box.home, '.codex/config.toml')
+  const seed = own?.replace('HOOKS', hooksFile)
+  if (seed) {
+    box.write(config, seed)
+    box.write(
+      hooksFile,
+      '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say"}]}]}}',
+    )
+  }
+  await box.init('codex')
+  const records = ['pre_tool_use:0', `stop:${stopGroup}`].map(
+    (place) => `\n[hooks.state."${hooksFile}:${place}:0"]\ntrusted_hash = "sha256:0"\n`,
+  )
+  box.write(config, box.read(config) + (seed ? '' : '\n[hooks.state]\n') + records.join(''))
+  expect((await box.belay(['uninstall'])).exitCode).toBe(0)
+  expect(existsSync(config) ? box.read(config) : undefined).toBe(seed)
+})
+
 test('it ends the server, frees a running agent, and keeps hooks and memories', async () => {
   const box = await guarded()
   const pid = await startServer(box)

@@ -85,16 +85,22 @@ function showSupport({ hosts }: Health): void {
   print('', ...columns(supportRows(installed.length > 0 ? installed : HOSTS)))
 }
 
-function showProblems({ isSetUp, hosts, problems }: Health): void {
+/** Switching off, or leaving an overlay off, is the user's choice and no fault. */
+function allClear({ off, sharedCode }: Health): string {
+  const isAllOn = off.length === 0 && sharedCode.every(({ status }) => status === 'allowed')
+  return isAllOn
+    ? paint('green', 'All is well.')
+    : paint('yellow', 'No problems, but not all is on.')
+}
+
+function showProblems(health: Health): void {
+  const { isSetUp, hosts, problems } = health
   const hostProblems = hosts.flatMap(({ title, problems }) =>
     problems.map((each) => ({ ...each, problem: `${title}: ${each.problem}` })),
   )
   // Before `belay init` no agent is wired, so that is not listed for each one.
   const all = isSetUp ? [...problems, ...hostProblems] : problems
-  print(
-    '',
-    all.length > 0 ? paint('red', count(all.length, 'problem')) : paint('green', 'All is well.'),
-  )
+  print('', all.length > 0 ? paint('red', count(all.length, 'problem')) : allClear(health))
   for (const { problem, remedy } of all) {
     print(`  ${plain(problem)}`, paint('cyan', `    ${remedy}`))
   }

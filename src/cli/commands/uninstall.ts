@@ -32,10 +32,10 @@ async function run(): Promise<void> {
       ? (installation.wires[host.id] ?? [])
       : host.install.wires(currentMachine(), entryFor(home, host.id))
     try {
-      const changes = planUnwiring(wires, home.backups)
+      const changes = planUnwiring(wires, home.backups, host.install.recordsOf?.(wires))
       applyChanges(changes)
       for (const { action, file } of changes.filter(({ action }) => action !== 'keep')) {
-        print(`${action === 'remove' ? 'Removed' : 'Restored'} ${pretty(file)}`)
+        print(`${action === 'remove' ? 'Removed' : 'Took Belay out of'} ${pretty(file)}`)
         wasWired = true
       }
     } catch (error) {

@@ -1,8 +1,9 @@
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
+import { parse as parseJson } from 'jsonc-parser'
 import { parse } from 'smol-toml'
 import { type HookCommand, type HostInstall, type Machine, MCP_SERVER } from '../../core/host.ts'
 import { type Fields, fields, list } from '../../core/json.ts'
-import { LAUNCHER_MARK, type Wire } from '../../core/wiring.ts'
+import { LAUNCHER_MARK, type TablePlace, type Wire } from '../../core/wiring.ts'
 import { readText } from '../../system/files.ts'
 import { canonical } from '../../system/project.ts'
 import { hookWires } from '../claude-format/settings.ts'
@@ -22,6 +23,7 @@ export const install: HostInstall = {
   rejectsJsonWith: ['comments', 'trailing commas', 'byte order mark'],
   obstacles,
   isTrusted,
+  recordsOf,
   nextStep:
     'Codex skips hooks until you trust them. Start `codex` and approve them when it says ' +
     '"Hooks need review", or under /hooks. Belay never writes that trust for you.',
@@ -65,20 +67,36 @@ function obstacles(machine: Machine, folder: string): string[] {
 
 /** Whether Codex has a trust record for each of Belay's hooks. Only Codex can check its hash. */
 function isTrusted(machine: Machine): boolean {
-  const file = hooksFile(machine)
   const records = fields(fields(readConfig(configFile(machine)).hooks).state)
-  const hooks = fields(fields(JSON.parse(readText(file) ?? '{}')).hooks)
+  return trustKeys(hooksFile(machine)).every((spellings) => {
+    const record = fields(spellings.map((key) => records[key]).find(Boolean))
+    return record.trusted_hash !== undefined && record.enabled !== false
+  })
+}
+
+function recordsOf(wired: readonly Wire[]): TablePlace[] {
+  const hookFiles = wired.filter(({ kind }) => kind === 'json-item').map(({ file }) => file)
+  return [...new Set(hookFiles)].flatMap((hookFile) => {
+    const file = join(dirname(hookFile), 'config.toml')
+    const keys = trustKeys(hookFile).flat()
+    return keys.map((key) => ({ file, path: ['hooks', 'state', key] }))
+  })
+}
+
+/**
+ * For each of Belay's hooks, the keys that its trust record may have: with the file's path as given,
+ * and with links resolved. A key is like `/path/hooks.json:pre_tool_use:0:0`.
+ */
+function trustKeys(file: string): string[][] {
+  const hooks = fields(fields(parseJson(readText(file) ?? '{}')).hooks)
   const isBelays = (entry: unknown): boolean => JSON.stringify(entry).includes(LAUNCHER_MARK)
 
-  return Object.entries(hooks).every(([native, groups]) => {
+  return Object.entries(hooks).flatMap(([native, groups]) => {
     const group = list(groups).findIndex(isBelays)
-    if (group < 0) return true
+    if (group < 0) return []
     const handler = list(fields(list(groups)[group]).hooks).findIndex(isBelays)
-    // A record's key is like `/path/hooks.json:pre_tool_use:0:0`.
     const event = native.replace(/\B[A-Z]/g, '_$&').toLowerCase()
-    const key = (path: string): string => `${path}:${event}:${group}:${handler}`
-    const record = fields(records[key(file)] ?? records[key(canonical(file))])
-    return record.trusted_hash !== undefined && record.enabled !== false
+    return [[file, canonical(file)].map((path) => `${path}:${event}:${group}:${handler}`)]
   })
 }
 
