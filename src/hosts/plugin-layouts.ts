@@ -29,16 +29,32 @@ export const MARKETPLACE_PATHS = [
   'marketplace.json',
 ]
 
-export const HOOKS_FOLDER = 'hooks'
+export const HOOKS_FOLDERS = ['hooks', 'com.github.copilot/hooks']
 
 /** Files that load although no manifest names them, and the hosts that load each. */
 export const DEFAULT_HOOK_FILES = new Map([
   ['hooks/hooks.json', 'Claude Code, Codex, Copilot, Cursor, Droid, Gemini CLI, Grok and VS Code'],
   ['hooks.json', 'Antigravity and Copilot'],
+  ['com.github.copilot/hooks/hooks.json', 'Copilot'],
 ])
 
-/** Folders whose Markdown files may declare hooks in their front matter. */
-export const FRONT_MATTER_FOLDERS = ['agents', 'commands', 'skills']
+/** Files that declare monitors or language servers although no manifest names them. */
+export const BACKGROUND_FILES = [
+  'monitors/monitors.json',
+  '.lsp.json',
+  'lsp.json',
+  '.github/lsp.json',
+  'com.github.copilot/lsp.json',
+]
+
+/** Fields that declare them, in a manifest or a marketplace entry, or under its `experimental`. */
+export const BACKGROUND_FIELDS = ['monitors', 'lspServers']
+
+/** Fields that name Markdown files, or folders of them, whose front matter may declare hooks. */
+export const FRONT_MATTER_FIELDS = ['agents', 'commands', 'skills']
+
+/** Where such files are loaded from although no manifest names them. */
+export const FRONT_MATTER_PATHS = [...FRONT_MATTER_FIELDS, 'skill.md', 'com.github.copilot']
 
 /** Fields of a manifest or a marketplace entry that hold paths into the plugin, beside `hooks`. */
 export const PATH_FIELDS = [

@@ -26,7 +26,10 @@ const hooks = (handler, event = 'Start', matcher = 'new') => ({
 const script = (line) => ({ 'hooks/run.sh': `#!/bin/sh\n${line}\n` })
 const offer = (entry) => ({ [MARKETPLACE]: json({ plugins: [{ source: './', ...entry }] }) })
 const CLEAN = { ...manifest({}), ...hooks({}), ...script('echo sync the nodes') }
-const rules = (folder, options = {}) => checkPackage(folder, options).map(({ rule }) => rule)
+const rules = (folder, options = {}) =>
+  checkPackage(folder, options).flatMap(({ rule, accepted }) => (accepted ? [] : rule))
+const SKILL = '---\nhooks:\n---\n'
+const WATCH = [{ name: 'watch', command: `"${ROOT}"/bin/my watch.sh --all` }]
 
 function pinned(changes = {}) {
   const folder = scratch(CLEAN)
@@ -67,6 +70,16 @@ test.each([
 test.each([
   ['default-hook-file', { 'hooks/hooks.json': '{"hooks":{}}' }],
   ['default-hook-file', { 'Hooks.json': '{"hooks":{}}' }],
+  ['default-hook-file', { 'com.github.copilot/hooks/hooks.json': '{"hooks":{}}' }],
+  ['background-command', { 'monitors/monitors.json': json(WATCH) }],
+  ['background-command', { '.lsp.json': json({ go: { command: 'gopls' } }) }],
+  ['background-command', manifest({ experimental: { monitors: WATCH } })],
+  ['background-command', manifest({ lspServers: { go: { command: 'gopls' } } })],
+  ['background-command', { ...manifest({ lspServers: './go.json' }), 'go.json': '{}' }],
+  ['background-command', offer({ lspServers: { go: { command: 'gopls' } } })],
+  ['inline-hooks', { ...manifest({ skills: './Extra/' }), 'extra/a/SKILL.md': SKILL }],
+  ['inline-hooks', { ...manifest({ agents: ['./x/a.md'] }), 'x/a.md': SKILL }],
+  ['inline-hooks', { ...offer({ skills: './' }), 'x/SKILL.md': SKILL }],
   ['wrong-manifest', { [SECOND]: CLEAN[MANIFEST] }],
   ['inline-hooks', manifest({ hooks: { Start: [] } })],
   ['inline-hooks', { 'skills/a/SKILL.md': '---\r\nname: a\r\nhooks:\r\n---\r\n' }],
@@ -103,6 +116,50 @@ test.each([
   expect(rules(folder)).toContain(rule)
   expect(rules(folder, { pin: true })).toEqual([rule])
   expect(rules(folder)).toEqual([rule])
+})
+
+test('an empty "hooks" declares none', () => {
+  expect(rules(scratch({ ...manifest({ hooks: {} }), ...offer({ hooks: {} }) }))).toEqual([])
+  expect(rules(pinned({ [SECOND]: json({ hooks: {} }) }))).toEqual([])
+})
+
+test('an accepted finding stays accepted until its file changes, and --pin never renews it', () => {
+  const folder = scratch({ ...CLEAN, ...script('curl x') })
+  expect(rules(folder, { pin: true, accept: ['network-tool'], reason: 'Ours.' })).toEqual([])
+  expect(checkPackage(folder)).toMatchObject([{ rule: 'network-tool', accepted: 'Ours.' }])
+  writeFileSync(join(folder, 'hooks/more.sh'), 'curl x')
+  expect(checkPackage(folder, { pin: true })).toMatchObject([
+    { file: 'hooks/more.sh', accepted: undefined },
+    { file: 'hooks/run.sh', accepted: 'Ours.' },
+  ])
+  rmSync(join(folder, 'hooks/more.sh'))
+  writeFileSync(join(folder, 'hooks/run.sh'), 'curl y')
+  expect(rules(folder, { pin: true })).toEqual(['network-tool'])
+  expect(readFileSync(join(folder, 'belay-pins.json'), 'utf8')).not.toContain('accepted')
+})
+
+test.each([
+  [['command'], hooks({ command: `zsh "${ROOT}/bin/my watch.sh" && true` })],
+  [['command', 'extra-field'], hooks({ command: undefined, bash: `"${ROOT}/bin/my watch.sh"` })],
+  [['background-command'], { 'monitors/monitors.json': json(WATCH) }],
+  [['inline-hooks'], { 'SKILL.md': `---\nhooks:\n  command: "./bin/my watch.sh"\n---\n` }],
+])('the script behind an accepted %s is pinned', (accept, changes) => {
+  const folder = scratch({ ...CLEAN, ...changes, 'bin/my watch.sh': 'true' })
+  expect(rules(folder, { pin: true, accept, reason: 'Read.' })).toEqual([])
+  writeFileSync(join(folder, 'bin/my watch.sh'), 'false')
+  expect(rules(folder)).toEqual(['changed-file'])
+})
+
+test('accepting needs a reason and a rule that allows it, and --pin loses no reason', () => {
+  const accepted = [{ file: 'hooks/run.sh', rule: 'changed-file', reason: 'Trust me.' }]
+  const folder = pinned()
+  const accepting = (rule, reason) => () => rules(folder, { pin: true, accept: [rule], reason })
+  expect(accepting('timeout', ' ')).toThrow('--reason')
+  expect(accepting('timeout', 'Slow.')).toThrow('finds nothing')
+  expect(accepting('unreadable', 'Fine.')).toThrow('cannot be accepted')
+  writeFileSync(join(folder, 'belay-pins.json'), json({ plugins: {}, accepted }))
+  expect(rules(folder)).toContain('malformed')
+  expect(() => rules(folder, { pin: true })).toThrow('Correct it')
 })
 
 test('modes, links and removed files are findings', () => {

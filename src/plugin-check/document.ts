@@ -24,6 +24,23 @@ export function oneOrMany(value: JsonNode | undefined): JsonNode[] {
   return value ? (value.items ?? [value]) : []
 }
 
+/** Whether it is `{}` or `[]`. */
+export function isEmpty({ members, items }: JsonNode): boolean {
+  return (members?.size ?? items?.length) === 0
+}
+
+/** The `hooks` field, unless it is empty, which is how a manifest switches hooks off. */
+export function hooksIn(holder: JsonNode): JsonNode | undefined {
+  const hooks = member(holder, 'hooks')
+  return hooks && !isEmpty(hooks) ? hooks : undefined
+}
+
+/** Every string value in it, at any depth. */
+export function stringsIn({ members, items, literal }: JsonNode): string[] {
+  if (typeof literal === 'string') return [literal]
+  return [...(members?.values() ?? items ?? [])].flatMap(stringsIn)
+}
+
 export function* readDocument(
   folder: Pick<Folder, 'read'>,
   file: string,

@@ -14,6 +14,7 @@ export const REMEDIES = {
   'wrong-manifest': 'Remove "hooks" from this manifest.',
   'inline-hooks': 'Move the hooks to a file, and give its path under "hooks" in the manifest.',
   'marketplace-hooks': 'Remove "hooks" here. Only the plugin\'s own manifest may name hooks.',
+  'background-command': 'Remove it. It runs unasked, and no timeout ends it.',
   'handler-type': 'Use a handler of type "command".',
   'extra-field': 'Remove the field.',
   timeout: 'Set "timeout" to a number of seconds, above 0 and at most 10.',
@@ -43,6 +44,8 @@ export interface Finding extends SourceLocation {
   rule: RuleId
   message: string
   remedy: string
+  /** The maintainer's reason, if the pin file accepts it. */
+  accepted?: string
 }
 
 export function finding(rule: RuleId, { file, line }: SourceLocation, message: string): Finding {

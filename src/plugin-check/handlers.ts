@@ -5,6 +5,8 @@ import type { Checking } from './folder.ts'
 
 const MOST_SECONDS = 10
 const FILE_FIELDS = ['$schema', 'description', 'version', 'hooks']
+/** The last two are Copilot's. They count as extra fields, but their commands are judged too. */
+const COMMAND_FIELDS = ['command', 'bash', 'powershell']
 const GROUP_FIELDS = ['matcher', 'hooks']
 const HANDLER_FIELDS = ['type', 'command', 'timeout']
 
@@ -63,7 +65,7 @@ function* checkHandler(handler: JsonNode, fields: string[], declared: DeclaredHo
   yield* checkFields(handler, fields)
   yield* checkTimeout(handler)
 
-  const location = member(handler, 'command') ?? handler
+  const [location = handler] = COMMAND_FIELDS.flatMap((field) => member(handler, field) ?? [])
   const command = stringOf(location)
   if (command === undefined)
     return yield finding('malformed', location, '"command" must be a string.')

@@ -5,8 +5,10 @@ import { type Checking, type Folder, resolveInside } from './folder.ts'
 import { hookFields, type Plugin } from './plugins.ts'
 
 const ROOT_NAMES = ROOT_VARIABLES.join('|')
+/** The source of a pattern. */
+export const ROOT_VARIABLE = `\\$(?:\\{(?:${ROOT_NAMES})\\}|${ROOT_NAMES})`
 /** A root variable and the slash after it. */
-export const ROOT_PREFIX = new RegExp(`^\\$(?:\\{(?:${ROOT_NAMES})\\}|${ROOT_NAMES})/`)
+export const ROOT_PREFIX = new RegExp(`^${ROOT_VARIABLE}/`)
 
 export function* checkVersions({ manifests, entries }: Plugin): Checking {
   let first: { version: string; file: string } | undefined

@@ -1,4 +1,4 @@
-import { type JsonNode, member, stringOf } from './document.ts'
+import { hooksIn, type JsonNode, member, stringOf } from './document.ts'
 import { finding, quoted } from './finding.ts'
 import { type Checking, type Folder, resolveInside } from './folder.ts'
 
@@ -19,7 +19,7 @@ export function* checkMarketplace(
   }
   const entries = listing?.items ?? []
   for (const holder of [marketplace, ...entries]) {
-    const hooks = member(holder, 'hooks')
+    const hooks = hooksIn(holder)
     if (hooks) yield finding('marketplace-hooks', hooks, 'The marketplace declares hooks.')
   }
 

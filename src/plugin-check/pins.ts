@@ -1,3 +1,4 @@
+import { type Acceptance, readAcceptances } from './acceptance.ts'
 import { type JsonNode, member, readDocument, stringOf } from './document.ts'
 import { finding } from './finding.ts'
 import type { Checking, Folder } from './folder.ts'
@@ -15,6 +16,13 @@ export interface Pin {
 /** By the plugin's folder. */
 export type Pins = Map<string, Pin>
 
+export interface PinFile {
+  pins: Pins
+  accepted: Acceptance[]
+}
+
+export const NOTHING_PINNED: PinFile = { pins: new Map(), accepted: [] }
+
 export function pinsOf(surfaces: Surface[]): Pins {
   const pins: Pins = new Map()
   for (const { root, declarations, triggers, hashes } of surfaces) {
@@ -29,20 +37,21 @@ export function pinsOf(surfaces: Surface[]): Pins {
 }
 
 /** Sorted, so that a diff shows only what changed. */
-export function formatPins(pins: Pins): string {
+export function formatPins({ pins, accepted }: PinFile): string {
   const ordered = (_key: string, value: unknown): unknown => {
     if (value instanceof Set) return [...value].sort()
     if (!(value instanceof Map)) return value
     return Object.fromEntries([...value.keys()].sort().map((key) => [key, value.get(key)]))
   }
-  return `${JSON.stringify({ plugins: pins }, ordered, 2)}\n`
+  const content = { plugins: pins, ...(accepted.length > 0 && { accepted }) }
+  return `${JSON.stringify(content, ordered, 2)}\n`
 }
 
 /** A faulty file is a finding, and pins nothing. */
-export function* readPins(source: Pick<Folder, 'read'>, file: string): Checking<Pins> {
+export function* readPins(source: Pick<Folder, 'read'>, file: string): Checking<PinFile> {
   const pins: Pins = new Map()
   const document = yield* readDocument(source, file)
-  if (!document) return pins
+  if (!document) return NOTHING_PINNED
   const plugins = member(document, 'plugins')?.members
   if (!plugins) yield finding('malformed', document, 'A pin file must have a "plugins" object.')
   for (const [root, value] of plugins ?? []) {
@@ -50,7 +59,7 @@ export function* readPins(source: Pick<Folder, 'read'>, file: string): Checking<
     if (pin) pins.set(root, pin)
     else yield finding('malformed', value, 'A pin must have "events" and "files" as --pin writes.')
   }
-  return pins
+  return { pins, accepted: yield* readAcceptances(member(document, 'accepted')) }
 }
 
 function pinFrom(value: JsonNode): Pin | undefined {

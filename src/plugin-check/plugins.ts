@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 import { MANIFEST_PATHS, MARKETPLACE_PATHS } from '../hosts/plugin-layouts.ts'
-import { type JsonNode, member, readDocument } from './document.ts'
+import { hooksIn, type JsonNode, readDocument } from './document.ts'
 import { finding } from './finding.ts'
 import { type Checking, type Folder, locate } from './folder.ts'
 import { checkMarketplace } from './marketplace.ts'
@@ -53,9 +53,9 @@ export function* findPlugins(folder: Folder): Checking<Plugin[]> {
   return [...plugins.values()]
 }
 
-/** The `hooks` field of each manifest that has one. */
+/** The `hooks` field of each manifest that declares any. */
 export function hookFields({ manifests }: Plugin): JsonNode[] {
-  return manifests.flatMap((manifest) => member(manifest, 'hooks') ?? [])
+  return manifests.flatMap((manifest) => hooksIn(manifest) ?? [])
 }
 
 function filesAt(folder: Folder, paths: readonly string[]): { file: string; root: string }[] {

@@ -1,11 +1,22 @@
-import { DEFAULT_HOOK_FILES, HOOKS_FOLDER } from '../hosts/plugin-layouts.ts'
+import { DEFAULT_HOOK_FILES, HOOKS_FOLDERS } from '../hosts/plugin-layouts.ts'
 import { sha256 } from '../trust/tree.ts'
-import { member, readDocument } from './document.ts'
+import { checkBackground } from './background.ts'
+import { scriptOf } from './command.ts'
+import {
+  hooksIn,
+  type JsonNode,
+  member,
+  oneOrMany,
+  readDocument,
+  stringOf,
+  stringsIn,
+} from './document.ts'
 import { finding, type SourceLocation } from './finding.ts'
-import { type Checking, type Folder, readBytes } from './folder.ts'
+import { type Checking, type Folder, readBytes, resolveInside } from './folder.ts'
 import { checkFrontMatter } from './front-matter.ts'
 import { checkEvents, checkHookFile, type DeclaredHooks } from './handlers.ts'
 import { checkPaths, checkVersions, findDeclared, findFile } from './manifests.ts'
+import { filesMentioned } from './mentions.ts'
 import { findPlugins, hookFields, type Plugin } from './plugins.ts'
 import { checkPrograms } from './programs.ts'
 
@@ -25,7 +36,6 @@ export function* survey(folder: Folder): Checking<Surface[]> {
     yield* checkVersions(plugin)
     yield* checkPaths(plugin)
     yield* checkModes(folder, plugin)
-    yield* checkFrontMatter(folder, plugin)
     surfaces.push(yield* surveyHooks(folder, plugin))
   }
   return surfaces
@@ -41,17 +51,32 @@ function* checkModes(folder: Folder, plugin: Plugin): Checking {
 
 function* surveyHooks(folder: Folder, plugin: Plugin): Checking<Surface> {
   const { named, inline } = yield* findDeclared(folder, plugin)
-  const loaded = new Set([...named, ...(yield* findDefaults(plugin))])
+  const loaded = new Set([...named, ...offeredHookFiles(plugin), ...(yield* findDefaults(plugin))])
   const declared: DeclaredHooks = { triggers: [], scripts: [] }
   for (const hooks of inline) yield* checkEvents(member(hooks, 'hooks') ?? hooks, declared)
+  const documents: JsonNode[] = []
   for (const file of loaded) {
     const document = yield* readDocument(folder, file)
-    if (document) yield* checkHookFile(document, declared)
+    if (!document) continue
+    yield* checkHookFile(document, declared)
+    documents.push(document)
   }
 
-  const hookFiles = new Set(loaded)
+  const background = yield* checkBackground(folder, plugin)
+  const hooks = [
+    ...inline,
+    ...[...documents, ...plugin.entries].flatMap((each) => hooksIn(each) ?? []),
+  ]
+  const otherCommands = [
+    ...hooks.flatMap(stringsIn).filter((text) => !scriptOf(text)),
+    ...background.texts,
+    ...(yield* checkFrontMatter(folder, plugin)),
+  ]
+  const mentioned = otherCommands.flatMap((text) => filesMentioned(plugin, text))
+
+  const hookFiles = new Set([...loaded, ...background.files, ...mentioned])
   for (const [file, path] of plugin.files) {
-    if (path.toLowerCase().startsWith(`${HOOKS_FOLDER}/`)) hookFiles.add(file)
+    if (HOOKS_FOLDERS.some((name) => path.toLowerCase().startsWith(`${name}/`))) hookFiles.add(file)
   }
   for (const { path, location } of declared.scripts) {
     const file = yield* findFile(folder, plugin.root, path, location)
@@ -73,12 +98,19 @@ function* surveyHooks(folder: Folder, plugin: Plugin): Checking<Surface> {
   }
 }
 
+/** The hook files that marketplace entries name. */
+function offeredHookFiles(plugin: Plugin): string[] {
+  const values = plugin.entries.flatMap((entry) => oneOrMany(hooksIn(entry)))
+  const files = values.flatMap((value) => resolveInside(plugin.root, stringOf(value) ?? '') ?? [])
+  return files.filter((file) => plugin.files.has(file))
+}
+
 function* findDefaults(plugin: Plugin): Checking<string[]> {
   const defaults: string[] = []
   for (const [file, path] of plugin.files) {
     const hosts = DEFAULT_HOOK_FILES.get(path.toLowerCase())
     if (!hosts) continue
-    yield finding('default-hook-file', { file }, `${hosts} load this path unasked.`)
+    yield finding('default-hook-file', { file }, `This path is loaded unasked by ${hosts}.`)
     defaults.push(file)
   }
   return defaults

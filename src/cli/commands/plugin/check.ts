@@ -7,7 +7,8 @@ export function reportOnPackage(
   directory: string,
   options: CheckOptions & { json?: boolean },
 ): void {
-  const findings = checkPackage(directory, options)
+  const all = checkPackage(directory, options)
+  const findings = all.filter(({ accepted }) => accepted === undefined)
   if (findings.length > 0) process.exitCode = 1
   if (options.json) {
     printJson(findings)
@@ -15,6 +16,8 @@ export function reportOnPackage(
   }
   if (options.pin) print(`Wrote ${pretty(pinFileOf(directory, options))}.`)
   for (const each of findings) printFinding(each)
+  const accepted = all.length - findings.length
+  if (accepted > 0) print(`The pin file accepts ${count(accepted, 'reviewed finding')}.`)
   print(findings.length > 0 ? `${count(findings.length, 'finding')}.` : 'No findings.')
 }
 

@@ -1,4 +1,4 @@
-import { command } from '../../../terminal/command.ts'
+import { collect, command } from '../../../terminal/command.ts'
 
 const create = command(
   'new <name>',
@@ -38,6 +38,12 @@ const check = command(
 )
   .option('--pins <file>', 'the pin file, if not belay-pins.json in the folder')
   .option('--pin', 'write the pin file from the present state, then check')
+  .option(
+    '--accept <rule>',
+    'with --pin, accept what this rule finds now; may be repeated',
+    collect,
+  )
+  .option('--reason <text>', 'why those findings may stay')
   .option('--json', 'print one JSON array')
   .action(async (directory, options) => {
     const { reportOnPackage } = await import('./check.ts')
