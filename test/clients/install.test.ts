@@ -3,19 +3,15 @@ import { dirname, join, resolve } from 'node:path'
 import { describe, expect, inject, it, vi } from 'vitest'
 import { succeeded } from '../support/examples.ts'
 import { recorded, sandbox } from '../support/index.ts'
-import { CHECKOUT, copyCheckout, installInto, npm } from '../support/npm.ts'
+import {
+  CHECKOUT,
+  copyCheckout,
+  installInto,
+  npm,
+  npmEnvironment,
+  WITH_NODE,
+} from '../support/npm.ts'
 import { gone } from '../support/processes.ts'
-
-const WITH_NODE = { PATH: `${dirname(process.execPath)}:/usr/bin:/bin` }
-
-/** The home is a scratch one, so npm is told where its own settings and cache are. */
-async function npmEnvironment() {
-  const env = { ...WITH_NODE, npm_config_prefer_offline: 'true', npm_config_audit: 'false' }
-  for (const key of ['userconfig', 'cache', 'registry']) {
-    env[`npm_config_${key}`] = (await npm(CHECKOUT, 'config', 'get', key)).trim()
-  }
-  return env
-}
 
 /** Fetches a package manager, and returns its command. */
 async function fetchManager(box, name, version) {

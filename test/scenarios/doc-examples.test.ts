@@ -117,6 +117,13 @@ const SCENES = {
 
   'docs/sync.md': { elsewhere: [[/^belay sync/, 'test/clients/sync.test.ts']] },
 
+  'docs/teams.md': {
+    async prepare(box) {
+      box.write('project/.belay/hooks/team.ts', `export default { name: 'team', hooks: {} }`)
+    },
+    elsewhere: [[/npm install/, 'test/clients/teams.test.ts']],
+  },
+
   'docs/trust.md': {
     asking: /--digest/,
     async prepare(box) {

@@ -1,9 +1,11 @@
 import { execFile } from 'node:child_process'
 import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 
 export const CHECKOUT = join(import.meta.dirname, '../..')
+
+export const WITH_NODE = { PATH: `${dirname(process.execPath)}:/usr/bin:/bin` }
 
 const run = promisify(execFile)
 
@@ -11,6 +13,19 @@ const run = promisify(execFile)
 export async function npm(cwd: string, ...args: string[]): Promise<string> {
   const env = { ...process.env, npm_config_prefer_offline: 'true', npm_config_audit: 'false' }
   return (await run('npm', args, { cwd, env })).stdout
+}
+
+/** For npm in a scratch home, which must be told where its own settings and cache are. */
+export async function npmEnvironment(): Promise<Record<string, string>> {
+  const env: Record<string, string> = {
+    ...WITH_NODE,
+    npm_config_prefer_offline: 'true',
+    npm_config_audit: 'false',
+  }
+  for (const key of ['userconfig', 'cache', 'registry']) {
+    env[`npm_config_${key}`] = (await npm(CHECKOUT, 'config', 'get', key)).trim()
+  }
+  return env
 }
 
 /** Copies what a clone would hold if the work tree were committed now. */
