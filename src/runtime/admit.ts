@@ -57,7 +57,8 @@ async function followPrivateTurn(
     const isOffAnyway = isOff(readSwitches(home, env, { worktree, projectId }).off, 'memory')
     if (!isOffAnyway) await withSessionState(store, run, markPrivateTurn, requestId)
   } else if (event.name === 'turn-end' && (await withSessionState(store, run, isPrivateTurn))) {
-    run.invocation.off = [...off, 'memory']
+    // A turn without a reply is neither captured nor kept for later.
+    event.reply = ''
   }
 }
 

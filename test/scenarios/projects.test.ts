@@ -127,13 +127,15 @@ describe.each(WARM_AND_ONE_SHOT)('%s', (_, prepared) => {
     const parent = folder(box, 'code')
     const session = parent.session()
 
-    await session.prompt('Why is checkout_test flaky with the Redis lock?')
+    await session.prompt('When does the merger close, according to the plan?')
     await session.shell('cat secret/plan.md')
     await session.stop('The plan says that the merger with Initech closes in May.')
     expect(await parent.exported()).toEqual([])
 
     await session.learn()
-    expect(await parent.exported()).toMatchObject([{ text: expect.stringContaining('LOCK_TTL') }])
+    expect(await parent.exported()).toMatchObject([
+      { text: expect.stringMatching(/^Why.*LOCK_TTL/s) },
+    ])
   })
 })
 

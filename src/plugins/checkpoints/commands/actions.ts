@@ -7,6 +7,7 @@ import { withStore } from '../../../store/with-store.ts'
 import { currentHome } from '../../../system/home.ts'
 import { ancestorsOf, canonical } from '../../../system/project.ts'
 import { currentPlace } from '../../../terminal/command.ts'
+import { askToGoAhead } from '../../../terminal/go-ahead.ts'
 import type { ListOptions } from '../../../terminal/limit.ts'
 import { pretty, print, printJson } from '../../../terminal/output.ts'
 import { refuseInsideAgent } from '../../../terminal/own-terminal.ts'
@@ -126,7 +127,7 @@ async function undo(inTree: InTree, choice: Choice, options: Options): Promise<v
     if (options.dryRun) return
     // The tree is not held meanwhile, so that agents can go on working.
     if (agreed.steps.length === 0) return setExitCode(agreed)
-    if (!(await confirm(options))) return print('Nothing was changed.')
+    if ((await askToGoAhead()) !== 'yes') return print('Nothing was changed.')
   }
   setExitCode(
     await inTree(async (tree) => show(tree, await carryOutUndo(tree, calls, paths, agreed), true)),
@@ -140,18 +141,6 @@ function assertConcerned(tree: Tree, calls: readonly Call[], paths: readonly str
   throw new UserError(
     `That call did not change ${pretty(stray)}. \`belay undo --list PATH\` shows the calls that did.`,
   )
-}
-
-async function confirm({ json }: Options): Promise<boolean> {
-  if (json || !process.stdin.isTTY || !process.stdout.isTTY) {
-    throw new UserError('Nothing was changed, since there is no terminal to ask at. Add --yes.')
-  }
-  const { choose } = await import('../../../terminal/ask.ts')
-  const answers = [
-    { value: 'yes', label: 'Yes' },
-    { value: 'no', label: 'No' },
-  ]
-  return (await choose('Undo this?', answers)) === 'yes'
 }
 
 function setExitCode({ left }: Undone): void {
