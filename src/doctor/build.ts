@@ -12,10 +12,9 @@ export function examineBuild(home: Home): Problem[] {
   const entry = loadInstallation(home)?.entry
   const code = entry && readText(join(dirname(entry), 'main.cjs'))
   if (code === readText(builtFile('main.cjs'))) return []
-  return [
-    {
-      problem: `The hooks start another version of Belay than this one${entry ? `, at ${entry}` : ''}.`,
-      remedy: 'Run `belay init` with the version that you want.',
-    },
-  ]
+  const problem =
+    entry && code === undefined
+      ? `The hooks start ${entry}, which is gone.`
+      : 'The hooks start another version of Belay than this one.'
+  return [{ problem, remedy: 'Run `belay init` with the version that you want.' }]
 }

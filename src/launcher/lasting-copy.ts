@@ -2,12 +2,15 @@ import { cpSync, existsSync, readFileSync, realpathSync, renameSync, rmSync } fr
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { name as PACKAGE } from '../../package.json'
+import { entriesIn } from '../system/files.ts'
 import type { Home } from '../system/home.ts'
 import { builtFile, commandFile } from '../system/package.ts'
 import { isWithin } from '../system/paths.ts'
 
 /** Where `npx`, and `dlx` of pnpm or Yarn, put a package that they fetch for one run. */
 const RUNNER_CACHE = /[\\/](_npx|dlx|dlx-\d+)[\\/]/
+
+const COPY_FOLDER = 'node_modules'
 
 export function isInRunnerCache(): boolean {
   return RUNNER_CACHE.test(commandFile())
@@ -18,7 +21,7 @@ export function isInRunnerCache(): boolean {
  * runs from one is first copied into the home.
  */
 export function makeLastingEntry(home: Home): string {
-  const modules = join(home.bin, 'node_modules')
+  const modules = join(home.bin, COPY_FOLDER)
   if (!isInRunnerCache()) {
     const runsFromCopy = existsSync(modules) && isWithin(builtFile('.'), realpathSync(modules))
     if (!runsFromCopy) rmSync(modules, { recursive: true, force: true })
@@ -30,6 +33,13 @@ export function makeLastingEntry(home: Home): string {
   rmSync(modules, { recursive: true, force: true })
   renameSync(draft, modules)
   return join(modules, PACKAGE, 'dist', 'belay.cjs')
+}
+
+/** Leaves the copy, which may be the Belay that is running. */
+export function removeLauncher(home: Home): void {
+  for (const { name } of entriesIn(home.bin)) {
+    if (name !== COPY_FOLDER) rmSync(join(home.bin, name), { recursive: true, force: true })
+  }
 }
 
 /** Copies it and its dependencies side by side. Those for other platforms were never installed. */

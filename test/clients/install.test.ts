@@ -96,7 +96,8 @@ it('outlives the cache that npx ran it from', async () => {
   rmSync(join(cache, '_npx'), { recursive: true })
   await expectAnswers(box)
 
-  await box.belay(['uninstall'])
+  const { entry } = JSON.parse(box.read('.belay/installation.json'))
+  succeeded(await box.run([process.execPath, entry, 'uninstall']), 'uninstall from the copy')
   expect(existsSync(join(box.belayHome, 'bin'))).toBe(false)
 })
 

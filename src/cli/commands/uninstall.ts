@@ -3,6 +3,7 @@ import { loadInstallation } from '../../config/installation.ts'
 import { messageOf, UserError } from '../../core/errors.ts'
 import { HOSTS } from '../../hosts/index.ts'
 import { entryFor } from '../../launcher/install.ts'
+import { removeLauncher } from '../../launcher/lasting-copy.ts'
 import { stopServer } from '../../runtime/server/lock.ts'
 import { currentHome } from '../../system/home.ts'
 import { currentMachine } from '../../system/machine.ts'
@@ -22,7 +23,7 @@ async function run(): Promise<void> {
   const home = currentHome()
   const installation = loadInstallation(home)
   // First, so that Belay blocks nothing even if a settings file cannot be restored below.
-  rmSync(home.bin, { recursive: true, force: true })
+  removeLauncher(home)
   await stopServer(home)
 
   let isComplete = true
@@ -47,7 +48,7 @@ async function run(): Promise<void> {
   if (!isComplete) {
     throw new UserError('Belay is off, but some entries remain. Mend the above and run this again.')
   }
-  rmSync(home.installation, { force: true })
+  for (const path of [home.installation, home.bin]) rmSync(path, { recursive: true, force: true })
   print(
     wasWired
       ? 'Belay is uninstalled. Restart any agent that is running.'
