@@ -9,6 +9,7 @@ import { guardScale } from './guard-scale.ts'
 import { large, oneShot, transcript, warm } from './hooks.ts'
 import { identity } from './identity.ts'
 import { overlay } from './overlay.ts'
+import { forgetting } from './recall-forgetting.ts'
 import { histories } from './recall-histories.ts'
 import { latency, silence } from './recall-prompts.ts'
 import { ranking } from './recall-ranking.ts'
@@ -39,6 +40,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   ranking,
   silence,
   histories,
+  forgetting,
   'prompt-latency': latency,
   import: bulkImport,
   backfill,

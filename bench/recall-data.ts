@@ -57,18 +57,8 @@ export function locomo(): Collection[] {
   }))
 }
 
-export function sessionOf(turnId: string): string {
+function sessionOf(turnId: string): string {
   return turnId.replace(/:.*/, '')
-}
-
-/** One line a session. */
-export function bySession({ lines, questions }: Collection): Collection {
-  const sessions = new Map<string, Line>()
-  for (const line of lines) {
-    const id = sessionOf(line.id)
-    sessions.set(id, { ...line, id, text: `${sessions.get(id)?.text ?? ''}${line.text}\n` })
-  }
-  return { lines: [...sessions.values()], questions }
 }
 
 /** Each tracker's reports, oldest first, with the ids that each is linked to as a duplicate. */

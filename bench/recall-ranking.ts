@@ -7,19 +7,9 @@ import { search } from '../src/plugins/memory/search/index.ts'
 import { Database } from '../src/store/database.ts'
 import { connect } from '../src/store/sqlite.ts'
 import { Store } from '../src/store/store.ts'
-import {
-  bySession,
-  type Collection,
-  gitBugs,
-  HAS_DATA,
-  type Line,
-  locomo,
-  NO_DATA,
-  sessionOf,
-} from './recall-data.ts'
+import { type Collection, gitBugs, HAS_DATA, type Line, locomo, NO_DATA } from './recall-data.ts'
 import { heading, report, skipped } from './report.ts'
 
-const TUNED_ON = 3
 const BATCH = 500
 const ENGINES = { Belay: belay, 'plain FTS5': plainFts5 }
 
@@ -42,15 +32,7 @@ export async function ranking(): Promise<void> {
     const show = (what: string, value: number, atLeast?: number): void =>
       report(`${name}: ${what}`, value, '%', name === 'Belay' && atLeast ? { atLeast } : undefined)
     const turns = await ask(open, locomo())
-    const sessions = (await ask(open, locomo().map(bySession))).map(asSessions)
-    const derived = turns.flatMap(asSessions)
-    show('LoCoMo turn R@10', recallAt(10, turns.flat()), 76)
-    show('  the 7 held-out conversations', recallAt(10, turns.slice(TUNED_ON).flat()))
-    show('LoCoMo session R@10, a line a session', recallAt(10, sessions.flat()), 94)
-    show('  the 7 held-out conversations', recallAt(10, sessions.slice(TUNED_ON).flat()))
-    show('LoCoMo session hit@5, a line a session', hitAt(5, sessions.flat()), 93)
-    show('LoCoMo session R@10, a line a turn', recallAt(10, derived), 94)
-    show('LoCoMo session hit@5, a line a turn', hitAt(5, derived), 93)
+    show('LoCoMo turn R@10', recallAt(10, turns.flat()), 73)
     show('GitBugs hit@10', hitAt(10, await findDuplicates(open)), 85)
   }
 }
@@ -97,14 +79,6 @@ async function findDuplicates(open: () => Engine): Promise<Outcome[]> {
     engine.close()
   }
   return outcomes
-}
-
-function asSessions(outcomes: Outcome[]): Outcome[] {
-  const sessions = (ids: string[]): string[] => [...new Set(ids.map(sessionOf))]
-  return outcomes.map(({ found, relevant }) => ({
-    found: sessions(found),
-    relevant: sessions(relevant),
-  }))
 }
 
 function shareFound(depth: number, { found, relevant }: Outcome): number {

@@ -149,7 +149,7 @@ describe.skipIf(!hasRelease)('a home made by the last release', () => {
       const { box, ids, folders } = home
       const session = new Session(box)
       expect((await session.start()).context).toContain('Releases are cut on Tuesdays')
-      expect(await session.recall()).toContain('LOCK_TTL')
+      expect(await new Session(box).recall()).toContain('LOCK_TTL')
       expect(await home.sessions.open.recall()).not.toContain('LOCK_TTL')
 
       const { text } = await (await connect(box)).call('search_memories', { query: 'queue' })
@@ -213,7 +213,7 @@ describe.skipIf(!hasRelease)('a home made by the last release', () => {
     test('what was allowed still runs, and what was switched off stays off', async () => {
       const { box, folders } = home
       const session = new Session(box)
-      expect(await session.start()).not.toHaveProperty('message')
+      expect((await session.start()).message).toMatch(/^memory: Recalled .*$/)
       expect((await session.shell('make --hasty')).reason).toBe('team: No haste.')
       expect((await session.shell('tell')).context).toContain('project hook: session undefined')
       expect(await session.shell('dropdb shop')).toEqual({})

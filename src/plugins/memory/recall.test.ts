@@ -145,6 +145,15 @@ describe('the brief', () => {
     expect(cited(await fire('session-start'))).toEqual(['change', 'older'])
   })
 
+  test('leaves a memory that it cut short to be recalled', async () => {
+    const { fire } = await withTurns({
+      short: {},
+      long: { text: `${QUESTION} ${ANSWER} `.repeat(9) },
+    })
+    expect(cited(await fire('session-start', AGAIN))).toEqual(['long', 'short'])
+    expect(cited(await fire('prompt', AGAIN))).toEqual(['long'])
+  })
+
   test('falls back on another branch, and says so', async () => {
     const { fire } = await withTurns({ elsewhere: { branch: 'there' } })
     expect((await fire('session-start')).context).toMatch(/on another branch.*\n- \[elsewhere/)

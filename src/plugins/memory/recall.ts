@@ -96,6 +96,7 @@ export async function briefFor(
   return brief(event, context, {
     title: `Latest work, ${where} (in full: belay memory show ID):`,
     reason: 'latest work',
+    isPreview: true,
     memories,
     room: Math.max(ROOM.recalled, memories.length * ROOM.latest),
   })
@@ -129,6 +130,8 @@ interface Section {
   title: string
   /** For the trail. */
   reason: string
+  /** A memory that its line cuts short can still be recalled for a prompt. */
+  isPreview?: boolean
   memories: Memory[]
   room: number
 }
@@ -139,15 +142,17 @@ function brief(event: HookEvent, context: BuiltinContext, second: Section): Told
   const inView = new Set(context.state.session.get<string[]>('shown'))
   const lines: string[] = []
   const told: Memory[] = []
-  for (const { title, reason, memories, room } of [
+  for (const { title, reason, isPreview, memories, room } of [
     { title: 'Pinned:', reason: 'pinned', memories: pinned, room: ROOM_FOR_PINNED },
     second,
   ]) {
     const fresh = memories.filter(({ id, supersededBy }) => !supersededBy && !inView.has(id))
     if (fresh.length === 0) continue
     told.push(...fresh)
-    markShown(context, fresh, reason)
-    lines.push(title, ...presentAll(fresh, '', room, event.worktree))
+    const presented = presentAll(fresh, '', room, event.worktree)
+    const whole = fresh.filter(({ text }, index) => presented[index]?.includes(oneLine(text)))
+    markShown(context, fresh, reason, isPreview ? whole : fresh)
+    lines.push(title, ...presented)
   }
   if (lines.length === 0) return undefined
   const text = [`From this project's memory. ${EVIDENCE}`, ...lines].join('\n')
@@ -155,10 +160,15 @@ function brief(event: HookEvent, context: BuiltinContext, second: Section): Told
 }
 
 /** On commit, since the model never sees what was recalled for a prompt that is blocked. */
-function markShown(context: BuiltinContext, memories: Memory[], reason: string): void {
-  const ids = memories.map(({ id }) => id)
+function markShown(
+  context: BuiltinContext,
+  memories: Memory[],
+  reason: string,
+  notToRepeat = memories,
+): void {
+  const ids = notToRepeat.map(({ id }) => id)
   context.onCommit(() => {
-    context.record({ type: 'LOOKED', reason, memories: ids })
+    context.record({ type: 'LOOKED', reason, memories: memories.map(({ id }) => id) })
     noteRead(context.state.session, memories)
     context.state.session.update<string[]>('shown', (known = []) =>
       [...known, ...ids].slice(-MOST_REMEMBERED_IDS),

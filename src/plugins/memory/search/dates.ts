@@ -43,10 +43,9 @@ export function periodOf(query: string, now: number): Period | undefined {
   return from ? { from: now - from * DAY_MS, to: now - to * DAY_MS } : undefined
 }
 
-/** 1 inside the period. It fades more slowly afterwards, when things are still told of. */
-export function nearness({ from, to }: Period, at: number): number {
-  if (at < from) return Math.exp((at - from) / DAY_MS)
-  return Math.exp(Math.min(0, to - at) / (5 * DAY_MS))
+/** With half a day to spare, since the query's time zone is not known. */
+export function isWithin({ from, to }: Period, at: number): boolean {
+  return at >= from - DAY_MS / 2 && at < to + DAY_MS / 2
 }
 
 function within(year: number, monthName?: string, day?: string): Period {

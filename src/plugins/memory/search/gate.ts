@@ -12,7 +12,7 @@ import {
   withinLength,
 } from './candidates.ts'
 import { type Passage, passagesOf } from './passage.ts'
-import { Corpus } from './postings.ts'
+import { Corpus, catchUp } from './postings.ts'
 import { everyday, parseQuery, type Query, type QueryTerm, soughtTerms } from './query.ts'
 import type { Scope } from './scope.ts'
 import { sum } from './sum.ts'
@@ -25,6 +25,7 @@ import {
 } from './weights.ts'
 
 const MOST_POSTINGS = 20_000
+const CATCH_UP_MS = 500
 const POOL = 60
 const MOST_READ = 15
 const MOST_READ_LENGTH = 60_000
@@ -72,6 +73,7 @@ export function recall(
   prompt: string,
   options: SearchOptions & Situation,
 ): Found[] {
+  catchUp(memories, CATCH_UP_MS)
   const corpus = new Corpus(memories)
   if (corpus.size === 0) return []
   const query = parseQuery(corpus, prompt)

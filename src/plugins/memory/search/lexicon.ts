@@ -18,21 +18,14 @@ export const stopwords = lazy(
     ),
 )
 
-/** From an irregular form to its base. Forms that are other words too (left, bit) are not here. */
+/** From an irregular form to its base, for the verbs of programming talk. */
 export const irregulars = lazy(() => {
-  const families = `become,became begin,began,begun break,broke,broken bring,brought build,built
-    buy,bought catch,caught child,children choose,chose,chosen come,came deal,dealt dig,dug
-    draw,drew,drawn drink,drank,drunk drive,drove,driven eat,ate,eaten fall,fell,fallen feed,fed
-    feel,felt fight,fought find,found fly,flew,flown foot,feet forget,forgot,forgotten
-    freeze,froze,frozen get,got,gotten give,gave,given go,went,gone,goes,going grow,grew,grown
-    hang,hung hear,heard hide,hid,hidden hold,held index,indices keep,kept know,knew,known lead,led
-    learn,learnt lend,lent lose,lost make,made man,men mean,meant meet,met mouse,mice
-    overwrite,overwrote,overwritten override,overrode,overridden pay,paid person,people
-    rebuild,rebuilt rewrite,rewrote,rewritten ride,rode,ridden run,ran say,said see,saw,seen
-    seek,sought sell,sold send,sent shoot,shot show,shown sing,sang,sung sit,sat sleep,slept
-    speak,spoke,spoken spend,spent stand,stood steal,stole,stolen stick,stuck swim,swam,swum
-    take,took,taken teach,taught tell,told think,thought throw,threw,thrown understand,understood
-    use,used,using wake,woke,woken wear,wore,worn win,won woman,women write,wrote,written`
+  const families = `break,broke,broken build,built catch,caught choose,chose,chosen find,found
+    freeze,froze,frozen get,got give,gave,given go,went,gone,goes,going hang,hung hide,hid,hidden
+    hold,held index,indices keep,kept know,knew,known lose,lost make,made mean,meant
+    overwrite,overwrote,overwritten override,overrode,overridden rebuild,rebuilt
+    rewrite,rewrote,rewritten run,ran say,said see,saw,seen send,sent show,shown take,took,taken
+    throw,threw,thrown use,used,using write,wrote,written`
   const pairs = families.split(/\s+/).flatMap((family) => {
     const [base = '', ...forms] = family.split(',')
     return forms.map((form): [string, string] => [form, base])

@@ -2,11 +2,21 @@
 
 import type { Memory } from '../../../core/memory.ts'
 import type { Database } from '../../../store/database.ts'
+import { isBusy } from '../../../store/sqlite.ts'
 import type { Schema } from '../../../store/store.ts'
-import { USER_WIDE } from '../memory.ts'
+import { fromRow, type Row, USER_WIDE } from '../memory.ts'
 import type { Scope } from './scope.ts'
 import { sum } from './sum.ts'
 import { termsOf } from './terms.ts'
+
+/** The migration after a change to how text becomes terms. `catchUp` then fills the index again. */
+const REINDEX = `
+  CREATE TABLE IF NOT EXISTS memory_unindexed (seq INTEGER PRIMARY KEY, project TEXT NOT NULL);
+  CREATE INDEX IF NOT EXISTS memory_unindexed_by_project ON memory_unindexed (project);
+  INSERT OR IGNORE INTO memory_unindexed
+    SELECT seq, project FROM memories WHERE superseded_by IS NULL;
+  INSERT INTO memory_index (memory_index) VALUES ('delete-all');
+  UPDATE memory_scopes SET size = 0, length = 0`
 
 export const INDEX_SCHEMA: Schema = {
   owner: 'memory-index',
@@ -21,9 +31,11 @@ export const INDEX_SCHEMA: Schema = {
      CREATE TABLE memory_scopes (
        id INTEGER PRIMARY KEY, project TEXT NOT NULL UNIQUE,
        size INTEGER NOT NULL DEFAULT 0, length INTEGER NOT NULL DEFAULT 0)`,
+    REINDEX,
   ],
 }
 
+const CAUGHT_UP_AT_ONCE = 200
 const MOST_WIPED_IN_PLACE = 50
 const LONGEST_TITLE = 250
 const TITLE_REPEATS = 2
@@ -53,9 +65,32 @@ export function addToIndex(database: Database, seq: number, memory: Memory): voi
 
 /** Called inside the transaction that deletes the row. No trace of its words may stay. */
 export function removeFromIndex(database: Database, seq: number, memory: Memory): void {
+  if (database.run('DELETE FROM memory_unindexed WHERE seq = ?', seq).changes > 0) return
   const { rowid, terms } = enter(database, seq, memory, -1)
   const remove = "INSERT INTO memory_index (memory_index, rowid, terms) VALUES ('delete', ?, ?)"
   database.run(remove, rowid, terms)
+}
+
+/** Indexes what a migration has left, for this project and the newest first, for about `mostMs` at most. */
+export function catchUp({ database, project }: Scope, mostMs: number): void {
+  const query = `SELECT * FROM memories WHERE seq IN (
+    SELECT seq FROM memory_unindexed WHERE project = ? ORDER BY seq DESC LIMIT ?) ORDER BY seq`
+  const next = (amount: number): Row[] =>
+    [...new Set([USER_WIDE, project])].flatMap((each) => database.all<Row>(query, each, amount))
+  const deadline = performance.now() + mostMs
+  try {
+    while (next(1).length > 0 && performance.now() < deadline) {
+      database.transaction(() => {
+        for (const row of next(CAUGHT_UP_AT_ONCE)) {
+          database.run('DELETE FROM memory_unindexed WHERE seq = ?', row.seq)
+          addToIndex(database, row.seq, fromRow(row))
+        }
+      })
+    }
+  } catch (error) {
+    // What is indexed can still be searched, and the next search goes on from here.
+    if (!isBusy(error)) throw error
+  }
 }
 
 /** Past a few, it is faster to write the index anew once than to wipe each word in its place. */

@@ -13,9 +13,9 @@ import {
   type SearchOptions,
   withinLength,
 } from './candidates.ts'
-import { nearness, type Period, periodOf } from './dates.ts'
+import { isWithin, type Period, periodOf } from './dates.ts'
 import { passagesOf, weightOf } from './passage.ts'
-import { Corpus } from './postings.ts'
+import { Corpus, catchUp } from './postings.ts'
 import { parseQuery, type Query } from './query.ts'
 import type { Scope } from './scope.ts'
 import { inSessions } from './sessions.ts'
@@ -28,10 +28,11 @@ const RECENCY_HALF_LIFE_MS = 30 * DAY_MS
 /** Recency tells many similar memories apart. In a store of this size it has half its effect. */
 const CROWDED = 2000
 const PASSAGE_WIDTH = 40
-const BOOST = { date: 2.5, recency: 0.35, passage: 0.35, phrase: 0.3 }
+const BOOST = { date: 1, recency: 0.35, passage: 0.35, phrase: 0.3 }
 
 /** The best matches, however weak: for somebody who asked. */
 export function search(memories: Scope, text: string, options: SearchOptions): Found[] {
+  catchUp(memories, Number.POSITIVE_INFINITY)
   const corpus = new Corpus(memories)
   const query = parseQuery(corpus, text)
   const period = periodOf(query.text, Date.now())
@@ -61,7 +62,7 @@ function timelinessIn(
   newest: number,
   size: number,
 ): (at: string) => number {
-  if (period) return (at) => 1 + BOOST.date * nearness(period, Date.parse(at))
+  if (period) return (at) => (isWithin(period, Date.parse(at)) ? 1 + BOOST.date : 1)
   const boost = (BOOST.recency * size) / (size + CROWDED)
   return (at) => 1 + boost * 0.5 ** ((newest - Date.parse(at)) / RECENCY_HALF_LIFE_MS)
 }

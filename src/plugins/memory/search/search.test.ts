@@ -131,6 +131,25 @@ test('a forgotten memory leaves no word in any file', async () => {
   expect(ids(search, 'filler7')).toHaveLength(1)
 })
 
+test('an index of the older terms is built anew, and keeps no word of what is forgotten', async () => {
+  await memories.save({ id: 'early', text: 'The zqxjkwv daemon ate the disk' })
+  await memories.save({ id: 'late', text: 'The vwkjxqz daemon fell over' })
+  await memories.save({ id: 'kept', text: 'The cache ate the memory' }, { userWide: true })
+  memories.database.exec(`
+    INSERT INTO memory_index (rowid, terms) VALUES (${2 * 128 + 1}, '1xfall 1xvwkjxqz');
+    DROP TABLE memory_unindexed;
+    UPDATE versions SET version = 1 WHERE owner = 'memory-index'`)
+  store.close()
+  memories = new Memories(store, 'shop')
+  memories.forget(['early'])
+  expect(ids(recall, 'the vwkjxqz daemon')).toEqual(['late'])
+  expect(ids(search, 'ate')).toEqual(['kept'])
+  memories.forget(['late'])
+  eraseTraces(store)
+  const bytes = readdirSync(root).map((name) => readFileSync(join(root, name), 'latin1'))
+  expect(bytes.join()).not.toMatch(/qxjkw|wkjxq/)
+})
+
 test('a date without a year is the last such one', () => {
   expect(periodOf('back in November', Date.UTC(2025, 2))).toEqual({
     from: Date.UTC(2024, 10),

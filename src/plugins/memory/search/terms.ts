@@ -2,7 +2,7 @@ import QuickLRU from 'quick-lru'
 import { stopwords } from './lexicon.ts'
 import { stem } from './stem.ts'
 
-/** What is indexed and looked up. A change to how text becomes terms needs a new index. */
+/** What is indexed and looked up. A change to how text becomes terms needs `REINDEX` as a migration. */
 export interface Term {
   text: string
   /**
