@@ -1,6 +1,7 @@
 // `npm run bench [-- SUITE...]`: measures the build in dist/, and fails if a target is missed.
 import { cpus } from 'node:os'
 import { audit } from './audit.ts'
+import { builtPlugin } from './built-plugin.ts'
 import { backfill, bulkImport } from './bulk.ts'
 import { checkpoints } from './checkpoints.ts'
 import { guard } from './guard.ts'
@@ -36,6 +37,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   'empty-store': empty,
   'large-store': full,
   overlay,
+  'built-plugin': builtPlugin,
   identity,
   ranking,
   silence,

@@ -4,6 +4,7 @@ import { chmodSync, rmSync, writeFileSync } from 'node:fs'
 import { type BuildOptions, build, type Plugin } from 'esbuild'
 import { Libraries } from './libraries.ts'
 import { noticesFor } from './notices.ts'
+import { standaloneBuild } from './standalone.ts'
 
 const [dist = 'dist'] = process.argv.slice(2)
 const libraries = new Libraries()
@@ -57,6 +58,7 @@ await bundle({
   plugins: [libraries.plugin, withoutCommands],
 })
 await bundle({ ...PROCESS, entryPoints: { translate: 'src/shell/translate/index.ts' } })
+await bundle({ ...PROCESS, ...standaloneBuild(`${dist}/standalone`) })
 chmodSync(`${dist}/belay.cjs`, 0o755)
 
 // Users' code imports the public entry beside either of the other two, so all three share chunks.
@@ -85,6 +87,13 @@ await bundle({
   ...FOR_NODE,
   entryPoints: ['src/hosts/opencode/client/main.ts'],
   outfile: `${dist}/opencode-client.js`,
+  format: 'esm',
+})
+
+await bundle({
+  ...FOR_NODE,
+  entryPoints: ['src/hosts/opencode/client/packaged.ts'],
+  outfile: `${dist}/opencode-packaged.js`,
   format: 'esm',
 })
 

@@ -85,6 +85,6 @@ export function explainVerdict({ by, reason }: Verdict, reports: readonly Report
   if (failure?.id !== 'hook-failed') return `${by} objects to this, and gave no reason.`
   return (
     `${by} must check this first, and it failed (${failure.cause}): ${failure.detail}. ` +
-    'The user can mend that plugin, or switch it off with `belay off`.'
+    'The user can mend that plugin, or switch it off with `belay off` or in the agent that has it.'
   )
 }

@@ -6,7 +6,7 @@ import type { Schema, Store } from './store.ts'
 
 const LARGEST_VALUE = 1024 * 1024
 const JOURNAL_MS = 10 * MINUTE_MS
-const SESSION_MS = 30 * DAY_MS
+export const SESSION_MS = 30 * DAY_MS
 const WRITES_BETWEEN_SWEEPS = 256
 
 /**
@@ -73,11 +73,11 @@ class JournalledState implements State {
   }
 
   get<Value extends Json>(key: string): Value | undefined {
-    return decode(this.#read(key))
+    return decodeValue(this.#read(key))
   }
 
   set(key: string, value: Json): void {
-    this.#write(key, () => encode(value))
+    this.#write(key, () => encodeValue(value))
   }
 
   delete(key: string): void {
@@ -85,7 +85,9 @@ class JournalledState implements State {
   }
 
   update<Value extends Json>(key: string, change: (current: Value | undefined) => Value): Value {
-    return JSON.parse(this.#write(key, (current) => encode(change(decode(current)))) ?? 'null')
+    return JSON.parse(
+      this.#write(key, (current) => encodeValue(change(decodeValue(current)))) ?? 'null',
+    )
   }
 
   #read(key: string): Stored {
@@ -157,13 +159,13 @@ class JournalledState implements State {
   }
 }
 
-function encode(value: Json): Stored {
+export function encodeValue(value: Json): Stored {
   const json: string | undefined = JSON.stringify(value)
   if (json && json.length > LARGEST_VALUE) throw new Error('a state value may be 1 MiB at most')
   return json ?? null
 }
 
-function decode<Value>(stored: Stored): Value | undefined {
+export function decodeValue<Value>(stored: Stored): Value | undefined {
   return stored === null ? undefined : JSON.parse(stored)
 }
 

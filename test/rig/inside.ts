@@ -12,6 +12,7 @@ enterNamespace()
 const job: Job = JSON.parse(readFileSync('job.json', 'utf8'))
 const { protocol, executable } = CLIENTS[job.id]
 const model = await startModel(protocol, job.lanes, job.failWith)
+if (job.service) await (await import(job.service)).default(job.env.HOME)
 
 const client = job.inTerminalUntil
   ? startInTerminal(job.inTerminalUntil)

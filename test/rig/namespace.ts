@@ -17,6 +17,7 @@ export interface Job {
   timeoutMs: number
   inTerminalUntil?: string
   failWith?: number
+  service?: string
 }
 
 export interface Outcome {

@@ -13,6 +13,8 @@ export interface RunOptions extends Session {
   timeoutMs?: number
   /** The model answers every request with this HTTP status. */
   failWith?: number
+  /** A module whose default export starts a server beside the model. It is given the `home`. */
+  service?: string
 }
 
 export interface Run extends Outcome {
@@ -58,6 +60,7 @@ export async function runClient(id: ClientId, options: RunOptions): Promise<Run>
     timeoutMs,
     inTerminalUntil,
     failWith,
+    service: options.service,
   }
   const outcome = await runInNamespace<Outcome>(join(import.meta.dirname, 'inside.ts'), job)
 

@@ -113,7 +113,7 @@ function wasEditedSince(path: string, time: number): boolean {
   return changed > time - CLOCK_TICK_MS && changed < Date.now() + CLOCK_TICK_MS
 }
 
-function describeFailure(error: unknown): string {
+export function describeFailure(error: unknown): string {
   const [first] = (error as Partial<Esbuild.BuildFailure>).errors ?? []
   if (!first?.location) return first?.text ?? messageOf(error)
   return `${basename(first.location.file)}, line ${first.location.line}: ${first.text}`

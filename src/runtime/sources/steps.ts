@@ -8,7 +8,7 @@ import type { EventRun, PluginSource } from '../event-run.ts'
 import { type Call, performInTime } from '../runner/call.ts'
 import type { EventTask, TaskResult } from '../runner/task.ts'
 
-const OBSERVE_TIMEOUT_SECONDS = 5
+export const OBSERVE_TIMEOUT_SECONDS = 5
 
 /** A plugin, and the way to have it perform a task. */
 export interface RunnablePlugin {

@@ -29,6 +29,19 @@ const importHooks = command(
   .option('--undo', 'stop running the imported hooks')
   .action(async (options) => (await import('./import.ts')).importHooks(options))
 
+const build = command(
+  'build <file>',
+  'Write a plugin as one repository that agents install without Belay',
+  'plugin build notes.ts --out ../notes-plugin',
+  'plugin build notes.ts --out ../notes-plugin --release 1.2.0 --author Acme',
+)
+  .requiredOption('--out <dir>', 'the folder to write, or that of an earlier build')
+  .option('--release <version>', "the plugin's version", '0.1.0')
+  .option('--description <text>', 'what marketplaces say of it')
+  .option('--author <name>', 'who publishes it')
+  .option('--skills <dir>', 'the folder of its skills, if not skills/ beside the file')
+  .action(async (file, options) => (await import('./build.ts')).build(file, options))
+
 const check = command(
   'check <dir>',
   'Check a plugin or marketplace folder for unpinned or unsafe hooks',
@@ -52,7 +65,7 @@ const check = command(
 
 export const plugin = command(
   'plugin',
-  'Write, test, list and import plugins, and check a package before you ship it',
+  'Write, test, list and import plugins, and build and check a package',
   'plugin new house-rules',
   'plugin check plugins/notes',
 )
@@ -60,4 +73,5 @@ export const plugin = command(
   .addCommand(test)
   .addCommand(list)
   .addCommand(importHooks)
+  .addCommand(build)
   .addCommand(check)

@@ -1,0 +1,51 @@
+// How to bundle what `belay plugin build` copies into each plugin. No bytecode cache helps there,
+// so a hook reads as little as it can.
+import childProcess from 'node:child_process'
+import crypto from 'node:crypto'
+import { resolve } from 'node:path'
+import type { BuildOptions, Plugin } from 'esbuild'
+
+/** Modules that most events never call, with the bundle or built-in that has their functions. */
+const LAZY: { module: RegExp; from: string; names: string[] }[] = [
+  { module: /\/shell\/tool\.ts$/, from: './shell.cjs', names: ['parseCommands', 'folderAfter'] },
+  { module: /\/translate\/index\.ts$/, from: './translate.cjs', names: ['translate'] },
+  { module: /\/redact\.ts$/, from: './redact.cjs', names: ['redact', 'redactId'] },
+  { module: /^node:crypto$/, from: 'crypto', names: Object.keys(crypto) },
+  { module: /^node:child_process$/, from: 'child_process', names: Object.keys(childProcess) },
+]
+
+const lean: Plugin = {
+  name: 'lean',
+  setup(bundler) {
+    for (const { module, from, names } of LAZY) {
+      const namespace = `lazy ${from}`
+      const lines = names.map(
+        (name) => `export const ${name} = (...args) => require('${from}').${name}(...args)`,
+      )
+      bundler.onResolve({ filter: module }, ({ kind }) =>
+        kind === 'entry-point' ? undefined : { path: from, namespace },
+      )
+      bundler.onLoad({ filter: /./, namespace }, () => ({ contents: lines.join('\n') }))
+      bundler.onResolve({ filter: /./, namespace }, () => ({ external: true }))
+    }
+    // A module of Belay's that nothing is used from is left out, with all that it imports.
+    bundler.onResolve({ filter: /^\..*\.ts$/ }, ({ path, resolveDir }) => ({
+      path: resolve(resolveDir, path),
+      sideEffects: false,
+    }))
+  },
+}
+
+export function standaloneBuild(outdir: string): BuildOptions {
+  return {
+    outdir,
+    entryPoints: {
+      runtime: 'src/plugin-build/standalone/runtime.ts',
+      server: 'src/plugin-build/standalone/mcp.ts',
+      shell: 'src/shell/tool.ts',
+      translate: 'src/shell/translate/index.ts',
+      redact: 'src/store/redact.ts',
+    },
+    plugins: [lean],
+  }
+}

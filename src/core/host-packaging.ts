@@ -1,0 +1,30 @@
+import type { Json } from './json.ts'
+
+/** A built plugin sits in this folder of its repository. At the root, hosts would mix their hooks. */
+export const PLUGIN_FOLDER = 'plugin'
+/** From the plugin's folder. The first takes a host's id and its name for the event. */
+export const HOOK_SCRIPT = 'hooks/hook.cjs'
+export const MCP_SCRIPT = 'hooks/mcp.cjs'
+
+/** What a host's files must say of a built plugin. */
+export interface PluginPackage {
+  name: string
+  version: string
+  description: string
+  author: string
+  /** The host's own names for the events to register, each with its timeout in seconds. */
+  events: ReadonlyMap<string, number>
+  hasTools: boolean
+  hasSkills: boolean
+  variables: readonly string[]
+}
+
+/** How a host installs a plugin from a git repository. */
+export interface HostPackaging {
+  /** By path from the repository's root. A string is the file's text. */
+  files(plugin: PluginPackage): Record<string, Json>
+  /** What a user types, with `URL` for the repository's. */
+  commands(name: string): Record<'install' | 'update' | 'remove', string[]>
+  /** What a user should know beside the commands. */
+  note?: string
+}

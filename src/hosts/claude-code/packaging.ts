@@ -1,0 +1,23 @@
+import { type HostPackaging, MCP_SCRIPT, PLUGIN_FOLDER } from '../../core/host-packaging.ts'
+import { hookCommand, hookFile, manifest, marketplace } from '../claude-format/packaging.ts'
+
+const ROOT = '${CLAUDE_PLUGIN_ROOT}'
+
+export const packaging: HostPackaging = {
+  files: (plugin) => ({
+    ...marketplace(plugin),
+    [`${PLUGIN_FOLDER}/.claude-plugin/plugin.json`]: manifest(plugin, 'claude-code', {
+      command: 'node',
+      args: [`${ROOT}/${MCP_SCRIPT}`],
+    }),
+    [`${PLUGIN_FOLDER}/hooks/claude-code.json`]: hookFile(plugin, (native, timeout) => ({
+      command: hookCommand(ROOT, 'claude-code', native),
+      timeout,
+    })),
+  }),
+  commands: (name) => ({
+    install: ['claude plugin marketplace add URL', `claude plugin install ${name}@${name}`],
+    update: [`claude plugin marketplace update ${name}`, `claude plugin update ${name}@${name}`],
+    remove: [`claude plugin uninstall ${name}@${name}`, `claude plugin marketplace remove ${name}`],
+  }),
+}

@@ -1,0 +1,3 @@
+// What a built plugin carries of Belay. Its code imports this in place of `belay-hooks`.
+export * from '../../index.ts'
+export { runHook } from './hook.ts'
