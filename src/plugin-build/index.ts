@@ -10,6 +10,7 @@ import { compile } from './compile.ts'
 import { eventsFor, limitsOf } from './events.ts'
 import { PACKAGED } from './hosts.ts'
 import { type Files, writeOutput } from './output.ts'
+import { pinBuild } from './pin.ts'
 import { findMissingServices } from './services.ts'
 import type { Built } from './standalone/hook.ts'
 
@@ -75,6 +76,7 @@ export async function buildPlugin(file: string, options: BuildOptions): Promise<
   // Claude Code takes an update only under a new version, so any change makes one.
   const version = `${options.release}+${digestOf(filesAt(options.release))}`
   writeOutput(resolve(options.out), filesAt(version))
+  pinBuild(options.out)
   const limits = new Map(PACKAGED.map(({ host }) => [host.title, limitsOf(manifest, host)]))
   return { name, version, limits }
 }

@@ -94,12 +94,7 @@ describe.each(PACKAGED.map(({ host, packaging }) => [host.id, packaging]))(
         },
       )
       expect([has('first'), has('second')]).toEqual([false, true])
-      for (const text of [
-        'The gate stops first.',
-        'Denials: 1, key: k1',
-        'heron',
-        'notes-memory',
-      ]) {
+      for (const text of ['The gate stops first', 'Denials: 1, key: k1', 'heron', 'notes-memory']) {
         expect.soft(first.modelSaw(text), text).toBe(true)
       }
       expect(first.modelSaw('search their notes')).toBe(false)

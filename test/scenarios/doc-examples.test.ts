@@ -115,6 +115,12 @@ const SCENES = {
     },
   },
 
+  'docs/publishing.md': {
+    async prepare(box) {
+      box.write('project/notes.ts', `export default { name: 'notes', hooks: { prompt() {} } }`)
+    },
+  },
+
   'docs/sync.md': { elsewhere: [[/^belay sync/, 'test/clients/sync.test.ts']] },
 
   'docs/teams.md': {

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import { sandbox } from '../support/index.ts'
 
@@ -59,6 +59,15 @@ test('a build replaces only what an earlier build wrote', async () => {
   await build(box, box.write('demo.ts', source('')))
   expect(box.read('out/README.md')).toBe('Mine.')
   expect(existsSync(join(box.home, 'out/plugin/hooks/mcp.cjs'))).toBe(false)
+})
+
+test('plugin check passes a build, until its code is changed', async () => {
+  const box = sandbox()
+  await build(box, resolve('examples/vendors/gated-reminders/plugin.ts'))
+  const check = () => box.belay(['plugin', 'check', join(box.home, 'out')])
+  expect(await check()).toMatchObject({ exitCode: 0 })
+  box.write('out/plugin/hooks/plugin.cjs', '')
+  expect((await check()).stdout).toContain('changed-file')
 })
 
 test.each([
