@@ -1,7 +1,6 @@
-// How to bundle what `belay plugin build` copies into each plugin. No bytecode cache helps there,
-// so a hook reads as little as it can.
-import childProcess from 'node:child_process'
-import crypto from 'node:crypto'
+// How to bundle what `belay plugin build` copies into each plugin. Each event there is a process
+// of its own, so a hook loads as little as it can.
+import { createRequire } from 'node:module'
 import { resolve } from 'node:path'
 import type { BuildOptions, Plugin } from 'esbuild'
 
@@ -10,8 +9,11 @@ const LAZY: { module: RegExp; from: string; names: string[] }[] = [
   { module: /\/shell\/tool\.ts$/, from: './shell.cjs', names: ['parseCommands', 'folderAfter'] },
   { module: /\/translate\/index\.ts$/, from: './translate.cjs', names: ['translate'] },
   { module: /\/redact\.ts$/, from: './redact.cjs', names: ['redact', 'redactId'] },
-  { module: /^node:crypto$/, from: 'crypto', names: Object.keys(crypto) },
-  { module: /^node:child_process$/, from: 'child_process', names: Object.keys(childProcess) },
+  ...['crypto', 'child_process', 'stream', 'stream/consumers', 'timers/promises'].map((from) => ({
+    module: new RegExp(`^node:${from}$`),
+    from,
+    names: Object.keys(createRequire(import.meta.url)(from)),
+  })),
 ]
 
 const lean: Plugin = {
@@ -40,6 +42,7 @@ export function standaloneBuild(outdir: string): BuildOptions {
   return {
     outdir,
     entryPoints: {
+      loader: 'src/plugin-build/standalone/loader.ts',
       runtime: 'src/plugin-build/standalone/runtime.ts',
       server: 'src/plugin-build/standalone/mcp.ts',
       shell: 'src/shell/tool.ts',

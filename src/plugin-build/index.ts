@@ -88,7 +88,7 @@ function codeFiles(manifest: Built['manifest'], code: string, version: string): 
   }
   files.set(`${CODE_FOLDER}/plugin.cjs`, code)
   files.set(`${PLUGIN_FOLDER}/NOTICES.txt`, readFileSync(builtFile('THIRD-PARTY-NOTICES.txt')))
-  const hook = `require('./runtime.cjs').runHook({ manifest, load: ${LOAD} })`
+  const hook = `require('./loader.cjs').start({ manifest, load: ${LOAD} })`
   files.set(`${PLUGIN_FOLDER}/${HOOK_SCRIPT}`, `const manifest = ${pretty(manifest)}\n${hook}\n`)
   const server = `require('./server.cjs').serve(${LOAD}, '${version}')\n`
   return manifest.hasTools ? files.set(`${PLUGIN_FOLDER}/${MCP_SCRIPT}`, server) : files

@@ -58,13 +58,10 @@ describe.each(PACKAGED.map(({ host, packaging }) => [host.id, packaging]))(
         box.git(out, 'tag', tag)
         return out
       }
-      function type(step, ...names) {
-        const lines = names.flatMap((name) =>
-          packaging
-            .commands(name)
-            [step].map((line) => line.replace('URL', `http://127.0.0.1:${GIT_PORT}/${name}.git`))
-            .map((line) => line.replace('TAG', 'v2')),
-        )
+      function type(step, name) {
+        const url = `http://127.0.0.1:${GIT_PORT}/${name}.git`
+        const commands = packaging.commands(name)[step]
+        const lines = commands.map((line) => line.replace('URL', url).replace('TAG', 'v2'))
         return runCommands(id, { home: box.home, cwd: box.project, repositories, lines })
       }
       const has = (file) => existsSync(join(box.project, file))
@@ -77,7 +74,7 @@ describe.each(PACKAGED.map(({ host, packaging }) => [host.id, packaging]))(
       const notes = await publish('notes', box.write('notes.ts', NOTES))
       addMcpServer(id, box.home, 'notes', [process.execPath, join(notes, 'plugin/hooks/mcp.cjs')])
       box.write('.belay/config.toml', `[hosted-memory]\nurl = "${MEMORY_URL}"\ndeadline = 4\n`)
-      await type('install', 'the-gate', ...examples)
+      for (const name of ['the-gate', ...examples]) await type('install', name)
 
       const server = GATE_SERVER[id] ?? 'the-gate'
       const first = await play(

@@ -107,6 +107,19 @@ test('parallel events lose no write, and a new command counts once', async () =>
   expect((await send('UserPromptSubmit', { prompt: 'Hi' })).stdout).toContain('Counted 16')
 })
 
+test('a damaged bytecode cache is ignored', async () => {
+  const box = sandbox()
+  const send = await built(box, `hooks: { prompt: () => ({ context: 'Hello.' }) }`)
+  const first = await send('UserPromptSubmit', { prompt: 'Hi' })
+  const cache = join(
+    box.belayHome,
+    'plugins/demo/cache/claude-code-UserPromptSubmit-runtime.cjs.v8',
+  )
+  box.write(cache, readFileSync(cache).fill(7, 100, 5000))
+  expect(first.stdout).toContain('Hello.')
+  expect(await send('UserPromptSubmit', { prompt: 'Hi' })).toEqual(first)
+})
+
 test('a turn is continued once, until the next prompt', async () => {
   const send = await built(sandbox(), `hooks: { 'turn-end': () => ({ continue: 'Go on.' }) }`)
   const isContinued = async () => (await send('Stop')).stdout.includes('Go on.')

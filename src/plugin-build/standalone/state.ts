@@ -1,6 +1,6 @@
 // A built plugin's state, as one JSON file for each scope, since Node 20 has no SQLite.
 import { createHash } from 'node:crypto'
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { errorCodeOf, messageOf } from '../../core/errors.ts'
 import type { EventBase } from '../../core/events.ts'
@@ -109,12 +109,12 @@ class FileState implements State {
       if (after === null) values.delete(key)
       else values.set(key, after)
       // Not flushed, which could take longer than all the rest of the hook.
-      const draft = join(lock, 'draft')
+      const draft = `${this.#path}.${process.pid}.tmp`
       writeFileSync(draft, JSON.stringify([...values]), { mode: PRIVATE_FILE })
       renameSync(draft, this.#path)
       return true
     } finally {
-      rmSync(lock, { recursive: true, force: true })
+      rmdirSync(lock)
     }
   }
 

@@ -32,8 +32,8 @@ const server = createServer(async (request, response) => {
 })
 await once(server.listen(GIT_PORT, '127.0.0.1'), 'listening')
 
-// Each question is answered with yes.
-const script = job.lines.map((line) => `yes | ${line}`).join(' &&\n')
+// A question is answered with yes.
+const script = job.lines.map((line) => `echo y | ${line}`).join(' &&\n')
 const shell = spawn('sh', ['-c', `{ ${script}; } >"$0" 2>&1`, `${process.cwd()}/output`], {
   cwd: job.cwd,
   env: job.env,
