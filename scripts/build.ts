@@ -85,8 +85,11 @@ for (const library of libraries.builds(dist)) await bundle({ ...FOR_NODE, ...COM
 
 await bundle({
   ...FOR_NODE,
-  entryPoints: ['src/hosts/opencode/client/main.ts'],
-  outfile: `${dist}/opencode-client.js`,
+  entryPoints: ['opencode', 'pi'].map((id) => ({
+    in: `src/hosts/${id}/client/main.ts`,
+    out: `${id}-client`,
+  })),
+  outdir: dist,
   format: 'esm',
 })
 

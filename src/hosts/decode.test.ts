@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
+import { label } from '../core/context.ts'
 import { nativeEvents } from '../core/host.ts'
 import { HOSTS, hostById } from './index.ts'
 
@@ -86,6 +87,17 @@ it("tells Claude Code's own doings from a person's", () => {
   expect(decode('claude-code', 'UserPromptSubmit').facts.origin).toBe('human')
 })
 
+it("tells Qwen Code's prompts from its other requests to the model", () => {
+  const prompt = (changes) => decode('qwen', 'UserPromptSubmit-tool-result', changes)
+  expect(prompt({})).toBeUndefined()
+  expect(prompt({ prompt: label({ source: 'nag', text: 'Go on.' }) })).toBeUndefined()
+  expect(prompt({ prompt: 'A task has ended.' }).facts.origin).toBe('automated')
+  expect(prompt({ prompt: 'A log', submitted_prompt: '[Pasted Content 5 chars]' })).toMatchObject({
+    data: { prompt: 'A log' },
+    facts: { origin: undefined },
+  })
+})
+
 it('suggests the host that a typo resembles', () => {
   expect(HOSTS).toContain(hostById('codex'))
   expect(() => hostById('codx')).toThrow('Did you mean codex?')
@@ -107,6 +119,10 @@ it.each([
   ['opencode', 'question.asked', 'event.question.asked', 'question'],
   ['opencode', 'session.error', 'event.session.error-rate_limit', 'rate-limit'],
   ['opencode', 'session.error', 'event.session.error', 'other'],
+  ['qwen', 'Notification', 'Notification-permission_prompt', 'permission'],
+  ['qwen', 'StopFailure', 'StopFailure', 'other'],
+  ['kilo', 'permission.asked', 'event.permission.asked', 'permission'],
+  ['kilo', 'session.error', 'event.session.error', 'other'],
 ])('reads why %s waits or failed, at %s in %s', (id, native, recording, reason) => {
   const host = hostById(id)
   const name = nativeEvents(host).get(native)

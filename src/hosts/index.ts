@@ -7,7 +7,10 @@ import { copilot } from './copilot/index.ts'
 import { cursor } from './cursor/index.ts'
 import { geminiCli } from './gemini-cli/index.ts'
 import { grok } from './grok/index.ts'
+import { kilo } from './kilo/index.ts'
 import { opencode } from './opencode/index.ts'
+import { pi } from './pi/index.ts'
+import { qwen } from './qwen/index.ts'
 
 export const HOSTS: readonly [Host, ...Host[]] = [
   claudeCode,
@@ -16,6 +19,9 @@ export const HOSTS: readonly [Host, ...Host[]] = [
   copilot,
   opencode,
   cursor,
+  pi,
+  qwen,
+  kilo,
 ]
 
 /** Hosts that are not wired themselves: they reach Belay by running other hosts' hook files. */

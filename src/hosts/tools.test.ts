@@ -1,3 +1,4 @@
+import { homedir } from 'node:os'
 import { expect, it } from 'vitest'
 import { sampleEvent } from '../core/sample.ts'
 import { GUESTS, HOSTS, hostById } from './index.ts'
@@ -28,10 +29,20 @@ it.each([
 it.each([
   ['claude-code', 'Monitor', { ws: { url: 'wss://example.com' } }],
   ['claude-code', 'mcp__demo__run', { command: 'rm -rf src' }],
+  ['kilo', 'background_process', { action: 'list' }],
   ['codex', 'write_stdin', { session_id: 1 }],
   ['opencode', 'task', { command: '/review' }],
 ])("finds no command in %s's %s %j", (id, name, input) => {
   expect(decodeCall(id, name, input)).toMatchObject({ kind: 'other', command: undefined })
+})
+
+it.each([
+  ['@.env', '/project/.env'],
+  ['~/.ssh/id_rsa', `${homedir()}/.ssh/id_rsa`],
+  ['~draft', '/project/~draft'],
+  ['file:///project/a%20b', '/project/a b'],
+])('reads the path %s as pi does', (path, meant) => {
+  expect(decodeCall('pi', 'read', { path }).paths).toEqual([meant])
 })
 
 it.each([...HOSTS, ...GUESTS])(

@@ -16,6 +16,8 @@ export interface ToolShape {
   cwd?: string
   /** Each holds a path or a list of paths. */
   paths?: string | readonly string[]
+  /** For a tool that takes more than plain paths: the path that it means. */
+  parsePath?: (path: string) => string
   /** Holds a patch, unless the whole input is the patch. */
   patch?: string
 }
@@ -96,11 +98,11 @@ function readCommand({ command: key, parseKeys }: ToolShape, input: unknown): st
   return text(parseKeys?.(command) ?? command)
 }
 
-function readPaths({ paths = [], patch }: ToolShape, input: unknown): string[] {
+function readPaths({ paths = [], patch, parsePath }: ToolShape, input: unknown): string[] {
   const named = patch
     ? patchedFiles(text(input) ?? text(readArgument(input, patch)) ?? '').map(({ path }) => path)
     : [paths].flat().flatMap((key) => readArgument(input, key))
-  return named.flatMap((path) => text(path) ?? [])
+  return named.flatMap((path) => text(path) ?? []).map((path) => parsePath?.(path) ?? path)
 }
 
 function readArgument(input: unknown, key: string | undefined): unknown {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
-import { CLIENT_IDS, isInstalled } from '../rig/index.ts'
+import { ALL_CLIENT_IDS, isInstalled } from '../rig/index.ts'
 import { play, wired } from './play.ts'
 
-describe.each(CLIENT_IDS)('%s', (id) => {
+describe.each(ALL_CLIENT_IDS)('%s', (id) => {
   test.runIf(isInstalled(id))(
     'the guard saves uncommitted work, and a lesson holds a tag',
     async () => {

@@ -7,7 +7,6 @@ import {
   ASIDE_TEXT,
   addMcpServer,
   CLIENT_IDS,
-  type ClientId,
   isInstalled,
   mcpFixture,
   type Run,
@@ -30,7 +29,7 @@ function write(path: string, content: string) {
 }
 
 /** Registers a hook that logs every tool call before it runs, and returns the log's path. */
-function addLoggingHook(id: ClientId, home: string) {
+function addLoggingHook(id: (typeof CLIENT_IDS)[number], home: string) {
   const log = join(home, 'hook.log')
   const handler = { type: 'command', command: `cat >> '${log}'` }
   const nested = (event: string) => JSON.stringify({ hooks: { [event]: [{ hooks: [handler] }] } })
@@ -38,7 +37,7 @@ function addLoggingHook(id: ClientId, home: string) {
     export const Log = async () => ({
       'tool.execute.before': async (...call) => appendFileSync('${log}', JSON.stringify(call)),
     })`
-  const files: Record<ClientId, [string, string]> = {
+  const files: Record<typeof id, [string, string]> = {
     'claude-code': ['.claude/settings.json', nested('PreToolUse')],
     codex: ['.codex/hooks.json', nested('PreToolUse')],
     'gemini-cli': ['.gemini/settings.json', nested('BeforeTool')],

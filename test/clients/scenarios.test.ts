@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { hostById } from '../../src/hosts/index.ts'
-import { addMcpServer, CLIENT_IDS, mcpFixture, readMcpCalls } from '../rig/index.ts'
+import { ALL_CLIENT_IDS, addMcpServer, CLIENT_IDS, mcpFixture, readMcpCalls } from '../rig/index.ts'
 import { play, watch, wired } from './play.ts'
 
 // One table for every real client. What a host cannot do is read from its capabilities.
@@ -20,6 +20,7 @@ const SWAP = `{
 const ASKING = {
   'gemini-cli': { args: ['--allowed-tools', 'run_shell_command(echo)'] },
   opencode: { env: { OPENCODE_PERMISSION: '{"bash":{"*":"ask","echo *":"allow"}}' } },
+  kilo: { env: { KILO_PERMISSION: '{"bash":{"*":"ask","echo *":"allow"}}' } },
 }
 
 const exists = (box, path) => existsSync(join(box.project, path))
@@ -30,10 +31,11 @@ function serveMcp(box, id) {
   return () => readMcpCalls(log)
 }
 
-describe.each(CLIENT_IDS)('%s', (id) => {
+describe.each(ALL_CLIENT_IDS)('%s', (id) => {
   const fires = (name) => name in hostById(id).protocol.capabilities
   const can = (name, effect) =>
     hostById(id).protocol.capabilities[name]?.effects.includes(effect) ?? false
+  const rewrites = can('pre-tool', 'command')
 
   it('gives the model context from the start, a prompt and both sides of a call', async () => {
     const box = await wired(id)
@@ -83,7 +85,9 @@ describe.each(CLIENT_IDS)('%s', (id) => {
         ],
       )
     }
-    for (const name of once) expect(named(name), name).toHaveLength(fires(name) ? 1 : 0)
+    // Qwen Code ends no session when it runs headless.
+    const isDue = (name) => fires(name) && !(id === 'qwen' && name === 'session-end')
+    for (const name of once) expect(named(name), name).toHaveLength(isDue(name) ? 1 : 0)
     expect(named('pre-compact')).toEqual([])
     expect(named('turn-end')).toMatchObject([{ prompt: 'Go.', reply: 'All three.' }])
     const [{ session }] = seen()
@@ -99,7 +103,7 @@ describe.each(CLIENT_IDS)('%s', (id) => {
     expect(run.mainRequests).toBe(can('prompt', 'block') ? 0 : 1)
   })
 
-  it('runs a rewritten command, and shows the model a replaced output', async () => {
+  it('runs a rewritten command if it can, and shows the model a replaced output', async () => {
     const box = await wired(id)
     const mcpCalls = serveMcp(box, id)
     box.write('project/code.txt', 'read-4711\n')
@@ -109,8 +113,8 @@ describe.each(CLIENT_IDS)('%s', (id) => {
     const mcp = { mcp: { ...MCP.mcp, input: { text: 'mcp-one' } } }
     const run = await play(box, id, [{ shell: 'echo old' }, print, { read: 'code.txt' }, mcp])
 
-    expect(exists(box, 'ran')).toBe(true)
-    expect(seen()[0].tool.command).toBe('touch ran')
+    expect(exists(box, 'ran')).toBe(rewrites)
+    expect(seen()[0].tool.command).toBe(rewrites ? 'touch ran' : 'echo old')
     expect(mcpCalls()).toHaveLength(1)
     for (const text of ['out', 'err', 'read', 'mcp']) {
       expect(run.modelSaw(`${text}-hidden`), text).toBe(true)
@@ -118,20 +122,24 @@ describe.each(CLIENT_IDS)('%s', (id) => {
     expect(run.modelSaw('-4711')).toBe(false)
   })
 
-  it('still needs its own permission for a rewritten command', async () => {
-    const box = await wired(id)
-    box.hook('swap', SWAP)
-    const seen = watch(box, ['pre-tool'])
-    const { args, env } = ASKING[id] ?? {}
-    await play(box, id, [{ shell: 'echo old' }], {
-      bypassPermissions: false,
-      mayFail: true,
-      args,
-      env,
-    })
-    expect(seen().at(-1).tool.command).toBe('touch ran')
-    expect(exists(box, 'ran')).toBe(false)
-  })
+  // pi has no permissions.
+  it.runIf(rewrites && id !== 'pi')(
+    'still needs its own permission for a rewritten command',
+    async () => {
+      const box = await wired(id)
+      box.hook('swap', SWAP)
+      const seen = watch(box, ['pre-tool'])
+      const { args, env } = ASKING[id] ?? {}
+      await play(box, id, [{ shell: 'echo old' }], {
+        bypassPermissions: false,
+        mayFail: true,
+        args,
+        env,
+      })
+      expect(seen().at(-1).tool.command).toBe('touch ran')
+      expect(exists(box, 'ran')).toBe(false)
+    },
+  )
 
   it('lets a call through once when the user sends its code as a prompt', async () => {
     const box = await wired(id)
@@ -160,7 +168,7 @@ describe.each(CLIENT_IDS)('%s', (id) => {
   })
 
   it('has its turn recalled by another agent in the same repository, and in no other', async () => {
-    const other = CLIENT_IDS.at(CLIENT_IDS.indexOf(id) - 1)
+    const other = CLIENT_IDS.includes(id) ? CLIENT_IDS.at(CLIENT_IDS.indexOf(id) - 1) : 'codex'
     const box = await wired(id, other)
     const finding = 'The invoice exporter rounds twice, in ledger_totals.'
     await play(box, id, [{ say: finding }], { prompt: 'Why is the invoice exporter off?' })

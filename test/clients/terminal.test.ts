@@ -41,6 +41,8 @@ it.each([
   ['copilot', 429, 'rate-limit'],
   // It would retry a 429 for minutes.
   ['opencode', 400, 'other'],
+  ['pi', 400, 'other'],
+  ['qwen', 400, 'other'],
 ])('%s reports a turn that fails with status %i', async (id, failWith, reason) => {
   const box = await wired(id)
   const seen = watch(box, ['turn-failed', 'turn-end'])
@@ -49,10 +51,20 @@ it.each([
   expect(seen()[0], stdout.slice(-3000)).toMatchObject({ name: 'turn-failed', reason })
 })
 
-it("claude-code says that it waits for the answer to a hook's question", async () => {
-  const box = await wired('claude-code')
-  box.hook('unsure', `{ 'pre-tool': () => ({ decision: 'ask', reason: 'Is it wanted?' }) }`)
+it('qwen says that it waits for leave to run a command', async () => {
+  const box = await wired('qwen')
   const seen = watch(box, ['waiting'])
-  await playInTerminal(box, 'claude-code', [{ shell: 'echo old' }], ASKING['claude-code'])
-  expect(seen()).toMatchObject([{ reason: 'permission' }])
+  const { stdout } = await playInTerminal(box, 'qwen', [{ shell: 'touch ran' }])
+  expect(seen(), stdout.slice(-3000)).toMatchObject([{ reason: 'permission' }])
 })
+
+it.each(['claude-code', 'pi'])(
+  "%s says that it waits for the answer to a hook's question",
+  async (id) => {
+    const box = await wired(id)
+    box.hook('unsure', `{ 'pre-tool': () => ({ decision: 'ask', reason: 'Is it wanted?' }) }`)
+    const seen = watch(box, ['waiting'])
+    await playInTerminal(box, id, [{ shell: 'echo old' }], ASKING[id])
+    expect(seen()).toMatchObject([{ reason: 'permission' }])
+  },
+)

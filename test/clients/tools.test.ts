@@ -4,7 +4,10 @@ import { TOOLS as CLAUDE_CODE } from '../../src/hosts/claude-code/tools.ts'
 import { TOOLS as CODEX } from '../../src/hosts/codex/tools.ts'
 import { TOOLS as COPILOT } from '../../src/hosts/copilot/tools.ts'
 import { TOOLS as GEMINI_CLI } from '../../src/hosts/gemini-cli/tools.ts'
+import { TOOLS as KILO } from '../../src/hosts/kilo/tools.ts'
 import { TOOLS as OPENCODE } from '../../src/hosts/opencode/tools.ts'
+import { TOOLS as PI } from '../../src/hosts/pi/tools.ts'
+import { TOOLS as QWEN } from '../../src/hosts/qwen/tools.ts'
 import { sandbox } from '../support/index.ts'
 import { play, watch, wired } from './play.ts'
 
@@ -14,6 +17,9 @@ const TABLES = {
   'gemini-cli': GEMINI_CLI,
   copilot: COPILOT,
   opencode: OPENCODE,
+  pi: PI,
+  qwen: QWEN,
+  kilo: KILO,
 }
 
 const script = (input) => ({ call: { name: 'exec', input } })
@@ -52,6 +58,13 @@ test.each([
     'with the optional ones on',
     { env: { OPENCODE_EXPERIMENTAL: '1', OPENCODE_ENABLE_QUESTION_TOOL: '1' } },
   ],
+  [
+    'pi',
+    'with the optional ones on',
+    { args: ['--tools', 'read,bash,edit,write,grep,find,ls,codemode'] },
+  ],
+  ['qwen', 'by default', {}],
+  ['kilo', 'by default', {}],
 ])('every tool that %s offers %s is classified', async (id, _, options) => {
   const run = await play(sandbox(), id, [{ subagent: { task: 'Look.', steps: [] } }], options)
   expectClassified(id, run.tools)
@@ -62,6 +75,17 @@ test("every tool that codex offers to its default model's scripts is classified"
   const run = await play(sandbox(), 'codex', [list])
   const [, nested] = run.modelText.match(/^Listed: (.+)$/m)
   expectClassified('codex', [...run.tools, ...nested.split(' ')])
+})
+
+test.each([
+  ['qwen', 'tool_call', (command) => ({ name: 'monitor', arguments: { command } })],
+  ['kilo', 'background_process', (command) => ({ action: 'start', command })],
+])("the guard stops a command in %s's %s", async (id, name, inputFor) => {
+  const box = await wired(id)
+  const draft = box.write('project/src/draft.ts', 'a day of work')
+  const run = await play(box, id, [{ call: { name, input: inputFor('rm -rf src') } }])
+  expect(existsSync(draft)).toBe(true)
+  expect(run.modelSaw('src/draft.ts')).toBe(true)
 })
 
 test("the guard stops a command in Claude Code's Monitor, and lets a harmless one run", async () => {

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest'
-import { CLIENT_IDS, isInstalled } from '../rig/index.ts'
+import { ALL_CLIENT_IDS, isInstalled } from '../rig/index.ts'
 import { contentsOf } from '../support/work.ts'
 import { play, wired } from './play.ts'
 
-describe.each(CLIENT_IDS)('%s', (id) => {
+describe.each(ALL_CLIENT_IDS)('%s', (id) => {
   test.runIf(isInstalled(id))('belay undo brings back what a script deleted', async () => {
     const box = await wired(id)
     box.write('project/src/draft.ts', 'a day of work')

@@ -1,10 +1,11 @@
 import { execFile, execFileSync } from 'node:child_process'
 import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises'
 import { networkInterfaces, tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { promisify } from 'node:util'
 import type { ClientId } from './clients/index.ts'
 import type { ModelRequest } from './model.ts'
+import { PATH } from './path.ts'
 import type { Lane, Step } from './script.ts'
 import { typescriptCommand } from './typescript.ts'
 
@@ -31,7 +32,6 @@ export interface Outcome {
   unplayed: Step[]
 }
 
-const PATH = [dirname(process.execPath), '/usr/bin', '/bin', '/usr/sbin', '/sbin'].join(':')
 const UNSHARE_ARGS = [
   ...(process.getuid?.() === 0 ? [] : ['--map-root-user']),
   ...['--net', '--pid', '--fork', '--kill-child', '--mount-proc'],

@@ -7,6 +7,8 @@ export interface ClientConfig {
   /** The hook command for each of the host's events. */
   commands: Record<string, string>
   timeoutSeconds: number
+  /** MCP servers for the client to register, by name and in the host's own form. */
+  servers?: Record<string, object>
 }
 
 /** What the client knows of the session. It is sent beside the host's own payload, as `belay`. */

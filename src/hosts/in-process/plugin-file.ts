@@ -15,12 +15,13 @@ export function pluginSource(
   capabilities: Capabilities,
   { platform }: Machine,
   hook: HookCommand,
+  servers?: ClientConfig['servers'],
 ): string {
   const [shell, command] = platform === 'win32' ? [POWERSHELL, hook.powershell] : [SH, hook.command]
   const commands = Object.fromEntries(
     nativeNames(capabilities).map((native) => [native, command(native)]),
   )
-  const config: ClientConfig = { shell, commands, timeoutSeconds: hook.timeoutSeconds }
+  const config: ClientConfig = { shell, commands, timeoutSeconds: hook.timeoutSeconds, servers }
   return [
     '// Written by `belay init`, and removed by `belay uninstall`.',
     `const BELAY_WIRING = ${JSON.stringify(config, null, 2)};`,

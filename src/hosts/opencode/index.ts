@@ -1,5 +1,5 @@
 import type { Host } from '../../core/host.ts'
-import { install } from './install.ts'
+import { installFor } from './install.ts'
 import { protocol } from './protocol.ts'
 import { sessionDatabase } from './session-database.ts'
 
@@ -7,6 +7,6 @@ export const opencode: Host = {
   id: 'opencode',
   title: 'OpenCode',
   protocol,
-  install,
+  install: installFor('opencode', protocol, 'settings'),
   sessionDatabase,
 }

@@ -1,13 +1,15 @@
 import type { EventName, HookEvent } from '../../core/events.ts'
 import type { Capabilities, Decoded, HostEvent, HostProtocol } from '../../core/host.ts'
 import { type Fields, fields, text } from '../../core/json.ts'
+import type { ToolDialect } from '../claude-format/decode.ts'
 import type { ClaudePayload } from '../claude-format/payload.ts'
 import { decodeInProcess, encodeInProcess } from '../in-process/codec.ts'
 import type { ClientFacts } from '../in-process/contract.ts'
+import type { ToolTable } from '../tools.ts'
 import { typedText, withoutRunQuotes } from './prompt.ts'
-import { TOOL_DIALECT } from './tools.ts'
+import { TOOLS, toolDialect } from './tools.ts'
 
-const capabilities: Capabilities = {
+const capabilitiesOf = (title: string, program: string): Capabilities => ({
   'session-start': {
     native: ['session.created', 'session.compacted'],
     effects: ['context', 'env', 'message'],
@@ -16,7 +18,7 @@ const capabilities: Capabilities = {
   prompt: {
     native: ['chat.message'],
     effects: ['context', 'block', 'message'],
-    note: 'OpenCode also reports a blocked prompt as a server error',
+    note: `${title} also reports a blocked prompt as a server error`,
   },
   'pre-tool': {
     native: ['tool.execute.before'],
@@ -35,11 +37,11 @@ const capabilities: Capabilities = {
   'turn-end': {
     native: ['session.idle'],
     effects: ['continue', 'message'],
-    note: '`opencode run` may exit before it takes up a continuation',
+    note: `\`${program} run\` may exit before it takes up a continuation`,
   },
   'turn-failed': { native: ['session.error'], effects: ['message'] },
-  'session-end': { native: ['dispose'], effects: [], note: 'fires when OpenCode exits' },
-}
+  'session-end': { native: ['dispose'], effects: [], note: `fires when ${title} exits` },
+})
 
 /** OpenCode runs a subagent as a session of its own. */
 const SUBAGENT_EVENTS: Partial<Record<EventName, EventName>> = {
@@ -47,25 +49,31 @@ const SUBAGENT_EVENTS: Partial<Record<EventName, EventName>> = {
   'turn-end': 'subagent-stop',
 }
 
-export const protocol: HostProtocol = {
-  capabilities,
-  // OpenCode has no cap of its own. This one gives a plugin the room it has elsewhere.
-  tellsAttendance: true,
-  contextCap: { size: 10_000, unit: 'characters' },
-  decode,
-  encode: encodeInProcess,
-  callerLink: { by: 'stamp' },
-  samplePayload,
+/** Also serves a fork of OpenCode, which differs only in its names and its tools. */
+export function protocolFor(title: string, program: string, table: ToolTable): HostProtocol {
+  const tools = toolDialect(table)
+  return {
+    capabilities: capabilitiesOf(title, program),
+    // OpenCode has no cap of its own. This one gives a plugin the room it has elsewhere.
+    contextCap: { size: 10_000, unit: 'characters' },
+    decode: (event) => decode(event, tools),
+    encode: encodeInProcess,
+    tellsAttendance: true,
+    callerLink: { by: 'stamp' },
+    samplePayload,
+  }
 }
 
-function decode(event: HostEvent): Decoded | undefined {
+export const protocol = protocolFor('OpenCode', 'opencode', TOOLS)
+
+function decode(event: HostEvent, tools: ToolDialect): Decoded | undefined {
   const client = readClientFacts(event.payload)
   const payload = { ...translate(event), belay: client }
-  if (!client.root) return decodeInProcess({ ...event, payload }, TOOL_DIALECT)
+  if (!client.root) return decodeInProcess({ ...event, payload }, tools)
   // A subagent's task is not a prompt, and its compaction does not start the user's session again.
   if (event.name === 'prompt' || event.native === 'session.compacted') return undefined
   const name = SUBAGENT_EVENTS[event.name] ?? event.name
-  return decodeInProcess({ ...event, name, payload }, TOOL_DIALECT)
+  return decodeInProcess({ ...event, name, payload }, tools)
 }
 
 /** The client's facts, completed with what OpenCode's own payload says of the session. */

@@ -21,12 +21,14 @@ export const TOOLS: ToolTable = {
   ...otherTools('task', 'skill', 'question', 'lsp'),
 }
 
-export const TOOL_DIALECT: ToolDialect = { table: TOOLS, findMcp, readResult }
+export function toolDialect(table: ToolTable): ToolDialect {
+  return { table, findMcp: (event) => findMcp(table, event), readResult }
+}
 
 /** An MCP tool is named `server_tool`, and either half may hold underscores of its own. */
-function findMcp({ payload }: HostEvent): Tool['mcp'] {
+function findMcp(table: ToolTable, { payload }: HostEvent): Tool['mcp'] {
   const name = text(payload.tool_name) ?? ''
-  if (Object.hasOwn(TOOLS, name)) return undefined
+  if (Object.hasOwn(table, name)) return undefined
   const [server] = list(fields(payload.belay).mcpServers)
     .flatMap((each) => text(each) ?? [])
     .filter((each) => name.startsWith(`${each.replace(/[^\w-]/g, '_')}_`))
@@ -36,7 +38,7 @@ function findMcp({ payload }: HostEvent): Tool['mcp'] {
 
 function readResult({ payload }: HostEvent, tool: Tool): ToolResult {
   const { output, content, isError, metadata } = fields(payload.tool_response)
-  const exitedBadly = tool.kind === 'execute' && fields(metadata).exit !== 0
+  const exitedBadly = tool.name === 'bash' && fields(metadata).exit !== 0
   const hasFailed = exitedBadly || isError || fields(payload.belay).failed
   return {
     status: hasFailed ? 'failed' : 'completed',

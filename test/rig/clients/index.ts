@@ -5,10 +5,15 @@ import type { Client } from './client.ts'
 import { codex } from './codex.ts'
 import { copilot } from './copilot.ts'
 import { geminiCli } from './gemini-cli.ts'
-import { opencode } from './opencode.ts'
+import { kilo, opencode } from './opencode.ts'
+import { pi } from './pi.ts'
+import { qwen } from './qwen.ts'
 
+/** The clients that every test of a feature runs on. */
 export const CLIENT_IDS = ['claude-code', 'codex', 'gemini-cli', 'copilot', 'opencode'] as const
-export type ClientId = (typeof CLIENT_IDS)[number]
+/** With those that join only the main tests, which keeps the suite short. */
+export const ALL_CLIENT_IDS = [...CLIENT_IDS, 'pi', 'qwen', 'kilo'] as const
+export type ClientId = (typeof ALL_CLIENT_IDS)[number]
 
 export const CLIENTS: Record<ClientId, Client> = {
   'claude-code': claudeCode,
@@ -16,6 +21,9 @@ export const CLIENTS: Record<ClientId, Client> = {
   'gemini-cli': geminiCli,
   copilot,
   opencode,
+  pi,
+  qwen,
+  kilo,
 }
 
 export function isInstalled(id: ClientId): boolean {

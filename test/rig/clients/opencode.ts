@@ -18,45 +18,69 @@ const CONFIG = {
   },
 }
 
-export const opencode: Client = {
-  executable: installed(`opencode-${PLATFORM}/bin/opencode`),
-  protocol: openaiChat,
+export const opencode = clientFor('opencode', `opencode-${PLATFORM}/bin/opencode`)
 
-  dialect: {
-    shell: (command) => ({ name: 'bash', input: { command } }),
-    write: (filePath, content) => ({ name: 'write', input: { filePath, content } }),
-    read: (filePath) => ({ name: 'read', input: { filePath } }),
-    mcp: (server, tool, input) => ({ name: `${server}_${tool}`, input }),
-    subagent: (prompt) => [
-      { name: 'task', input: { prompt, description: 'Scripted task', subagent_type: 'general' } },
-    ],
-    fullContextTokens: 127_000,
+export const kilo = clientFor(
+  'kilo',
+  `@kilocode/cli-${PLATFORM}/bin/kilo`,
+  {
+    KILO_TELEMETRY_LEVEL: 'off',
+    KILO_DISABLE_SESSION_INGEST: '1',
+    KILO_DISABLE_PRESENCE: '1',
+    KILO_DISABLE_CODEBASE_INDEXING: '1',
+    KILO_NO_DAEMON: '1',
   },
+  // When a snapshot is slow, Kilo asks the user what to do.
+  { snapshot: false },
+)
 
-  prepare({ home, prompt, resume, bypassPermissions = true, inTerminalUntil, args = [] }) {
-    // It can exit while holding a lock, and the next run would wait a minute for that to expire.
-    rmSync(join(home, '.local/state/opencode/locks'), { recursive: true, force: true })
-    return {
-      args: [
-        ...(inTerminalUntil ? [] : ['run']),
-        ...(bypassPermissions ? ['--auto'] : []),
-        ...(resume ? ['--continue'] : []),
-        ...args,
-        ...(inTerminalUntil ? [`--prompt=${prompt}`] : ['--', prompt]),
+/** OpenCode or a fork of it, whose folders and variables are named after its program. */
+function clientFor(program: string, path: string, env = {}, config = {}): Client {
+  const prefix = program.toUpperCase()
+  return {
+    executable: installed(path),
+    protocol: openaiChat,
+
+    dialect: {
+      shell: (command) => ({ name: 'bash', input: { command } }),
+      write: (filePath, content) => ({ name: 'write', input: { filePath, content } }),
+      read: (filePath) => ({ name: 'read', input: { filePath } }),
+      mcp: (server, tool, input) => ({ name: `${server}_${tool}`, input }),
+      subagent: (prompt) => [
+        { name: 'task', input: { prompt, description: 'Scripted task', subagent_type: 'general' } },
       ],
-      env: {
-        OPENCODE_CONFIG_CONTENT: JSON.stringify(CONFIG),
-        OPENCODE_DISABLE_AUTOUPDATE: '1',
-        OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
-        OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
-        OPENCODE_DISABLE_MODELS_FETCH: '1',
-        // It tries to install its plugin SDK at every start; this makes that fail at once.
-        npm_config_offline: 'true',
-      },
-    }
-  },
+      fullContextTokens: 127_000,
+    },
 
-  addMcpServer(home, name, command) {
-    setJson(join(home, '.config/opencode/opencode.json'), ['mcp', name], { type: 'local', command })
-  },
+    prepare({ home, prompt, resume, bypassPermissions = true, inTerminalUntil, args = [] }) {
+      // It can exit while holding a lock, and the next run would wait a minute for that to expire.
+      rmSync(join(home, `.local/state/${program}/locks`), { recursive: true, force: true })
+      return {
+        args: [
+          ...(inTerminalUntil ? [] : ['run']),
+          ...(bypassPermissions ? ['--auto'] : []),
+          ...(resume ? ['--continue'] : []),
+          ...args,
+          ...(inTerminalUntil ? [`--prompt=${prompt}`] : ['--', prompt]),
+        ],
+        env: {
+          [`${prefix}_CONFIG_CONTENT`]: JSON.stringify({ ...CONFIG, ...config }),
+          [`${prefix}_DISABLE_AUTOUPDATE`]: '1',
+          [`${prefix}_DISABLE_DEFAULT_PLUGINS`]: '1',
+          [`${prefix}_DISABLE_LSP_DOWNLOAD`]: '1',
+          [`${prefix}_DISABLE_MODELS_FETCH`]: '1',
+          // It tries to install its plugin SDK at every start; this makes that fail at once.
+          npm_config_offline: 'true',
+          ...env,
+        },
+      }
+    },
+
+    addMcpServer(home, name, command) {
+      setJson(join(home, `.config/${program}/${program}.json`), ['mcp', name], {
+        type: 'local',
+        command,
+      })
+    },
+  }
 }

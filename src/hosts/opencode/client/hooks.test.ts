@@ -1,7 +1,7 @@
 import { expect, it, vi } from 'vitest'
+import { transportFor } from '../../in-process/transport.ts'
 import { hooksFor } from './hooks.ts'
 import { Link } from './link.ts'
-import { transportFor } from './transport.ts'
 
 const CALL = { tool: 'bash', sessionID: 's', callID: 'c' }
 

@@ -8,8 +8,8 @@ type Handler = (input: never, output: never) => Promise<HostAnswer['verdict']> |
 export type Hooks = Record<string, (input: unknown, output?: unknown) => Promise<void>>
 
 /** OpenCode takes any exception for a refusal, so only a verdict may become one. */
-export function hooksFor(link: Link): Hooks {
-  const guarded = Object.entries(handlersFor(link)).map(([name, handler]) => [
+export function hooksFor(link: Link, servers?: Config['mcp']): Hooks {
+  const guarded = Object.entries(handlersFor(link, servers)).map(([name, handler]) => [
     name,
     async (input: never, output: never): Promise<void> => {
       const verdict = await handler(input, output).catch(() => undefined)
@@ -20,9 +20,10 @@ export function hooksFor(link: Link): Hooks {
 }
 
 /** OpenCode ignores what a hook returns: each one changes its `output` in place. */
-function handlersFor(link: Link): Record<string, Handler> {
+function handlersFor(link: Link, servers: Config['mcp']): Record<string, Handler> {
   return {
     async config(config: Config) {
+      if (servers) config.mcp = { ...servers, ...config.mcp }
       link.config = config
     },
 

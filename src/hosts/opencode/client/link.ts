@@ -1,8 +1,8 @@
 import type { HostAnswer } from '../../../core/host.ts'
 import type { ClientFacts } from '../../in-process/contract.ts'
+import type { Transport } from '../../in-process/transport.ts'
 import type { Config, PluginInput, SessionInfo } from './api.ts'
 import { Session } from './session.ts'
-import type { Transport } from './transport.ts'
 
 /** OpenCode has one name for a session's event and a subagent's, so `.child` is Belay's own. */
 type Native =

@@ -2,10 +2,10 @@
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { HOOK_SCRIPT, MCP_SCRIPT } from '../../../core/host-packaging.ts'
+import { type Transport, transportFor } from '../../in-process/transport.ts'
 import type { Config, PluginInput } from './api.ts'
 import { type Hooks, hooksFor } from './hooks.ts'
 import { Link } from './link.ts'
-import { type Transport, transportFor } from './transport.ts'
 
 /** It is written at the top of the module's file. */
 export interface PackageConfig {

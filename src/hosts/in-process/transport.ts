@@ -1,11 +1,11 @@
 import { execFile, spawnSync } from 'node:child_process'
-import type { HostAnswer } from '../../../core/host.ts'
-import type { ClientConfig } from '../../in-process/contract.ts'
+import type { HostAnswer } from '../../core/host.ts'
+import type { ClientConfig } from './contract.ts'
 
 /** Runs the registered command. Whatever goes wrong, the answer is to do nothing. */
 export interface Transport {
   send(native: string, payload: object): Promise<HostAnswer>
-  /** Holds up all of OpenCode until Belay has answered. */
+  /** Holds up the whole host until Belay has answered. */
   sendBlocking(native: string, payload: object): HostAnswer
 }
 
