@@ -53,7 +53,7 @@ describe.each(HOSTS.filter((host) => host.transcript))('a transcript of $id', (h
       const { last, past } = await read(path, lines.toSpliced(at, 0, row))
       expect(areText(last.prompt, last.reply, last.model)).toBe(true)
       for (const turn of past) {
-        expect([turn.prompt, turn.reply, turn.place.project].every(Boolean)).toBe(true)
+        expect([turn.prompts[0], turn.place.project].every(Boolean)).toBe(true)
         expect(Date.parse(turn.at)).not.toBeNaN()
       }
     })
