@@ -1,19 +1,21 @@
 // A built plugin's state, as one JSON file for each scope, since Node 20 has no SQLite.
 import { createHash } from 'node:crypto'
-import { mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { dirname, join } from 'node:path'
 import { errorCodeOf, messageOf } from '../../core/errors.ts'
 import type { EventBase } from '../../core/events.ts'
 import type { State, States } from '../../core/hook-context.ts'
 import type { Json } from '../../core/json.ts'
 import { decodeValue, encodeValue, SESSION_MS } from '../../store/state.ts'
-import {
-  entriesIn,
-  makePrivateDirectory,
-  PRIVATE_FILE,
-  readText,
-  tryStat,
-} from '../../system/files.ts'
+import { entriesIn, makePrivateDirectory, PRIVATE_FILE, tryStat } from '../../system/files.ts'
 
 /** A lock is held for one read and one write, so the holder of an older one has died. */
 const STALE_LOCK_MS = 3000
@@ -118,9 +120,10 @@ class FileState implements State {
     }
   }
 
-  /** A power cut can leave the file empty. */
+  /** The file is usually absent, and a power cut can leave it empty. */
   #load(): Map<string, string> {
-    return new Map(JSON.parse(readText(this.#path) || '[]'))
+    if (!statSync(this.#path, { throwIfNoEntry: false })?.size) return new Map()
+    return new Map(JSON.parse(readFileSync(this.#path, 'utf8')))
   }
 
   #try<Result>(work: () => Result): Result | undefined {
