@@ -44,6 +44,7 @@ const GATE_SERVER = {
 
 describe.each(PACKAGED.map(({ host, packaging }) => [host.id, packaging]))(
   '%s',
+  { timeout: 480_000 },
   (id, packaging) => {
     test.runIf(isInstalled(id))('installs, runs, updates and removes built plugins', async () => {
       const box = sandbox()

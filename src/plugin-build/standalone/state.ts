@@ -1,10 +1,10 @@
 // A built plugin's state, as one JSON file for each scope, since Node 20 has no SQLite.
 import { createHash } from 'node:crypto'
 import {
-  mkdirSync,
+  closeSync,
+  openSync,
   readFileSync,
   renameSync,
-  rmdirSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -43,7 +43,7 @@ export function statesIn(
 export function sweepSessions(folder: string): void {
   for (const { name } of entriesIn(join(folder, 'sessions'))) {
     const path = join(folder, 'sessions', name)
-    if (ageOf(path) > SESSION_MS) rmSync(path, { recursive: true, force: true })
+    if (ageOf(path) > SESSION_MS) rmSync(path, { force: true })
   }
 }
 
@@ -102,21 +102,24 @@ class FileState implements State {
     }
   }
 
+  /** As in git, the lock file is also the draft, so one rename both commits and unlocks. */
   #swap(key: string, before: string | null, after: string | null): boolean {
     const lock = `${this.#path}.lock`
-    acquire(lock)
+    const descriptor = acquire(lock)
+    let isSwapped = false
     try {
       const values = this.#load()
       if ((values.get(key) ?? null) !== before) return false
       if (after === null) values.delete(key)
       else values.set(key, after)
       // Not flushed, which could take longer than all the rest of the hook.
-      const draft = `${this.#path}.${process.pid}.tmp`
-      writeFileSync(draft, JSON.stringify([...values]), { mode: PRIVATE_FILE })
-      renameSync(draft, this.#path)
+      writeFileSync(descriptor, JSON.stringify([...values]))
+      renameSync(lock, this.#path)
+      isSwapped = true
       return true
     } finally {
-      rmdirSync(lock)
+      closeSync(descriptor)
+      if (!isSwapped) rmSync(lock, { force: true })
     }
   }
 
@@ -137,16 +140,15 @@ class FileState implements State {
   }
 }
 
-function acquire(lock: string): void {
+function acquire(lock: string): number {
   makePrivateDirectory(dirname(lock))
   for (;;) {
     try {
-      mkdirSync(lock)
-      return
+      return openSync(lock, 'wx', PRIVATE_FILE)
     } catch (error) {
       if (errorCodeOf(error) !== 'EEXIST') throw error
     }
-    if (Math.abs(ageOf(lock)) > STALE_LOCK_MS) rmSync(lock, { recursive: true, force: true })
+    if (Math.abs(ageOf(lock)) > STALE_LOCK_MS) rmSync(lock, { force: true })
     // State is synchronous, so this pause must be too.
     else Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2)
   }
