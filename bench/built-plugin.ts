@@ -6,21 +6,27 @@ import { asHost, interleave, median, type Subject } from './measure.ts'
 import { heading, report } from './report.ts'
 import { everydayCommands, inSandbox, NODE, payloadOf } from './setup.ts'
 
-const CASES: [label: string, file: string, event: EventName][] = [
-  ['reads the command line', 'examples/house-rules.ts', 'pre-tool'],
-  ['parses the command line', 'examples/npm-to-pnpm.ts', 'pre-tool'],
-  ['reads state', 'examples/vendors/gated-reminders/plugin.ts', 'session-start'],
-  ['writes state', 'examples/vendors/gated-reminders/plugin.ts', 'post-tool'],
-]
+const REMINDERS = resolve('examples/vendors/gated-reminders/plugin.ts')
+const PARSING = `{
+  'pre-tool': ({ tool }) => {
+    if (tool.commands.some(({ program }) => program === 'deploy')) return { decision: 'deny' }
+  },
+}`
 
 export async function builtPlugin(): Promise<void> {
   heading('A hook of a built plugin, against node -e 0')
   await inSandbox([claudeCode], async (box) => {
+    const cases: [label: string, file: string, event: EventName][] = [
+      ['reads the command line', resolve('examples/house-rules.ts'), 'pre-tool'],
+      ['parses the command line', box.hook('parsing', PARSING), 'pre-tool'],
+      ['reads state', REMINDERS, 'session-start'],
+      ['writes state', REMINDERS, 'post-tool'],
+    ]
     const command = everydayCommands()
     const subjects: Record<string, Subject> = { node: asHost(box, `${NODE} -e 0`, () => ({})) }
-    for (const [label, file, name] of CASES) {
+    for (const [label, file, name] of cases) {
       const out = join(box.root, label)
-      await box.belay(['plugin', 'build', resolve(file), '--out', out])
+      await box.belay(['plugin', 'build', file, '--out', out])
       const script = quote(join(out, 'plugin/hooks/hook.cjs'))
       const native = claudeCode.protocol.capabilities[name]?.native[0]
       subjects[label] = asHost(box, `${NODE} ${script} claude-code ${native}`, () =>
@@ -28,7 +34,7 @@ export async function builtPlugin(): Promise<void> {
       )
     }
     const times = interleave(subjects, 60)
-    for (const [label] of CASES) {
+    for (const [label] of cases) {
       report(label, median(times[label] ?? []) / median(times.node ?? []), 'x', { atMost: 1.5 })
     }
   })
