@@ -59,7 +59,7 @@ describe.each([
 ])('%s', (shell, script) => {
   test.runIf(has(shell)).each([
     ['belay me', ['memory']],
-    ['belay memory s', ['search', 'show']],
+    ['belay memory s', ['search', 'show', 'supersede']],
     ['belay log --fo', ['--follow']],
     ['belay fire pre-tool --kind ex', ['execute']],
   ])('completes `%s`', async (line, expected) => {
