@@ -3,7 +3,6 @@ import { join } from 'node:path'
 import { verifyRepoCar } from '@atproto/repo'
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest'
 import { checkTypes, runExamples } from '../support/examples.ts'
-import { snapshot } from '../support/files.ts'
 import { sandbox } from '../support/index.ts'
 import { connect } from '../support/mcp.ts'
 import { gone, listening } from '../support/processes.ts'
@@ -279,10 +278,7 @@ describe.skipIf(!hasRelease)('a home made by the last release', () => {
       const { box } = home
       const { wires } = JSON.parse(box.read('.belay/installation.json'))
       const files = Object.values(wires).flatMap((list) => list.map(({ file }) => file))
-      const settings = () => {
-        const all = Object.entries(snapshot(box.home))
-        return Object.fromEntries(all.filter(([path]) => files.includes(path)))
-      }
+      const settings = () => Object.fromEntries(files.map((path) => [path, box.read(path)]))
       const before = settings()
       expect(Object.keys(wires)).toEqual(expect.arrayContaining(HOSTS))
       await new Session(box).start()
