@@ -1,7 +1,9 @@
 import { appendFileSync, readFileSync, rmSync } from 'node:fs'
+import type { EventName } from '../src/core/events.ts'
 import { claudeCode } from '../src/hosts/claude-code/index.ts'
 import { HOSTS } from '../src/hosts/index.ts'
-import { asHost, interleave, median } from './measure.ts'
+import type { Sandbox } from '../test/support/sandbox.ts'
+import { asHost, interleave, median, type Subject } from './measure.ts'
 import { heading, report } from './report.ts'
 import {
   addUserHooks,
@@ -14,52 +16,63 @@ import {
 } from './setup.ts'
 
 const MEGABYTE = 1024 * 1024
-/** V8 takes some hundreds of events to optimise the server. */
-const WARM_UP_ROUNDS = 300
 
 export async function warm(): Promise<void> {
-  await inSandbox(HOSTS, async (box) => {
-    addUserHooks(box, 20)
-    await box.warm()
-    const command = everydayCommands()
-    for (const host of HOSTS) {
-      heading(`Warm, with 20 user hooks: ${host.title}`)
-      const peerPayload = () => payloadOf(box, claudeCode, 'pre-tool', { command: command() })
-      const event = (name: 'pre-tool' | 'post-tool') =>
-        registered(box, host, name, () => payloadOf(box, host, name, { command: command() }))
-      const ours = { pre: event('pre-tool'), post: event('post-tool') }
-      interleave(ours, WARM_UP_ROUNDS)
-      const floor = asHost(box, 'cat >/dev/null', peerPayload)
-      const node = asHost(box, `${NODE} -e 0`, peerPayload)
-      const peer = asHost(box, PEER_COMMAND, peerPayload)
-      const times = interleave({ ...ours, floor, node, peer }, 60)
-
-      report('cat >/dev/null', median(times.floor), 'ms')
-      report('node -e 0', median(times.node), 'ms')
-      report('cc-safety-net', median(times.peer), 'ms')
-      for (const name of ['pre', 'post'] as const) {
-        const ms = median(times[name])
-        report(`${name}-tool`, ms, 'ms')
-        report('  against cat', ms / median(times.floor), 'x', { atMost: 2.5 })
-        report('  faster than cc-safety-net', median(times.peer) / ms, 'x', { atLeast: 10 })
+  for (const hooks of [0, 20]) {
+    await inSandbox(HOSTS, async (box) => {
+      heading(`A server that has just started, with ${hooks} user hooks`)
+      addUserHooks(box, hooks)
+      await box.warm()
+      const [reading, writing] = [everydayCommands('reading'), everydayCommands('writing')]
+      const payload = () => payloadOf(box, claudeCode, 'pre-tool', { command: reading() })
+      const subjects = {
+        floor: asHost(box, 'cat >/dev/null', payload),
+        peer: asHost(box, PEER_COMMAND, payload),
+        'before a call that reads': onEachHost(box, 'pre-tool', reading),
+        'after a call that reads': onEachHost(box, 'post-tool', reading),
+        'before a call that may write': onEachHost(box, 'pre-tool', writing),
       }
-    }
-  })
+      const { floor, peer, ...ours } = interleave(subjects, 20 * HOSTS.length)
+
+      report('cat >/dev/null', median(floor), 'ms')
+      report('cc-safety-net', median(peer), 'ms')
+      for (const [name, times] of Object.entries(ours)) {
+        const ms = median(times)
+        // The `checkpoints` suite has the targets for a call that may write.
+        const hasTargets = name.endsWith('reads')
+        report(name, ms, 'ms')
+        report('  against cat', ms / median(floor), 'x', hasTargets ? { atMost: 2.5 } : undefined)
+        const lead = hasTargets ? { atLeast: 10 } : undefined
+        report('  faster than cc-safety-net', median(peer) / ms, 'x', lead)
+      }
+    })
+  }
 }
 
 export async function oneShot(): Promise<void> {
-  heading('One-shot pre-tool, no user hooks')
+  heading('One-shot, no user hooks')
   await inSandbox(HOSTS, (box) => {
     appendFileSync(`${box.belayHome}/config.toml`, '\n[server]\nenabled = false\n')
-    const command = everydayCommands()
-    for (const host of HOSTS) {
-      const payload = () => payloadOf(box, host, 'pre-tool', { command: command() })
-      const ours = registered(box, host, 'pre-tool', payload)
-      const times = interleave({ ours, node: asHost(box, `${NODE} -e 0`, payload) }, 40)
-      report(host.title, median(times.ours), 'ms')
-      report('  against node -e 0', median(times.ours) / median(times.node), 'x', { atMost: 2.5 })
+    const subjects = {
+      node: asHost(box, `${NODE} -e 0`, () => ''),
+      reading: onEachHost(box, 'pre-tool', everydayCommands('reading')),
+      writing: onEachHost(box, 'pre-tool', everydayCommands('writing')),
     }
+    const { node, reading, writing } = interleave(subjects, 10 * HOSTS.length)
+    report('node -e 0', median(node), 'ms')
+    report('before a call that reads', median(reading), 'ms')
+    report('  against node -e 0', median(reading) / median(node), 'x', { atMost: 2.5 })
+    report('before a call that may write', median(writing), 'ms')
   })
+}
+
+/** Sends the event as each host in turn. */
+function onEachHost(box: Sandbox, name: EventName, command: () => string): Subject {
+  const subjects = HOSTS.map((host) =>
+    registered(box, host, name, () => payloadOf(box, host, name, { command: command() })),
+  )
+  let sent = 0
+  return () => subjects[sent++ % subjects.length]?.() ?? Number.NaN
 }
 
 export async function large(): Promise<void> {

@@ -60,17 +60,23 @@ export function registered(
   return asHost(box, box.registered(host.id, native), payload)
 }
 
-const COMMANDS = [
-  'npm test -- --run src/cart',
+const READING = [
   'git status --short && git diff --stat | tail -n 5',
   'rg -n "TODO|FIXME" src --glob "!*.snap" | head -40',
-  'cd packages/api && cargo build --release 2>&1 | tail -20',
   'for f in src/*.ts; do wc -l "$f"; done',
+]
+
+const WRITING = [
+  'npm test -- --run src/cart',
+  'cd packages/api && cargo build --release 2>&1 | tail -20',
   'python3 -m pytest -x -q tests/test_orders.py',
 ]
 
-/** Everyday commands, one after another. */
-export function everydayCommands(): () => string {
+const COMMANDS = { reading: READING, writing: WRITING, all: [...READING, ...WRITING] }
+
+/** Everyday commands, one after another. Those that may write take a checkpoint. */
+export function everydayCommands(kind: keyof typeof COMMANDS = 'all'): () => string {
+  const commands = COMMANDS[kind]
   let calls = 0
-  return () => `${COMMANDS[calls++ % COMMANDS.length]} # ${calls}`
+  return () => `${commands[calls++ % commands.length]} # ${calls}`
 }

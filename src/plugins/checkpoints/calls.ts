@@ -100,8 +100,8 @@ export function callsDuring(tree: Tree, afterSeq: number, lastSeq: number): Call
   return [...ended, ...runningCalls(tree).filter((call) => call.afterSeq < lastSeq)]
 }
 
-export function runningCalls(tree: Tree): Call[] {
-  return select(tree, 'lastSeq IS NULL')
+export function runningCalls(tree: Tree, startedBefore = Number.MAX_SAFE_INTEGER): Call[] {
+  return select(tree, 'lastSeq IS NULL AND at < ?', startedBefore)
 }
 
 /** The call that a result belongs to. It may have been given up on, and now finishes after all. */
@@ -116,12 +116,13 @@ export function findUnfinished(
   )
 }
 
+/** The roots of the trees in which a session has a call running. */
 export function findRunning(
   database: Database,
   { host, session }: { host: string; session: string },
-): { id: number; root: string }[] {
+): { root: string }[] {
   return database.all(
-    `SELECT calls.id, root FROM calls JOIN trees ON trees.id = tree
+    `SELECT DISTINCT root FROM calls JOIN trees ON trees.id = tree
      WHERE NOT isFinished AND host = ? AND session = ? AND lastSeq IS NULL AND kind = 'agent'`,
     ...[host, session],
   )

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto'
 import type { HookEvent } from '../../core/events.ts'
 import { HOUR_MS } from '../../core/time.ts'
 import {
+  type Call,
   closeCall,
   findCall,
   findRunning,
@@ -12,7 +13,7 @@ import {
 } from './calls.ts'
 import { type Change, latestSeq } from './changes.ts'
 import { type Checkpoint, takeCheckpoint } from './checkpoint.ts'
-import { changesOf } from './claims.ts'
+import { changesOf, isSameSession } from './claims.ts'
 import { hasCopy } from './copies.ts'
 import { isRefChange } from './refs.ts'
 import type { Scope } from './scan.ts'
@@ -45,7 +46,7 @@ export async function afterCall(event: ToolEvent, context: CheckpointContext): P
   const found = findUnfinished(database, { ...event, key: keyOf(event) })
   if (!found) return []
   return await withTree(context, found.root, async (tree) => {
-    await endCall(tree, found.id, true)
+    await finishCall(tree, found.id)
     const call = findCall(tree, found.id)
     return (call ? changesOf(tree, call) : []).filter((change) => isLostForGood(tree, change))
   })
@@ -53,16 +54,15 @@ export async function afterCall(event: ToolEvent, context: CheckpointContext): P
 
 /** At a turn's edge, a call that is still open will most likely send no result. */
 export async function giveUpOnCalls(event: HookEvent, context: CheckpointContext): Promise<void> {
-  for (const { id, root } of findRunning(await openCheckpoints(context.store), event)) {
-    await withTree(context, root, (tree) => endCall(tree, id, false))
+  const isOwn = (call: Call): boolean => call.kind === 'agent' && isSameSession(call, event)
+  for (const { root } of findRunning(await openCheckpoints(context.store), event)) {
+    await withTree(context, root, (tree) => endCalls(tree, runningCalls(tree).filter(isOwn), false))
   }
 }
 
 /** A checkpoint at which no call ends. What it finds was done by the user or in the background. */
 export async function catchUp(tree: Tree, scope: Scope): Promise<Checkpoint> {
-  for (const { id, at } of runningCalls(tree)) {
-    if (Date.now() - at > LONGEST_CALL_MS) await endCall(tree, id, false)
-  }
+  await endCalls(tree, runningCalls(tree, Date.now() - LONGEST_CALL_MS), false)
   const afterSeq = latestSeq(tree)
   const checkpoint = await takeCheckpoint(tree, scope, false)
   if (latestSeq(tree) > afterSeq) {
@@ -72,11 +72,20 @@ export async function catchUp(tree: Tree, scope: Scope): Promise<Checkpoint> {
   return checkpoint
 }
 
-export async function endCall(tree: Tree, id: number, isFinished: boolean): Promise<void> {
+export async function finishCall(tree: Tree, id: number): Promise<void> {
   const call = findCall(tree, id)
-  if (!call) return
-  await takeCheckpoint(tree, call, true)
-  await closeCall(tree, id, isFinished)
+  await endCalls(tree, call ? [call] : [], true)
+}
+
+async function endCalls(tree: Tree, calls: readonly Call[], isFinished: boolean): Promise<void> {
+  if (calls.length === 0) return
+  await takeCheckpoint(tree, scopeOfAll(calls), true)
+  for (const { id } of calls) await closeCall(tree, id, isFinished)
+}
+
+export function scopeOfAll(calls: readonly Call[]): Scope {
+  const paths = [...new Set(calls.flatMap((call) => call.paths))]
+  return { isWholeTree: calls.some((call) => call.isWholeTree), paths }
 }
 
 /** A file that is rewritten all the time, such as a large database, is not told of at each call. */

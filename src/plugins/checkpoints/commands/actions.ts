@@ -13,7 +13,7 @@ import { pretty, print, printJson } from '../../../terminal/output.ts'
 import { refuseInsideAgent } from '../../../terminal/own-terminal.ts'
 import { type Call, latestCalls, runningCalls } from '../calls.ts'
 import { hasCopy, readCopy } from '../copies.ts'
-import { catchUp } from '../follow.ts'
+import { catchUp, scopeOfAll } from '../follow.ts'
 import { captureRefs } from '../refs.ts'
 import { withoutLinksAbove } from '../scope.ts'
 import { CHECKPOINTS_TABLE } from '../settings.ts'
@@ -76,7 +76,7 @@ async function findRoot({ store }: CheckpointContext): Promise<string | undefine
 async function catchUpIfNeeded(tree: Tree, { all }: Options): Promise<void> {
   if (all) await catchUp(tree, { isWholeTree: true, paths: [] })
   await captureRefs(tree)
-  for (const call of runningCalls(tree)) await catchUp(tree, call)
+  await catchUp(tree, scopeOfAll(runningCalls(tree)))
 }
 
 function list(tree: Tree, { paths }: Choice, { all, limit, json }: Options): void {

@@ -5,7 +5,7 @@ import { withState } from '../../../store/retry.ts'
 import { BELAY, undeliveredContext } from '../../../store/undelivered.ts'
 import { type Call, markUndone, openCall } from '../calls.ts'
 import { isTooLarge } from '../checkpoint.ts'
-import { catchUp, endCall } from '../follow.ts'
+import { catchUp, finishCall } from '../follow.ts'
 import { CHECKPOINTS_TABLE } from '../settings.ts'
 import type { Tree } from '../tree.ts'
 import { isFolder } from '../version.ts'
@@ -52,7 +52,7 @@ export async function carryOutUndo(
   const scope = { isWholeTree: !isTooLarge(tree), paths }
   const id = await openCall(tree, { kind: 'undo', host, session, ...scope })
   const failures = restore(tree, steps)
-  await endCall(tree, id, true)
+  await finishCall(tree, id)
   const isWhole = only.length === 0 && !failures.some(({ cause }) => cause === 'failed')
   if (isWhole) await markUndone(tree, calls, id)
 
