@@ -1,6 +1,6 @@
 // Bundles the package into dist/, or the folder named. No process loads two copies of a module.
 import { execFileSync } from 'node:child_process'
-import { chmodSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { type BuildOptions, build, type Plugin } from 'esbuild'
 import { Libraries } from './libraries.ts'
 import { noticesFor } from './notices.ts'
@@ -32,6 +32,12 @@ async function bundle(options: BuildOptions): Promise<void> {
   inputs.push(...Object.keys(metafile.inputs))
 }
 
+/** esbuild leaves patterns as they are, and one wide character doubles the time to read the file. */
+function escapeToAscii(file: string): void {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, escaped))
+}
+
 rmSync(dist, { recursive: true, force: true })
 
 // Each process or thread that runs only Belay's code is one CommonJS file, which starts fastest.
@@ -57,6 +63,7 @@ await bundle({
   },
   plugins: [libraries.plugin, withoutCommands],
 })
+escapeToAscii(`${dist}/one-shot.cjs`)
 await bundle({ ...PROCESS, entryPoints: { translate: 'src/shell/translate/index.ts' } })
 await bundle({ ...PROCESS, ...standaloneBuild(`${dist}/standalone`) })
 chmodSync(`${dist}/belay.cjs`, 0o755)

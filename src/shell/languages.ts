@@ -10,6 +10,8 @@ export type Shell = 'posix' | 'powershell' | 'cmd'
 
 const CMDLET =
   /\b(?:(?:get|set|add|new|remove|clear|copy|move)-(?:item|childitem|content|location)|(?:push|pop)-location|(?:test|join)-path|(?:foreach|where|select)-object|select-string|out-file|write-(?:host|output)|invoke-(?:expression|command|sqlcmd|restmethod|webrequest)|start-process|format-volume|clear-disk|(?:stop|restart)-computer)\b|^\[(?:system\.)?io\.\w+\]::/i
+/** Far quicker to compile, and enough to rule most lines out. */
+const MAY_BE_CMDLET = /\w-\w|\]::/
 const WINDOWS_COMMAND = /^(?:rd|rmdir|del|erase|ri|gci|robocopy|format)$/i
 const POSIX_ALIAS = /^(?:rm|ls|cp|mv)$/
 const POWERSHELL_VALUED = /^-(?:ex\w*|ep|w\w*|[io]\w*format|v\w*|conf\w*)$/i
@@ -21,7 +23,7 @@ const DELETES_OR_RUNS =
 /** The shell that a line is written for, going by what reading it as POSIX code gave. */
 export function guessShell(line: string, commands: readonly Command[]): Shell {
   const own = commands.filter(({ via, script }) => via.length === 0 && !script)
-  if (CMDLET.test(line)) {
+  if (MAY_BE_CMDLET.test(line) && CMDLET.test(line)) {
     const runsCmdlet = own.some(({ program }) => CMDLET.test(program))
     if (runsCmdlet || /^\s*[[$]\w/.test(line) || parse(line).errors?.length) return 'powershell'
   }

@@ -9,15 +9,15 @@ const PHRASE_WORDS = 3
 /** More than a prompt that anyone types, and few enough to compare at each event. */
 const MOST_PHRASES = 20_000
 /** In scripts without spaces, each character counts as a word. */
-const WORD =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:[^\P{L}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\p{N}){1,200}/gu
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}`
+const WORD = String.raw`[${UNSPACED}]|(?:[^\P{L}${UNSPACED}]|\p{N}){1,200}`
 const TAGS = /<\/?private>/gi
 
 /** The digests of what would give away a prompt's private spans. */
 export function privatePhrases(prompt: string): string[] {
   const spans = findPrivate(prompt).toSorted((a, b) => a[0] - b[0])
   if (spans.length === 0) return []
-  const open = new Set(withoutPrivate(prompt).toLowerCase().match(WORD))
+  const open = new Set(withoutPrivate(prompt).toLowerCase().match(wordPattern()))
   const phrases: string[][] = []
   let position = 0
   for (const [start, end] of spans) {
@@ -30,7 +30,7 @@ export function privatePhrases(prompt: string): string[] {
 
 /** Each word that is telling alone, and each run of three. What was also said openly is neither. */
 function tellingPhrases(span: string, open: ReadonlySet<string>): string[] {
-  const words = span.match(WORD) ?? []
+  const words = span.match(wordPattern()) ?? []
   const isShort = words.length <= PHRASE_WORDS
   const isTelling = (word: string, index: number): boolean =>
     word.length >= (isShort ? 4 : 8) ||
@@ -45,7 +45,7 @@ function tellingPhrases(span: string, open: ReadonlySet<string>): string[] {
 /** Replaces each of those phrases with `[redacted]`. */
 export function withoutEchoes(text: string, digests: ReadonlySet<string>): string {
   if (digests.size === 0) return text
-  const words = [...text.matchAll(WORD)]
+  const words = [...text.matchAll(wordPattern())]
   const spans: Span[] = []
   for (const [index, first] of words.entries()) {
     let phrase = ''
@@ -55,6 +55,11 @@ export function withoutEchoes(text: string, digests: ReadonlySet<string>): strin
     }
   }
   return blankOut(text, spans)
+}
+
+/** Made when needed, since that takes half a millisecond and few sessions have a private span. */
+function wordPattern(): RegExp {
+  return new RegExp(WORD, 'gu')
 }
 
 function digestOf(phrase: string): string {

@@ -155,6 +155,10 @@ const LEADS: readonly Lead[] = [
   },
 ]
 
+/** Every lead has one of these. Compiling the leads takes 3 ms, which most commands can skip. */
+const ANY_LEAD =
+  /pass|pw|secret|token|credential|key|auth|bearer|mysql|mariadb|mongosh|login|redis|curl|identified/i
+
 function secretsAfter({ pattern, isSecret }: Lead, text: string): Span[] {
   const spans: Span[] = []
   pattern.lastIndex = 0
@@ -172,5 +176,6 @@ export function findAnnounced(text: string): Span[] {
   const inUrls = [...text.matchAll(URL_PASSWORD), ...text.matchAll(URL_TOKEN)].filter(([value]) =>
     isLiteral(value),
   )
-  return [...inUrls.map(spanOf), ...LEADS.flatMap((lead) => secretsAfter(lead, text))]
+  const leads = ANY_LEAD.test(text) ? LEADS : []
+  return [...inUrls.map(spanOf), ...leads.flatMap((lead) => secretsAfter(lead, text))]
 }

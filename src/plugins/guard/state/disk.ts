@@ -1,6 +1,5 @@
 // The guard's looks at the disk. Each tells a path that is absent from one that cannot be seen.
-import { type Dirent, lstatSync, type Stats, statSync } from 'node:fs'
-import { readdir } from 'node:fs/promises'
+import { type Dirent, lstatSync, promises, type Stats, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { errorCodeOf, messageOf } from '../../../core/errors.ts'
 import { THIS_PLATFORM } from '../../../system/path-rules.ts'
@@ -53,7 +52,7 @@ export async function* entriesOf(
   context: GuardContext,
   options?: ReadOptions,
 ): AsyncGenerator<Dirent> {
-  const entries = await readdir(folder, { withFileTypes: true }).catch((error) => {
+  const entries = await promises.readdir(folder, { withFileTypes: true }).catch((error) => {
     requireAbsent(folder, error, options)
     return []
   })

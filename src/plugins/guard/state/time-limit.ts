@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
+import { now } from '../../../system/clock.ts'
 import { Unchecked } from '../loss.ts'
 import type { GuardContext } from '../rule.ts'
 import { perCall } from './per-call.ts'
@@ -10,23 +11,22 @@ export const LIMIT_SECONDS = 15
 const LONGEST_TURN_MS = 4
 
 const clockOf = perCall(() => {
-  const now = performance.now()
-  return { deadline: now + LIMIT_SECONDS * 1000, turnEnds: now + LONGEST_TURN_MS }
+  return { deadline: now() + LIMIT_SECONDS * 1000, turnEnds: now() + LONGEST_TURN_MS }
 })
 
 export function msLeft(context: GuardContext): number {
-  return Math.max(1, Math.ceil(clockOf(context).deadline - performance.now()))
+  return Math.max(1, Math.ceil(clockOf(context).deadline - now()))
 }
 
 /** Every long loop awaits this. It lets other sessions be answered, and throws when time is up. */
 export function pause(context: GuardContext, subject = 'the line'): Promise<void> | undefined {
   const clock = clockOf(context)
-  const now = performance.now()
-  if (now > clock.deadline)
+  const time = now()
+  if (time > clock.deadline)
     throw new Unchecked(`${LIMIT_SECONDS} seconds were not enough to go through ${subject}`)
-  if (now < clock.turnEnds) return undefined
+  if (time < clock.turnEnds) return undefined
   return setImmediate().then(() => {
-    clock.turnEnds = performance.now() + LONGEST_TURN_MS
+    clock.turnEnds = now() + LONGEST_TURN_MS
   })
 }
 
