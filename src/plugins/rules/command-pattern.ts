@@ -21,7 +21,9 @@ export interface Candidate {
 export type CommandPattern = (candidate: Candidate) => boolean
 
 /** The pattern is read as a command line is, so that both lose the same quotes and wrappers. */
-export function commandPattern(text: string): CommandPattern {
+export function commandPattern(written: string): CommandPattern {
+  // Text pasted from a page may have no-break spaces, which a shell takes for part of a word.
+  const text = written.replaceAll('\u00a0', ' ')
   const [parsed, ...others] = parseCommands(`${text} ${PROBE}`, '/', [], {}).filter(isOnLine)
   const words = parsed ? [parsed.program, ...parsed.args] : []
   if (!parsed || others.length > 0 || words.pop() !== PROBE || parsed.writes.length > 0) {

@@ -38,6 +38,7 @@ test.each([
       terraform plan -out apply
       echo terraform apply`,
   ],
+  ['command = "make\u00a0deploy"', ['make deploy'], ['make test']],
   ['command = "rm -rf"', ['rm -fr a', 'rm -r -f a'], ['rm -r a']],
   ['command = "git push --force"', ['git -C a push o --force'], ['git push --force-with-lease']],
   ['command = "./deploy.sh prod*"', ['bash x/deploy.sh production'], ['cat deploy.sh prod']],
