@@ -3,6 +3,7 @@ import { isRecalling } from '../recording.ts'
 
 export const handoff = defineBuiltin({
   name: 'handoff',
+  needs: [{ event: 'session-start', effect: 'context', to: 'tell of unfinished work at once' }],
   commands: async () => [(await import('./commands/handoff.ts')).handoff],
   hooks: {
     // Whoever clears a session means to be rid of its work, and a resumed one has its own.

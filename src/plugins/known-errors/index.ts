@@ -5,6 +5,7 @@ import { tellFrequent, tellOnce } from './tell.ts'
 
 export const knownErrors = defineBuiltin({
   name: 'known-errors',
+  needs: [{ event: 'post-tool', effect: 'context', to: 'tell of a known error at once' }],
   commands: async () => [(await import('./commands/errors.ts')).errors],
   hooks: {
     'session-start': {
@@ -18,8 +19,9 @@ export const knownErrors = defineBuiltin({
       match: ['execute', 'edit', 'delete', 'move'],
       run(event, context) {
         const known = learnFrom(event, context)
-        if (known && isRecalling(context.config, context.off))
+        if (known && isRecalling(context.config, context.off)) {
           return tellOnce(event, context, known)
+        }
       },
     },
   },
