@@ -59,6 +59,16 @@ const SCENES = {
     },
   },
 
+  'docs/import.md': {
+    async prepare(box) {
+      const hooks = { PreToolUse: [{ hooks: [{ type: 'command', command: 'true' }] }] }
+      box.write('.claude/settings.json', JSON.stringify({ hooks }))
+      box.write('project/.claude/settings.json', JSON.stringify({ hooks }))
+      await box.init('codex')
+    },
+    asking: /^belay plugin import +#/,
+  },
+
   'docs/known-errors.md': {
     readers: {
       async text(box, { text }) {
@@ -68,6 +78,18 @@ const SCENES = {
         await first.result(...failure)
         await first.result('Bash', { command: 'python3 seed.py' })
         expect((await new Session(box).result(...failure)).context).toContain(text.trim())
+      },
+    },
+  },
+
+  'docs/memory.md': {
+    readers: {
+      async text(box, { text }) {
+        await box.init('claude-code')
+        const note = 'Why does invoice_export drop the last row? The writer was never flushed.'
+        const { id } = JSON.parse((await box.belay(['memory', 'add', note, '--json'])).stdout)
+        const { message } = await new Session(box).prompt('invoice_export drops the last row again')
+        expect(message).toContain(text.trim().replace(/\b[0-9a-f]{12}\b/, id))
       },
     },
   },
