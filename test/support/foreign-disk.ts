@@ -1,7 +1,7 @@
 // A stand-in for the disks of macOS and Windows, which find a name in any case, on a real folder.
 import type * as ChildProcess from 'node:child_process'
 import type * as Fs from 'node:fs'
-import { createRequire } from 'node:module'
+import { createRequire, syncBuiltinESMExports } from 'node:module'
 import type * as Path from 'node:path'
 import { vi } from 'vitest'
 import { MACOS, WINDOWS } from '../../src/system/path-rules.ts'
@@ -10,6 +10,7 @@ const require = createRequire(import.meta.url)
 const fs: typeof Fs = require('node:fs')
 const path: typeof Path = require('node:path')
 const childProcess: typeof ChildProcess = require('node:child_process')
+const { spawn } = childProcess
 
 const READERS = 'existsSync lstatSync statSync readFileSync openSync createReadStream'.split(' ')
 
@@ -51,13 +52,15 @@ export function pretendToBe(platform: 'darwin' | 'win32', root: string): void {
     ...fs,
     ...Object.fromEntries(READERS.map((name) => [name, translated(Reflect.get(fs, name))])),
     realpathSync: { native: realPath },
+    promises: {
+      readdir: async (folder: string, options: object) =>
+        fs.promises.readdir(toReal(folder), options),
+    },
   }))
-  vi.doMock('node:fs/promises', () => ({
-    readdir: async (folder: string, options: object) =>
-      fs.promises.readdir(toReal(folder), options),
-  }))
-  vi.doMock('node:child_process', () => ({
+  // The git runner imports this at each call, and a module mock misses imports that overlap.
+  Object.assign(childProcess, {
     spawn: (program: string, [flag = '', folder = '', ...rest]: string[], options: object) =>
-      childProcess.spawn(program, [flag, toReal(folder), ...rest], options),
-  }))
+      spawn(program, [flag, toReal(folder), ...rest], options),
+  })
+  syncBuiltinESMExports()
 }

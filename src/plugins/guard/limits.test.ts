@@ -1,17 +1,18 @@
-import { chmodSync, rmSync, statSync } from 'node:fs'
+import { chmodSync, promises, rmSync, statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { afterAll, afterEach, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { contextOf, findingsOf } from '../../../test/support/guard-context.ts'
 import { furnish } from '../../../test/support/guard-fixture.ts'
 import { Sandbox } from '../../../test/support/sandbox.ts'
+import { now } from '../../system/clock.ts'
 import { judge } from './judge.ts'
 import { LIMIT_SECONDS } from './state/time-limit.ts'
 
 vi.mock('node:fs', async (original) => {
   const fs = await original()
-  return { ...fs, statSync: vi.fn(fs.statSync) }
+  return { ...fs, statSync: vi.fn(fs.statSync), promises: { readdir: vi.fn(fs.promises.readdir) } }
 })
-vi.mock('node:fs/promises', { spy: true })
+vi.mock('../../system/clock.ts', { spy: true })
 vi.setConfig({ testTimeout: 60_000 })
 afterEach(() => vi.resetAllMocks())
 
@@ -97,7 +98,8 @@ describe('a stop says what could not be checked', () => {
   })
 
   test('a folder that cannot be read', async () => {
-    const failWith = (code) => readdir.mockRejectedValue(Object.assign(new Error(code), { code }))
+    const failWith = (code) =>
+      promises.readdir.mockRejectedValue(Object.assign(new Error(code), { code }))
     failWith('EACCES')
     for (const line of ['rm photos/*', 'rm -rf local', 'sudo grep -r KEY local'])
       expect(await firstFinding(line), line).toMatchObject(unchecked(/could not be read .EACCES/))
@@ -123,12 +125,9 @@ describe('a stop says what could not be checked', () => {
   })
 
   test('the end of the time for a call', async () => {
-    const { readdir: read } = await vi.importActual('node:fs/promises')
-    readdir.mockImplementation((...args) => {
-      const late = performance.now() + LIMIT_SECONDS * 1000
-      const clock = vi.spyOn(performance, 'now').mockReturnValue(late)
-      onTestFinished(() => clock.mockRestore())
-      return read(...args)
+    promises.readdir.mockImplementation((...args) => {
+      now.mockReturnValue(now() + (LIMIT_SECONDS + 1) * 1000)
+      return readdir(...args)
     })
     expect(await firstFinding('rm old/1*.js')).toMatchObject(unchecked(/seconds.*project\/old/))
   })
@@ -136,8 +135,7 @@ describe('a stop says what could not be checked', () => {
   test('a git that does not answer in the time that is left', async () => {
     beforeGit('exec sleep 30')
     const almostOver = LIMIT_SECONDS * 1000 - 50
-    const clock = vi.spyOn(performance, 'now').mockReturnValueOnce(0).mockReturnValue(almostOver)
-    onTestFinished(() => clock.mockRestore())
+    now.mockReturnValueOnce(0).mockReturnValue(almostOver)
     expect(await firstFinding('rm old/1.js')).toMatchObject(unchecked(/git could not.*no answer/))
   })
 })
