@@ -218,7 +218,10 @@ test('a damaged copy is not restored', async () => {
   const database = connect(join(box.belayHome, 'checkpoints.db'))
   database.exec("UPDATE copies SET bytes = x'00'")
   database.close()
-  expect(await undo('--yes')).toMatchObject({ exitCode: 1, stdout: /missing or damaged/ })
+  expect(await undo('--yes')).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining('missing or damaged'),
+  })
   expect(readdirSync(join(box.project, 'notes'))).toEqual([])
 })
 
