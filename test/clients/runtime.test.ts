@@ -11,11 +11,11 @@ describe.each(['claude-code', 'codex'])('%s', (id) => {
     const hook = box.write('.belay/hooks/x.ts', HOUSE_RULES)
     const edited = box.write('edited.ts', HOUSE_RULES.replace('CI deploys', 'Only Ada deploys'))
     // The script stands for the user's editor. The guard stops an agent that edits a hook itself.
-    box.write('project/edit.sh', `cp '${edited}' '${hook}' && echo edited >> calls`)
+    box.write('project/edit.cjs', `require('node:fs').copyFileSync('${edited}', '${hook}')`)
     box.write('project/calls', '')
     const run = await play(box, id, [
       { shell: 'echo deploy --prod >> calls' },
-      { shell: 'sh edit.sh' },
+      { shell: 'node edit.cjs && echo edited >> calls' },
       { shell: 'echo deploy --prod again >> calls' },
     ])
     expect(box.read('project/calls')).toBe('edited\n')
