@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { servers, startServer } from '../support/processes.ts'
+import { gone, servers, startServer } from '../support/processes.ts'
 import { DENIED, guarded, ONE_SHOT, Session } from '../support/session.ts'
 
 const PAGE = 4096
@@ -79,7 +79,14 @@ test.each(Object.keys(DAMAGE))(
 )
 
 test('a damaged write-ahead log changes no verdict, and leaves the databases sound', async () => {
-  const box = await used()
+  // A process that ends in order may move the logs into the files. One that is killed leaves them.
+  const box = await guarded()
+  box.write('project/src/draft.ts', 'draft')
+  const pid = await startServer(box)
+  await new Session(box).learn()
+  process.kill(pid, 'SIGKILL')
+  await gone(pid)
+  box.write('.belay/config.toml', ONE_SHOT.config)
   damage(box, '-wal', (bytes) => bytes.fill(noise, bytes.length / 2))
   await expectVerdictsOneShotAndWarm(box)
   for (const args of [...Object.values(READERS), ['log', 'verify']]) {
