@@ -1,8 +1,9 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { gone, servers, startServer } from '../support/processes.ts'
+import { connect } from '../../src/store/sqlite.ts'
+import { servers, startServer } from '../support/processes.ts'
 import { DENIED, guarded, ONE_SHOT, Session } from '../support/session.ts'
 
 const PAGE = 4096
@@ -34,6 +35,19 @@ function damage(box, suffix, change) {
     const path = join(box.belayHome, file + suffix)
     writeFileSync(path, change(readFileSync(path)))
   }
+}
+
+/** Leaves the files as a crash would. An orderly end may move the logs into the databases. */
+async function leaveLogs(box) {
+  const paths = FILES.map((file) => join(box.belayHome, file))
+  const holders = paths.map((path) => connect(path))
+  for (const holder of holders) holder.exec('SELECT * FROM versions')
+  await new Session(box).learn('The queue test waited for the wrong consumer group.')
+  const files = paths.flatMap((path) => [path, `${path}-wal`])
+  // Another process copies them, since closing a file here would drop this one's locks on it.
+  await box.run(['cp', ...files, box.root])
+  for (const holder of holders) holder.close()
+  for (const file of files) copyFileSync(join(box.root, basename(file)), file)
 }
 
 async function expectVerdicts(box) {
@@ -79,14 +93,8 @@ test.each(Object.keys(DAMAGE))(
 )
 
 test('a damaged write-ahead log changes no verdict, and leaves the databases sound', async () => {
-  // A process that ends in order may move the logs into the files. One that is killed leaves them.
-  const box = await guarded()
-  box.write('project/src/draft.ts', 'draft')
-  const pid = await startServer(box)
-  await new Session(box).learn()
-  process.kill(pid, 'SIGKILL')
-  await gone(pid)
-  box.write('.belay/config.toml', ONE_SHOT.config)
+  const box = await used()
+  await leaveLogs(box)
   damage(box, '-wal', (bytes) => bytes.fill(noise, bytes.length / 2))
   await expectVerdictsOneShotAndWarm(box)
   for (const args of [...Object.values(READERS), ['log', 'verify']]) {
