@@ -12,6 +12,11 @@ export function isCallTo({ mcp }: Tool, server: string): boolean {
   return mcp.server === 'unknown' || wordsOf(mcp.server).includes(wordsOf(server))
 }
 
+/** What the record calls a tool. An MCP tool is `server/tool` on every host. */
+export function nameOfTool({ name, mcp }: Tool): string {
+  return mcp ? `${mcp.server}/${mcp.tool}` : name
+}
+
 function wordsOf(name: string): string {
   return `_${name.toLowerCase().replace(/[\W_]+/g, '_')}_`
 }

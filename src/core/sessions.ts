@@ -113,3 +113,9 @@ export interface Sessions {
   /** The latest turns, oldest first. `limit` is 50 unless given, and 1,000 at most. */
   turns(query?: Partial<SessionKey> & { limit?: number }): Promise<SessionTurn[]>
 }
+
+type MaybeSession = Record<keyof SessionKey, string | null>
+
+export function isSameSession(one: MaybeSession, other: MaybeSession): boolean {
+  return one.host === other.host && one.session === other.session
+}

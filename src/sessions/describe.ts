@@ -4,7 +4,8 @@ import { createHash } from 'node:crypto'
 import type { EntryDetails } from '../core/entry.ts'
 import type { HookEvent, Tool, ToolKind } from '../core/events.ts'
 import { MCP_SERVER } from '../core/host.ts'
-import type { Outcome } from '../core/outcome.ts'
+import { nameOfTool } from '../core/mcp-call.ts'
+import { isStopped, type Outcome } from '../core/outcome.ts'
 import { scrubPrompt, scrubReply } from '../store/scrub-text.ts'
 import type { Batch, NewEntry } from './batch.ts'
 import { sanitizeDetails, sanitizeEntry } from './sanitize.ts'
@@ -61,7 +62,7 @@ function mapTexts(entry: NewEntry, change: (text: string) => string): NewEntry {
 /** The entry that stands for the event itself. */
 function describeOwn(answered: AnsweredEvent): NewEntry[] {
   const { event, outcome } = answered
-  const status = isBlocked(outcome) ? 'blocked' : undefined
+  const status = isStopped(outcome) ? 'blocked' : undefined
   switch (event.name) {
     case 'pre-env':
       return []
@@ -104,10 +105,6 @@ function describeMissedPrompt(answered: AnsweredEvent): NewEntry | undefined {
   if (event.name !== 'turn-end' || event.continued || event.prompt === undefined) return undefined
   const text = mayKeepText(answered) ? scrubPrompt(event.prompt) : undefined
   return { type: 'PROMPT', details: {}, text }
-}
-
-function isBlocked({ verdict }: Outcome): boolean {
-  return verdict !== undefined && verdict.decision !== 'ask'
 }
 
 /** Consent to capture covers what a person asks and what they are answered. */
@@ -157,9 +154,10 @@ function describeVerdict({ event, outcome: { verdict }, entries }: AnsweredEvent
   return [{ ...why, type, by, ...describeTool(event.tool) }]
 }
 
-function describeTool({ name, mcp, command, paths }: Tool): NewEntry['details'] {
+function describeTool(tool: Tool): NewEntry['details'] {
+  const { command, paths } = tool
   return {
-    tool: mcp ? `${mcp.server}/${mcp.tool}` : name,
+    tool: nameOfTool(tool),
     command,
     paths: paths.length > 0 ? paths : undefined,
   }

@@ -1,9 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { EntryDetails } from '../core/entry.ts'
 import { log } from '../store/log.ts'
+import { retryWhileLocked } from '../store/retry.ts'
 import { isBusy } from '../store/sqlite.ts'
 import type { Store } from '../store/store.ts'
-import { now } from '../system/clock.ts'
 import type { Home } from '../system/home.ts'
 import type { Batch, NewEntry, Retention, Source } from './batch.ts'
 import { type AnsweredEvent, describeEvent } from './describe.ts'
@@ -12,7 +11,6 @@ import { sanitizeEntry } from './sanitize.ts'
 import { addToSpool, writeAfterSpool } from './spool.ts'
 
 const LONGEST_WAIT_MS = 100
-const PAUSE_MS = 2
 /** With the trail off, these are still needed to hold a turn's text and to erase it. */
 const TURN_TYPES: readonly NewEntry['type'][] = ['PROMPT', 'REPLY', 'TURN_FAILED', 'CAPTURED']
 
@@ -59,17 +57,19 @@ export async function recordEntries(
 /** Waits briefly for a lock, without blocking the thread, and then leaves the batch in the spool. */
 async function write(home: Home, store: Store, batch: Batch): Promise<void> {
   if (batch.entries.length === 0) return
-  const deadline = now() + LONGEST_WAIT_MS
-  do {
-    try {
-      return store.withoutWaiting(() => writeAfterSpool(store, [batch]))
-    } catch (error) {
-      if (!isBusy(error)) throw error
-    }
-    await sleep(PAUSE_MS)
-  } while (now() < deadline)
-
-  addToSpool(store, batch)
-  const { host, session } = batch.source
-  log(home, { kind: 'debug', text: 'events.db is locked, so an entry is spooled.', host, session })
+  try {
+    await retryWhileLocked(LONGEST_WAIT_MS, () =>
+      store.withoutWaiting(() => writeAfterSpool(store, [batch])),
+    )
+  } catch (error) {
+    if (!isBusy(error)) throw error
+    addToSpool(store, batch)
+    const { host, session } = batch.source
+    log(home, {
+      kind: 'debug',
+      text: 'events.db is locked, so an entry is spooled.',
+      host,
+      session,
+    })
+  }
 }

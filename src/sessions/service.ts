@@ -1,18 +1,15 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { UserError } from '../core/errors.ts'
 import type { SessionKey, Sessions } from '../core/sessions.ts'
 import { idsOf } from '../projects/index.ts'
 import type { Database } from '../store/database.ts'
-import { isBusy } from '../store/sqlite.ts'
+import { retryWhileLocked } from '../store/retry.ts'
 import type { Store } from '../store/store.ts'
-import { now } from '../system/clock.ts'
 import type { Home } from '../system/home.ts'
 import { findSession, listSessions, readEntries, readTurns } from './read.ts'
 import { openRecord } from './spool.ts'
 
 const MOST_READ = 1000
 const LONGEST_WAIT_MS = 2000
-const PAUSE_MS = 2
 
 /** The session and the project of the event that a plugin is answering. */
 export interface SessionScope extends SessionKey {
@@ -28,7 +25,7 @@ export function sessionsService(home: Home, store: Store, scope: SessionScope): 
     { host = scope.host, session = scope.session }: Partial<SessionKey>,
     read: (database: Database, key: SessionKey, turns: number) => Item[],
   ): Promise<Item[]> {
-    return retryWhileLocked(store, (database) => {
+    return readRecord(store, (database) => {
       const found = findSession(database, { host, session })
       if (!found) return []
       const isCurrent = host === scope.host && session === scope.session
@@ -39,7 +36,7 @@ export function sessionsService(home: Home, store: Store, scope: SessionScope): 
 
   return {
     list: ({ limit = 50 } = {}) =>
-      retryWhileLocked(store, (database) => listSessions(database, projectIds(), bound(limit))),
+      readRecord(store, (database) => listSessions(database, projectIds(), bound(limit))),
     entries: ({ after, before, limit = 200, ...named } = {}) =>
       readSession(named, (database, key) =>
         readEntries(database, key, { after, before, limit: bound(limit) }),
@@ -57,17 +54,6 @@ function bound(limit: number): number {
 }
 
 /** A reader needs the lock only to migrate, and the server's store does not wait for it. */
-async function retryWhileLocked<Result>(
-  store: Store,
-  read: (database: Database) => Result,
-): Promise<Result> {
-  const deadline = now() + LONGEST_WAIT_MS
-  for (;;) {
-    try {
-      return read(openRecord(store))
-    } catch (error) {
-      if (!isBusy(error) || now() > deadline) throw error
-      await sleep(PAUSE_MS)
-    }
-  }
+function readRecord<Result>(store: Store, read: (database: Database) => Result): Promise<Result> {
+  return retryWhileLocked(LONGEST_WAIT_MS, () => read(openRecord(store)))
 }

@@ -1,6 +1,5 @@
 // The small shell scripts that a line runs, from the disk or as the line itself has written them.
-import { readFileSync } from 'node:fs'
-import { tryStat } from '../system/files.ts'
+import { readText, tryStat } from '../system/files.ts'
 import type { Frame } from './frame.ts'
 import { runTranslated, type Shell } from './languages.ts'
 import type { Value } from './value.ts'
@@ -49,9 +48,7 @@ function readSmallFile(path: string): string {
   const stats = tryStat(path)
   if (!stats?.isFile() || stats.size > LARGEST_SCRIPT) return ''
   try {
-    const bytes = readFileSync(path)
-    // Windows PowerShell saves text as UTF-16.
-    return new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes)
+    return readText(path) ?? ''
   } catch {
     return ''
   }

@@ -2,11 +2,11 @@ import { expect, test } from 'vitest'
 import { isWithin } from './paths.ts'
 
 test.each([
-  ['/work/app', '/work/app', true],
-  ['/work/app/src/a.ts', '/work/app', true],
-  ['/work/app', '/', true],
-  ['/work/app2', '/work/app', false],
-  ['/work', '/work/app', false],
+  ['/code/app', '/code/app', true],
+  ['/code/app/src/a.ts', '/code/app', true],
+  ['/code/app', '/', true],
+  ['/code/app2', '/code/app', false],
+  ['/code', '/code/app', false],
 ])('%s within %s: %s', (path, folder, expected) => {
   expect(isWithin(path, folder)).toBe(expected)
 })

@@ -107,6 +107,16 @@ test('of a call that never ended, only deletions are undone unasked', async () =
   expect(read('src/a.ts')).toBe('one\n')
 })
 
+test('what the user deletes after a turn has failed is not put down to its open call', async () => {
+  const { agent, json } = await atWork()
+  await agent.begin('Bash', { command: 'make tidy' })
+  agent.sh('rm src/b.ts')
+  await agent.send(agent.payload('Stop', { hook_event_name: 'StopFailure', error: 'unknown' }))
+  agent.sh('rm -r notes')
+
+  expect(await json('--list')).toMatchObject([{ call: 'make tidy', files: ['src/b.ts'] }])
+})
+
 test("a call that runs beside another agent's edit does not take that edit back", async () => {
   const { box, agent, json, read } = await atWork()
   const { end } = await agent.begin('Bash', { command: 'make tidy' })

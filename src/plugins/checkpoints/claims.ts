@@ -1,4 +1,5 @@
 // Whose a change is. Calls overlap, so each change goes to the calls with the best claim to it.
+import { isSameSession } from '../../core/sessions.ts'
 import { ancestorsOf } from '../../system/project.ts'
 import { type Call, callsDuring } from './calls.ts'
 import { type Change, changesBetween, latestSeq } from './changes.ts'
@@ -27,13 +28,6 @@ export function changesOf(tree: Tree, call: Call): ClaimedChange[] {
 
 export function claimantsOf(tree: Tree, change: Change): Call[] {
   return bestClaimants(tree, change, callsDuring(tree, change.seq - 1, change.seq))
-}
-
-export function isSameSession(
-  one: Pick<Call, 'host' | 'session'>,
-  other: Pick<Call, 'host' | 'session'>,
-): boolean {
-  return one.host === other.host && one.session === other.session
 }
 
 function bestClaimants(tree: Tree, change: Change, calls: readonly Call[]): Call[] {

@@ -1,6 +1,8 @@
 // Takes a checkpoint before and after each call that may write.
 import { createHash } from 'node:crypto'
 import type { HookEvent } from '../../core/events.ts'
+import { nameOfTool } from '../../core/mcp-call.ts'
+import { isSameSession } from '../../core/sessions.ts'
 import { HOUR_MS } from '../../core/time.ts'
 import {
   type Call,
@@ -13,7 +15,7 @@ import {
 } from './calls.ts'
 import { type Change, latestSeq } from './changes.ts'
 import { type Checkpoint, takeCheckpoint } from './checkpoint.ts'
-import { changesOf, isSameSession } from './claims.ts'
+import { changesOf } from './claims.ts'
 import { hasCopy } from './copies.ts'
 import { isRefChange } from './refs.ts'
 import type { Scope } from './scan.ts'
@@ -33,8 +35,7 @@ export async function beforeCall(event: ToolEvent, context: CheckpointContext): 
   const scope = await scopeOf(tool, worktree)
   return await withTree(context, worktree, async (tree) => {
     const { isWholeTree, warnings } = await catchUp(tree, scope)
-    const name = tool.mcp ? `${tool.mcp.server}/${tool.mcp.tool}` : tool.name
-    const call = { host, session, request, key: keyOf(event), tool: name }
+    const call = { host, session, request, key: keyOf(event), tool: nameOfTool(tool) }
     await openCall(tree, { ...call, kind: 'agent', isWholeTree, paths: scope.paths })
     return warnings
   })

@@ -47,6 +47,7 @@ export const checkpoints = defineBuiltin({
 
     prompt: giveUp,
     'turn-end': giveUp,
+    'turn-failed': giveUp,
     'session-end': giveUp,
   },
 })

@@ -1,14 +1,14 @@
 // What a new session is told of the work that others left unfinished, or are still doing.
 import type { AnswerTo } from '../../core/answers.ts'
 import type { HookEvent } from '../../core/events.ts'
-import type { SessionSummary } from '../../core/sessions.ts'
+import { isSameSession, type SessionSummary } from '../../core/sessions.ts'
 import { clip, oneLine } from '../../core/text.ts'
 import { DAY_MS } from '../../core/time.ts'
 import { isWithin } from '../../system/paths.ts'
 import type { BuiltinContext } from '../builtin.ts'
 import { BRIEF, describeWork, headline } from './describe.ts'
 import { changedFiles } from './files.ts'
-import { isSame, readWork, type Work, withInheritedTask } from './work.ts'
+import { readWork, type Work, withInheritedTask } from './work.ts'
 
 export const HANDED_AT = 'handed at'
 
@@ -25,7 +25,7 @@ export async function tellUnfinished(
   const { sessions, state } = context
   const recent = await sessions.list({ limit: MOST_CONSIDERED })
   const others = recent.filter(
-    (each) => !isSame(each, event) && each.last > Date.now() - STALE_AFTER_MS,
+    (each) => !isSameSession(each, event) && each.last > Date.now() - STALE_AFTER_MS,
   )
   const told: { work: Work; files: string[] }[] = []
   for (const other of others) {

@@ -1,10 +1,11 @@
 // Where one session's work stands, as its record tells.
-import type {
-  SessionEntry,
-  SessionKey,
-  SessionSummary,
-  Sessions,
-  SessionTurn,
+import {
+  isSameSession,
+  type SessionEntry,
+  type SessionKey,
+  type SessionSummary,
+  type Sessions,
+  type SessionTurn,
 } from '../../core/sessions.ts'
 import { MINUTE_MS } from '../../core/time.ts'
 
@@ -59,17 +60,13 @@ export async function withInheritedTask(
   for (const other of all) {
     const [first] = heir.turns
     if (first?.number !== 1 || !isShort(first)) break
-    if (other.turns === 0 || other.started >= first.started || isSame(other, heir)) continue
+    if (other.turns === 0 || other.started >= first.started || isSameSession(other, heir)) continue
     const before = await readWork(sessions, other)
     if (!before || before.state === 'finished' || before.at > first.started) break
     inherited.unshift(...before.earlier, ...before.turns)
     heir = before
   }
   return { ...work, inherited }
-}
-
-export function isSame(one: SessionKey, other: SessionKey): boolean {
-  return one.host === other.host && one.session === other.session
 }
 
 function isShort(turn: SessionTurn | undefined): boolean {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import type { HookEvent, Tool } from '../../core/events.ts'
 import type { State } from '../../core/hook-context.ts'
+import { nameOfTool } from '../../core/mcp-call.ts'
 import { clip } from '../../core/text.ts'
 import { DAY_MS, MINUTE_MS } from '../../core/time.ts'
 import { redact } from '../../store/redact.ts'
@@ -56,10 +57,11 @@ export function noteStop(state: State, event: HookEvent<'pre-tool'>): string {
   return code
 }
 
-function describeCall({ command, kind, paths, mcp, name }: Tool): string {
+function describeCall(tool: Tool): string {
+  const { command, kind, paths } = tool
   if (command !== undefined) return command
   if (paths.length > 0) return `${kind} ${paths.join(' ')}`
-  return mcp ? `${mcp.server}/${mcp.tool}` : name
+  return nameOfTool(tool)
 }
 
 export function grantPass(state: State, code: string): void {

@@ -1,9 +1,8 @@
 // Which calls an undo is about, and what to call them.
 import { UserError } from '../../../core/errors.ts'
-import type { SessionEntry } from '../../../core/sessions.ts'
+import { isSameSession, type SessionEntry } from '../../../core/sessions.ts'
 import { findCallEntry, openRecord } from '../../../sessions/index.ts'
 import { type Call, findCall, isUndone, latestCalls } from '../calls.ts'
-import { isSameSession } from '../claims.ts'
 import { isRefChange, refNameOf, refsOf } from '../refs.ts'
 import type { Tree } from '../tree.ts'
 import { skipOf } from '../version.ts'

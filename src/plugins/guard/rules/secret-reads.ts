@@ -9,7 +9,7 @@ import type { GuardContext } from '../rule.ts'
 import { askGit } from '../state/ask-git.ts'
 import { mayBeFile } from '../state/disk.ts'
 import {
-  earlierRunsOf,
+  findFeeder,
   findReadCommand,
   type GitStep,
   gitStepsBefore,
@@ -220,10 +220,8 @@ async function secretFilesFed(
   context: GuardContext,
   search: Search | undefined,
 ): Promise<string[]> {
-  const isFed = command.via.some((wrapper) => /^(?:find|xargs)\b/.test(wrapper))
-  if (!isFed || command.isRemote || !(search || filesPrinted(command))) return []
-  const finder = earlierRunsOf('find', command, context).at(-1)
-  if (!finder) return []
+  const finder = findFeeder(command, context)
+  if (!finder || command.isRemote || !(search || filesPrinted(command))) return []
   const { roots, reaches } = parseFind(finder.args.slice(0, endOfTests(finder.args)))
   const options = { admits: () => true, skipsDenied: !isElevated(finder) }
   return collect(context, roots, async (root) =>

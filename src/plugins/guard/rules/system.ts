@@ -3,7 +3,7 @@ import type { Command } from '../../../core/command.ts'
 import { isSamePath, pathFrom } from '../../../system/paths.ts'
 import type { Loss } from '../loss.ts'
 import type { GuardContext, Rule } from '../rule.ts'
-import { earlierRunsOf } from '../state/earlier-commands.ts'
+import { findFeeder } from '../state/earlier-commands.ts'
 import { parseFind } from '../state/find.ts'
 import {
   describeCommand,
@@ -155,8 +155,7 @@ function overwritten({ program, args }: Command): string[] {
 
 /** The folders below which it changes everything, by itself or as `find` hands it the files. */
 function sweptBy(command: Command, context: GuardContext): readonly string[] {
-  const isFed = command.via.some((wrapper) => /^(?:find|xargs)\b/.test(wrapper))
-  const finder = isFed ? earlierRunsOf('find', command, context).at(-1) : undefined
+  const finder = findFeeder(command, context)
   if (finder && !finder.args.some((arg) => NARROWING_TEST.test(arg)))
     return parseFind(finder.args).roots.map(({ value }) => value)
   return matchesPhrase(command.args, '-R|--recursive') ? command.args : []

@@ -60,6 +60,12 @@ export function earlierRunsOf(program: string, command: Command, context: GuardC
   return runsOf(program, context).filter((run) => isEarlier(run, command, context))
 }
 
+/** The `find` that hands this command its files, by `-exec` or through `xargs`. */
+export function findFeeder(command: Command, context: GuardContext): Command | undefined {
+  const isFed = command.via.some((wrapper) => /^(?:find|xargs)\b/.test(wrapper))
+  return isFed ? earlierRunsOf('find', command, context).at(-1) : undefined
+}
+
 export function isEarlier(one: Command, other: Command, context: GuardContext): boolean {
   const { positionOf } = indexOfLine(context)
   return positionOf(one) < positionOf(other)

@@ -12,7 +12,7 @@ export interface Found {
 export interface SearchOptions {
   limit: number
   kind?: Memory['kind']
-  /** Scope of this session are left out. */
+  /** Memories of this session are left out. */
   exceptSession?: string
   /** Narrows `exceptSession` to its memories from this time on. */
   exceptSince?: string

@@ -17,7 +17,7 @@ export async function receive(clone: Clone, { rows }: Page): Promise<number> {
   let refused = 0
   for (const row of rows) {
     try {
-      const apply = await prepare(clone, v.parse(SHARED, row))
+      const apply = prepare(clone, v.parse(SHARED, row))
       if (apply) steps.push(apply)
     } catch (error) {
       // A fault of this machine's is no reason to pass a record by.
@@ -34,10 +34,10 @@ export async function receive(clone: Clone, { rows }: Page): Promise<number> {
 }
 
 /** Does the slow work, checking and redacting, before any lock is taken. */
-async function prepare(clone: Clone, record: Shared): Promise<Apply | undefined> {
+function prepare(clone: Clone, record: Shared): Apply | undefined {
   const { id } = record
   if (record.type === 'audit') {
-    const entry = await readEntry(record)
+    const entry = readEntry(record)
     return () => keepEntry(clone, id, entry)
   }
   const history = parseHistory(record.history)

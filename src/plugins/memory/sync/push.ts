@@ -37,7 +37,7 @@ export interface Pushed {
 
 /** Sends one batch from the outbox. */
 export async function pushSome(clone: Clone, team: Team): Promise<Pushed> {
-  const batch = await nextBatch(clone)
+  const batch = nextBatch(clone)
   if (batch.length === 0) return { taken: 0, sent: 0 }
   const changes = batch.flatMap(({ change }) => change ?? [])
   await inShortTransactions(clone.database, changes, (change) => prepare(clone, change))
@@ -51,7 +51,7 @@ export async function pushSome(clone: Clone, team: Team): Promise<Pushed> {
   return { taken: batch.length, sent: Math.min(written, batch.length) }
 }
 
-async function nextBatch(clone: Clone): Promise<Outgoing[]> {
+function nextBatch(clone: Clone): Outgoing[] {
   const link = clone.link()
   // The outbox is read before the memory, so a write in between is sent twice and never missed.
   const queue = clone.database.all<Queued>(
@@ -62,7 +62,7 @@ async function nextBatch(clone: Clone): Promise<Outgoing[]> {
   const batch: Outgoing[] = []
   let bytes = 0
   for (const queued of queue) {
-    const outgoing = await outgoingOf(clone, link, queued)
+    const outgoing = outgoingOf(clone, link, queued)
     batch.push(outgoing)
     bytes += outgoing.bytes ?? 0
     if (bytes >= BATCH.bytes) break
@@ -70,7 +70,7 @@ async function nextBatch(clone: Clone): Promise<Outgoing[]> {
   return batch
 }
 
-async function outgoingOf(clone: Clone, link: Link, queued: Queued): Promise<Outgoing> {
+function outgoingOf(clone: Clone, link: Link, queued: Queued): Outgoing {
   const { id } = queued
   const find = <Found>(table: string): Found | undefined =>
     clone.database.get(`SELECT * FROM ${table} WHERE project = ? AND id = ?`, clone.project, id)

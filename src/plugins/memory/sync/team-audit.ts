@@ -14,20 +14,20 @@ const MOST_KEPT = 100_000
 const text = v.pipe(v.string(), v.maxLength(100_000), v.transform(redact))
 const name = v.pipe(v.string(), v.maxLength(100_000), v.transform(redactId))
 
-const ENTRY = v.objectAsync({
+const ENTRY = v.object({
   at: v.pipe(v.string(), v.isoTimestamp()),
   type: v.picklist(TRAIL_TYPES),
   author: name,
   host: text,
   session: name,
   event: text,
-  by: v.optionalAsync(text),
-  tool: v.optionalAsync(name),
-  command: v.optionalAsync(text),
-  status: v.optionalAsync(text),
-  reason: v.optionalAsync(text),
-  paths: v.optionalAsync(v.array(text)),
-  memories: v.optionalAsync(v.array(name)),
+  by: v.optional(text),
+  tool: v.optional(name),
+  command: v.optional(text),
+  status: v.optional(text),
+  reason: v.optional(text),
+  paths: v.optional(v.array(text)),
+  memories: v.optional(v.array(name)),
 })
 
 /** Kept in a table of its own: the local hash chain vouches only for what happened here. */
@@ -57,8 +57,8 @@ export async function pushEntries(clone: Clone, team: Team): Promise<number> {
   return records.size
 }
 
-export function readEntry({ body }: Shared): Promise<TeamEntry> {
-  return v.parseAsync(ENTRY, JSON.parse(body ?? ''))
+export function readEntry({ body }: Shared): TeamEntry {
+  return v.parse(ENTRY, JSON.parse(body ?? ''))
 }
 
 export function keepEntry(clone: Clone, id: string, entry: TeamEntry): boolean {
