@@ -39,6 +39,14 @@ const tokens = [
   `${header}\r\nProc-Type: 4,ENCRYPTED\r\n\r\n${noise(64)}\r\n${noise(20)}`,
 ]
 
+test.each([
+  ['sqlcmd -S db -U sa -P §', noise(12)],
+  ['net user svc § /add', noise(12)],
+  ['wss://node.example.test/ws/v3/§', '9c1e7b40d3a85f62'.repeat(2)],
+])('a random value is known for a secret by its place in %s', (place, secret) => {
+  expect(redact(place.replace('§', secret))).toBe(place.replace('§', '[redacted]'))
+})
+
 const passwordPlaces = [
   'DB_PASSWORD=§ npm start',
   'export PGPASSWORD="§"',

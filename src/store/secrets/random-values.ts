@@ -25,6 +25,10 @@ const SERIAL = /^[A-Z\d]{4,6}(?:-[A-Z\d]{4,6}){3,}$/
 const AFTER_VARIABLE = /\b[A-Z][A-Z\d_]{2,40}(?:=|: | = | )["']?$/
 const AFTER_FOLDER = /(?:^|[\w~.*}-])\/[\w.@-]*\/[\w.-]*$|(?:^|[\s"'`(=~.])\/[\w.-]*$|\\[\w.-]*$/
 const AFTER_URL = /:\/\/\S*$/
+/** In an API's address an id follows the name of what it is, so what follows the version is a key. */
+const AFTER_API_VERSION = /:\/\/\S*\/v\d\/$/
+/** Such as `-P` or `-w`. Too many programs take a password that way to list them. */
+const AFTER_SHORT_OPTION = /\s-[A-Za-z] ?["']?$/
 const BEFORE_REST_OF_PATH = /^(?:\.[a-z]{1,10}\b|\/[\w.])/
 
 export function findRandomValues(text: string): Span[] {
@@ -46,7 +50,7 @@ function candidatesIn(text: string, chunk: RegExpExecArray): Span[] {
     else runs.at(-1)?.push([chunk.index + start, chunk.index + end])
   }
   // A short word counts only at an end, as a prefix or an extension: inside, it may be chance.
-  const isTelling = (piece: Span): boolean => !/^[a-z]{2,4}$/.test(text.slice(...piece))
+  const isTelling = (piece: Span): boolean => !/^(?:[a-z]{2,4}|v\d)$/.test(text.slice(...piece))
   return runs.flatMap((run): Span[] => {
     const start = run.find(isTelling)?.[0] ?? 0
     const end = run.findLast(isTelling)?.[1] ?? 0
@@ -70,6 +74,7 @@ function isSecret(text: string, [start, end]: Span): boolean {
   if (isPublic || (HEX.test(value) && /^ {2}[\w./-]/.test(text.slice(end, end + 3)))) return false
   const isInPath = AFTER_FOLDER.test(lead) || BEFORE_REST_OF_PATH.test(text.slice(end, end + 12))
   if (!isInPath) return distance <= reach
+  if (value.length >= 20 && AFTER_API_VERSION.test(lead)) return true
   // Builds, caches and documents have random names, so a path needs a mention of a secret.
   return value.length >= 16 && distance <= Math.min(reach, AFTER_URL.test(lead) ? NEAR : 1)
 }
@@ -78,7 +83,10 @@ function isSecret(text: string, [start, end]: Span): boolean {
 function reachOf(value: string, lead: string): number {
   if (UUID.test(value) || COMMIT_OR_DIGEST.test(value) || SERIAL.test(value)) return BESIDE
   const bits = randomness(value.replace(URL_ESCAPE, ' '))
-  if (hasBothCases(value)) return reachOfMixedCase(value, bits)
+  if (hasBothCases(value)) {
+    const reach = reachOfMixedCase(value, bits)
+    return reach === NEAR && AFTER_SHORT_OPTION.test(lead) ? ANYWHERE : reach
+  }
   // In one case, random text is as often an id or a hash.
   const isHex = HEX.test(value)
   if (!/[a-z\d]{12}/i.test(value) || (!isHex && bits < 8)) return 0
