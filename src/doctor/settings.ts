@@ -15,8 +15,9 @@ export async function checkSettings(
   worktree?: string,
   plugins: readonly FilePlugin[] = [],
 ): Promise<string[]> {
-  const { value: config, problems } = loadConfig(home, worktree)
-  problems.push(...checkBuiltinSettings(config), ...findUnknownTables(config, tableNames(plugins)))
+  const { value: config, problems: own } = loadConfig(home, worktree)
+  const unknown = findUnknownTables(config, tableNames(plugins))
+  const problems = [...own, ...checkBuiltinSettings(config), ...unknown]
 
   const pool = new Pool(home)
   const lease = new Lease(pool)

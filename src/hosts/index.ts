@@ -1,6 +1,7 @@
 import { UserError } from '../core/errors.ts'
 import type { Host } from '../core/host.ts'
 import { didYouMean } from '../core/suggest.ts'
+import { oneLine } from '../core/text.ts'
 import { claudeCode } from './claude-code/index.ts'
 import { codex } from './codex/index.ts'
 import { copilot } from './copilot/index.ts'
@@ -29,6 +30,11 @@ export const GUESTS: readonly Host[] = [grok]
 
 export function findHost(id: string | undefined): Host | undefined {
   return [...HOSTS, ...GUESTS].find((each) => each.id === id)
+}
+
+/** The name that people know a host by. */
+export function titleOf(id: string): string {
+  return findHost(id)?.title ?? oneLine(id)
 }
 
 export function hostById(id: string): Host {

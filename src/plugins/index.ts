@@ -32,10 +32,14 @@ export function enabledBuiltins(files: SettingsFiles): Builtin[] {
   )
 }
 
-/** The problems in the built-ins' tables. */
-export function checkBuiltinSettings(files: SettingsFiles): string[] {
-  const problems = BUILTINS.flatMap(
-    (plugin) => plugin.checkSettings?.(files) ?? readTable(plugin, files).problems,
-  )
-  return [...problems, ...explainCaptureOff(files.repository)]
+const checked = new WeakMap<SettingsFiles, readonly string[]>()
+
+/** The problems in the built-ins' tables. Every event asks, so the answer is kept. */
+export function checkBuiltinSettings(files: SettingsFiles): readonly string[] {
+  const problems = checked.get(files) ?? [
+    ...BUILTINS.flatMap((each) => each.checkSettings?.(files) ?? readTable(each, files).problems),
+    ...explainCaptureOff(files.repository),
+  ]
+  checked.set(files, problems)
+  return problems
 }

@@ -41,10 +41,15 @@ const tokens = [
 
 test.each([
   ['sqlcmd -S db -U sa -P §', noise(12)],
-  ['net user svc § /add', noise(12)],
+  ['sign in as admin / §', noise(12)],
   ['wss://node.example.test/ws/v3/§', '9c1e7b40d3a85f62'.repeat(2)],
 ])('a random value is known for a secret by its place in %s', (place, secret) => {
   expect(redact(place.replace('§', secret))).toBe(place.replace('§', '[redacted]'))
+})
+
+test('the id of a user stays', () => {
+  const text = 'The user 550e8400-e29b-41d4-a716-446655440000 has no orders'
+  expect(redact(text)).toBe(text)
 })
 
 const passwordPlaces = [

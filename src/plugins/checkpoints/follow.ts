@@ -98,6 +98,7 @@ function isLostForGood({ database }: Tree, change: Change): boolean {
 
 /** Where the host gives a call no id, its result is known by who ran what. */
 function keyOf({ tool, agent }: ToolEvent): string {
+  if (tool.id) return tool.id
   const call = JSON.stringify([agent?.id, tool.name, tool.command, tool.paths])
-  return tool.id ?? createHash('sha256').update(call).digest('hex')
+  return createHash('sha256').update(call).digest('hex')
 }

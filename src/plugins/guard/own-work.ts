@@ -1,6 +1,6 @@
 import type { HookEvent } from '../../core/events.ts'
 import { count } from '../../core/text.ts'
-import { HOSTS } from '../../hosts/index.ts'
+import { titleOf } from '../../hosts/index.ts'
 import type { BuiltinContext } from '../builtin.ts'
 import type { Owner, Owners } from '../checkpoints/owners/index.ts'
 import type { Finding } from './judge.ts'
@@ -65,6 +65,5 @@ function sharesOf(owners: readonly Owner[], [noun = '', plural]: string[]): stri
 function describeOwner(owner: Owner): string {
   if (owner.is === 'unsaved') return 'that Belay has no copy of'
   if (owner.is !== 'other-agent') return "with the user's work"
-  const title = HOSTS.find(({ id }) => id === owner.host)?.title ?? owner.host
-  return `with the work of another ${title} session`
+  return `with the work of another ${titleOf(owner.host)} session`
 }

@@ -2,7 +2,7 @@
 import { relative } from 'node:path'
 import type { SessionEntry, SessionTurn } from '../../core/sessions.ts'
 import { clip, listing, oneLine } from '../../core/text.ts'
-import { findHost } from '../../hosts/index.ts'
+import { titleOf } from '../../hosts/index.ts'
 import { parseCommands } from '../../shell/tool.ts'
 import { isWithin } from '../../system/paths.ts'
 import { ago } from '../../terminal/output.ts'
@@ -28,8 +28,7 @@ const STATES: Record<Work['state'], string> = {
 }
 
 export function headline({ host, state, at }: Work): string {
-  const title = findHost(host)?.title ?? oneLine(host)
-  return `Another session (${title}) ${STATES[state]} ${ago(new Date(at).toISOString())}.`
+  return `Another session (${titleOf(host)}) ${STATES[state]} ${ago(new Date(at).toISOString())}.`
 }
 
 /** `files` are absolute, and are shown from the top of `worktree`. */

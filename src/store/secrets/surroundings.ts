@@ -23,7 +23,7 @@ const SECRET = new RegExp(
 const HINT_WORDS = anyOf(`
   .*pass .*auth authoriz.* authenticate identified creds? secure login cookies? .*sess(?:ion)?id
   salt pepper psk pin otp totp hmac jwt sig sign(?:er|ing|ature)? encrypt(?:ion)? dsn pat bot
-  (?:web)?hooks? licen[cs]e passe senha clave user(?:name)? admin wallet`)
+  (?:web)?hooks? licen[cs]e passe senha clave admin`)
 const HINT = new RegExp(`^${HINT_WORDS}$`)
 
 const DIGEST_WORDS = anyOf(String.raw`

@@ -1,6 +1,6 @@
 import { relative, resolve } from 'node:path'
 import { clip, count, listing, oneLine } from '../../../core/text.ts'
-import { HOSTS } from '../../../hosts/index.ts'
+import { titleOf } from '../../../hosts/index.ts'
 import { quoteIfNeeded } from '../../../system/quote.ts'
 import { ago, columns, paint, print } from '../../../terminal/output.ts'
 import type { Tree } from '../tree.ts'
@@ -69,9 +69,7 @@ function printLeft({ root, calls, left }: UndoView): void {
 
 function whoMade({ kind, host }: CallView): string {
   if (kind === 'between') return 'no agent'
-  return kind === 'undo'
-    ? 'you'
-    : (HOSTS.find(({ id }) => id === host)?.title ?? oneLine(host ?? ''))
+  return kind === 'undo' ? 'you' : titleOf(host ?? '')
 }
 
 function noteOn({ isUndone, isFinished }: CallView): string {
