@@ -92,7 +92,7 @@ for (const library of libraries.builds(dist)) await bundle({ ...FOR_NODE, ...COM
 
 await bundle({
   ...FOR_NODE,
-  entryPoints: ['opencode', 'pi'].map((id) => ({
+  entryPoints: ['opencode', 'pi', 'cline'].map((id) => ({
     in: `src/hosts/${id}/client/main.ts`,
     out: `${id}-client`,
   })),

@@ -3,6 +3,7 @@ import type { Host } from '../core/host.ts'
 import { didYouMean } from '../core/suggest.ts'
 import { oneLine } from '../core/text.ts'
 import { claudeCode } from './claude-code/index.ts'
+import { cline } from './cline/index.ts'
 import { codex } from './codex/index.ts'
 import { copilot } from './copilot/index.ts'
 import { cursor } from './cursor/index.ts'
@@ -23,6 +24,7 @@ export const HOSTS: readonly [Host, ...Host[]] = [
   pi,
   qwen,
   kilo,
+  cline,
 ]
 
 /** Hosts that are not wired themselves: they reach Belay by running other hosts' hook files. */

@@ -45,6 +45,15 @@ it.each([
   expect(decodeCall('pi', 'read', { path }).paths).toEqual([meant])
 })
 
+it.each([
+  [{ files: [{ path: 'a', start_line: '1' }, { file_path: 'b' }] }],
+  [{ paths: ['a', { filePath: 'b' }] }],
+  [{ file_paths: ['a', 'b'] }],
+  [['a', 'b']],
+])("finds each file of Cline's read_files in %j", (input) => {
+  expect(decodeCall('cline', 'read_files', input).paths).toEqual(['/project/a', '/project/b'])
+})
+
 it.each([...HOSTS, ...GUESTS])(
   'takes an unknown tool of $id for a shell if it has a command',
   ({ id }) => {

@@ -16,6 +16,8 @@ export interface ToolShape {
   cwd?: string
   /** Each holds a path or a list of paths. */
   paths?: string | readonly string[]
+  /** For a tool whose paths are not in fixed arguments: the values that may be paths. */
+  findPaths?: (input: unknown) => unknown[]
   /** For a tool that takes more than plain paths: the path that it means. */
   parsePath?: (path: string) => string
   /** Holds a patch, unless the whole input is the patch. */
@@ -98,10 +100,11 @@ function readCommand({ command: key, parseKeys }: ToolShape, input: unknown): st
   return text(parseKeys?.(command) ?? command)
 }
 
-function readPaths({ paths = [], patch, parsePath }: ToolShape, input: unknown): string[] {
+function readPaths(shape: ToolShape, input: unknown): string[] {
+  const { paths = [], patch, findPaths, parsePath } = shape
   const named = patch
     ? patchedFiles(text(input) ?? text(readArgument(input, patch)) ?? '').map(({ path }) => path)
-    : [paths].flat().flatMap((key) => readArgument(input, key))
+    : (findPaths?.(input) ?? [paths].flat().flatMap((key) => readArgument(input, key)))
   return named.flatMap((path) => text(path) ?? []).map((path) => parsePath?.(path) ?? path)
 }
 

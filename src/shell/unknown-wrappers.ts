@@ -17,7 +17,7 @@ const NOT_WRAPPERS = new Set(
     egrep fgrep rg ag ack sed awk jq cat head tail ls cd mkdir touch cp mv rm find test pgrep pkill
     killall git gh glab hg jj svn dvc docker podman kubectl helm aws gcloud gsutil az mc npm pnpm
     yarn bun pip pip3 cargo go brew apt apt-get dnf apk node python python3 ruby perl make belay
-    claude codex gemini copilot opencode pi qwen kilo`),
+    claude codex gemini copilot opencode pi qwen kilo cline`),
 )
 
 const CODE_OPTION = /^(?:-c|--(?:command|cmd|run|exec))$/

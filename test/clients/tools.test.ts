@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { TOOLS as CLAUDE_CODE } from '../../src/hosts/claude-code/tools.ts'
+import { TOOLS as CLINE } from '../../src/hosts/cline/tools.ts'
 import { TOOLS as CODEX } from '../../src/hosts/codex/tools.ts'
 import { TOOLS as COPILOT } from '../../src/hosts/copilot/tools.ts'
 import { TOOLS as GEMINI_CLI } from '../../src/hosts/gemini-cli/tools.ts'
@@ -20,6 +21,7 @@ const TABLES = {
   pi: PI,
   qwen: QWEN,
   kilo: KILO,
+  cline: CLINE,
 }
 
 const script = (input) => ({ call: { name: 'exec', input } })
@@ -65,6 +67,7 @@ test.each([
   ],
   ['qwen', 'by default', {}],
   ['kilo', 'by default', {}],
+  ['cline', 'by default', {}],
 ])('every tool that %s offers %s is classified', async (id, _, options) => {
   const run = await play(sandbox(), id, [{ subagent: { task: 'Look.', steps: [] } }], options)
   expectClassified(id, run.tools)

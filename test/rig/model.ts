@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
-import { type Fields, fields } from '../../src/core/json.ts'
+import { type Fields, fields, list } from '../../src/core/json.ts'
 import type { Incoming, Protocol } from './protocols/protocol.ts'
 import type { Lane, Reply, Step } from './script.ts'
 
@@ -16,7 +16,7 @@ export const ASIDE_TEXT = 'A scripted summary.'
 const USUAL_INPUT_TOKENS = 100
 
 export interface ModelRequest {
-  /** An aside asks for a title or a summary, and uses up no step. */
+  /** An aside asks for a title, a summary or the last call again, and uses up no step. */
   kind: 'main' | 'subagent' | 'aside'
   body: Fields
 }
@@ -33,6 +33,7 @@ export async function startModel(
   failWith?: number,
 ): Promise<ScriptedModel> {
   const requests: ModelRequest[] = []
+  const lastReplies = new Map<Lane, Reply>()
 
   function laneOf(request: Incoming): Lane | undefined {
     if (protocol.isAside(request)) return undefined
@@ -42,10 +43,13 @@ export async function startModel(
 
   function replyTo(request: Incoming): Reply {
     const lane = laneOf(request)
+    const repeated = lane && asksToRepeat(request, lane) ? lastReplies.get(lane) : undefined
     const agent = lane?.marker ? 'subagent' : 'main'
-    requests.push({ kind: lane ? agent : 'aside', body: request.body })
+    requests.push({ kind: lane && !repeated ? agent : 'aside', body: request.body })
     if (!lane) return { text: ASIDE_TEXT }
-    return lane.turns.shift()?.reply ?? lane.whenExhausted
+    const reply = repeated ?? lane.turns.shift()?.reply ?? lane.whenExhausted
+    lastReplies.set(lane, reply)
+    return reply
   }
 
   const server = createServer(async (message, response) => {
@@ -76,4 +80,11 @@ export async function startModel(
     requests,
     unplayed: () => [...new Set(lanes.flatMap((lane) => lane.turns.map((turn) => turn.step)))],
   }
+}
+
+function asksToRepeat({ body }: Incoming, { repeatsOn }: Lane): boolean {
+  if (!repeatsOn) return false
+  const messages = list(body.messages)
+  const lastReply = messages.findLastIndex((message) => fields(message).role === 'assistant')
+  return JSON.stringify(messages.slice(lastReply + 1)).includes(repeatsOn)
 }

@@ -41,6 +41,8 @@ export interface Dialect {
   subagent(task: string): ToolCall[]
   /** Set where a subagent has to end with a tool call in place of text. */
   subagentAnswer?(text: string): ToolCall
+  /** Words in a call's result that ask for the same call again, as on a busy machine. */
+  repeatsOn?: string
   fullContextTokens: number
 }
 
@@ -49,6 +51,7 @@ export interface Lane {
   marker?: string
   turns: { step: Step; reply: Reply }[]
   whenExhausted: Reply
+  repeatsOn?: string
 }
 
 /** Turns steps into lanes: the subagents' first, the main agent's last. */
@@ -81,5 +84,6 @@ export function compile(
     const inputTokens = step.fillsContext ? dialect.fullContextTokens : undefined
     return contents.map((content) => ({ step, reply: { ...content, inputTokens } }))
   })
-  return [...subagentLanes, { marker, turns, whenExhausted: answer('Done.') }]
+  const { repeatsOn } = dialect
+  return [...subagentLanes, { marker, turns, whenExhausted: answer('Done.'), repeatsOn }]
 }

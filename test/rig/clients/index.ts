@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { assertScratch } from '../scratch.ts'
 import { claudeCode } from './claude-code.ts'
 import type { Client } from './client.ts'
+import { cline } from './cline.ts'
 import { codex } from './codex.ts'
 import { copilot } from './copilot.ts'
 import { geminiCli } from './gemini-cli.ts'
@@ -12,7 +13,7 @@ import { qwen } from './qwen.ts'
 /** The clients that every test of a feature runs on. */
 export const CLIENT_IDS = ['claude-code', 'codex', 'gemini-cli', 'copilot', 'opencode'] as const
 /** With those that join only the main tests, which keeps the suite short. */
-export const ALL_CLIENT_IDS = [...CLIENT_IDS, 'pi', 'qwen', 'kilo'] as const
+export const ALL_CLIENT_IDS = [...CLIENT_IDS, 'pi', 'qwen', 'kilo', 'cline'] as const
 export type ClientId = (typeof ALL_CLIENT_IDS)[number]
 
 export const CLIENTS: Record<ClientId, Client> = {
@@ -24,6 +25,7 @@ export const CLIENTS: Record<ClientId, Client> = {
   pi,
   qwen,
   kilo,
+  cline,
 }
 
 export function isInstalled(id: ClientId): boolean {

@@ -1,0 +1,5 @@
+import type { Host } from '../../core/host.ts'
+import { install } from './install.ts'
+import { protocol } from './protocol.ts'
+
+export const cline: Host = { id: 'cline', title: 'Cline', protocol, install }
