@@ -37,6 +37,8 @@ export const cline: Client = {
     return {
       args: [
         ...['--act', '--auto-approve', String(bypassPermissions)],
+        // By default, three stopped calls in a row end the run.
+        ...['--retries', '20'],
         ...(inTerminalUntil ? ['--tui'] : []),
         // This works only in a terminal.
         ...(resume ? ['--id', latestSession(home)] : []),

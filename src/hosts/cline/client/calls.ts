@@ -3,14 +3,14 @@ import { fields, list } from '../../../core/json.ts'
 import type { ClaudePayload } from '../../claude-format/payload.ts'
 import type { Control, Snapshot, ToolCall, ToolResult } from './api.ts'
 import { entriesOf, lineOf } from './commands.ts'
-import { DEADLINE_SECONDS, inTime } from './deadline.ts'
+import { HOOK_SECONDS, inTime } from './deadline.ts'
 import type { Link } from './link.ts'
 import { hasFailed, outputText } from './results.ts'
 
 const SHELL = 'run_commands'
 
 export const TOO_LATE =
-  `The hooks could not check this call within ${DEADLINE_SECONDS} seconds, and Cline waits no longer, ` +
+  `The hooks could not check this call within ${HOOK_SECONDS} seconds, and Cline waits no longer, ` +
   'so it did not run. The check goes on: repeat the call exactly, and do nothing else first.'
 
 /** A call as Belay knows it, with Belay's answer. */
@@ -29,6 +29,10 @@ export class Calls {
 
   constructor(link: Link) {
     this.#link = link
+  }
+
+  async settled(): Promise<void> {
+    await Promise.all(this.#late.values())
   }
 
   async before({ snapshot, toolCall, input }: ToolCall): Promise<Control> {

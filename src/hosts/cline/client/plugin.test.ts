@@ -40,7 +40,10 @@ it.each([
   [{ commands: 'a' }, ['a']],
   [{ command: 'a' }, ['a']],
   [{ cmd: 'a' }, ['a']],
-  [['a', 'b'], ['a', 'b']],
+  [
+    ['a', 'b'],
+    ['a', 'b'],
+  ],
   ['a', ['a']],
   [{ commands: [{ command: 'a; b' }] }, ['a; b']],
   [{ command: 'rm', args: ['my file', 'a;b'] }, ["rm 'my file' 'a;b'"]],
@@ -74,10 +77,11 @@ it.each([
   [{}, { input: { commands: ['a'] } }],
   [deny('No.'), { skip: true, reason: 'No.' }],
 ])('stops a call in time, and gives a repeat the late answer %j', async (answer, control) => {
-  const { sent, call } = start(() => after(7, answer))
+  const { sent, call, build } = start(() => after(30, answer))
   expect(await call('beforeTool', shell('a', 'first'))).toEqual({ skip: true, reason: TOO_LATE })
-  expect(await call('beforeTool', shell('a', 'second'))).toEqual({ skip: true, reason: TOO_LATE })
-  expect(await call('beforeTool', shell('a', 'third'))).toMatchObject(control)
+  const repeat = build([]).then(() => call('beforeTool', shell('a', 'second')))
+  await vi.advanceTimersByTimeAsync(30_000)
+  expect(await repeat).toMatchObject(control)
   expect(sent).toHaveLength(1)
 })
 

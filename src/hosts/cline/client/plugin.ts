@@ -1,6 +1,7 @@
 import type { Transport } from '../../in-process/transport.ts'
-import type { Plugin } from './api.ts'
+import type { Message, Plugin } from './api.ts'
 import { Calls } from './calls.ts'
+import { BUILDER_SECONDS, inTime } from './deadline.ts'
 import { Link } from './link.ts'
 import { Runs } from './runs.ts'
 
@@ -9,12 +10,19 @@ export function pluginFor(name: string, transport: Transport): Plugin {
   const link = new Link(transport)
   const runs = new Runs(link)
   const calls = new Calls(link)
+
+  /** Only here does Cline wait long enough for the answers that were too late for their hooks. */
+  async function build(messages: Message[]): Promise<Message[]> {
+    await inTime(Promise.all([runs.settled(), calls.settled()]), BUILDER_SECONDS)
+    return runs.amend(messages)
+  }
+
   return {
     name,
     manifest: { capabilities: ['hooks', 'messageBuilders'] },
     setup(api, context) {
       link.session = context
-      api.registerMessageBuilder({ name, build: (messages) => runs.beforeRequest(messages) })
+      api.registerMessageBuilder({ name, build })
       context.onDispose?.(() => runs.endSession())
     },
     hooks: {

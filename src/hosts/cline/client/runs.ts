@@ -29,9 +29,12 @@ export class Runs {
     return { appendContext: this.#link.takeContext(snapshot) }
   }
 
-  /** Cline waits a minute here, so an answer that was too late for `before` still takes effect. */
-  async beforeRequest(messages: Message[]): Promise<Message[]> {
+  async settled(): Promise<void> {
     await this.#answered
+  }
+
+  /** The messages of a request, without blocked prompts and with any context that came late. */
+  amend(messages: Message[]): Message[] {
     const allowed = messages.map((message) => {
       const prompt = promptIn(message)
       const reason = prompt && this.#blocked.get(prompt.text)
@@ -74,7 +77,8 @@ export class Runs {
     const answer = await (status === 'completed'
       ? this.#link.ask('afterRun', snapshot, ending)
       : this.#link.ask('afterRun.failure', snapshot, { error: snapshot.lastError }))
-    if (answer.continue) this.#link.session.emitEvent?.('steer_message', { prompt: answer.continue })
+    if (answer.continue)
+      this.#link.session.emitEvent?.('steer_message', { prompt: answer.continue })
   }
 }
 
