@@ -41,7 +41,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'clients',
-          include: ['test/clients/*.test.ts'],
+          include: ['test/clients/*.test.ts', 'test/clients/scenarios/*.test.ts'],
           globalSetup: 'test/support/pack.ts',
           testTimeout: 240_000,
           hookTimeout: 240_000,

@@ -59,6 +59,32 @@ test("a subagent's calls are guarded, and its events are its own", async () => {
   ])
 })
 
+test('a teammate counts as a subagent', async () => {
+  const box = await wired('cline')
+  const seen = watch(box, ['prompt', 'subagent-stop', 'turn-end'])
+  await play(box, 'cline', [
+    call('team_spawn_teammate', { agentId: 'helper', rolePrompt: 'You help.' }),
+    call('team_run_task', { agentId: 'helper', task: 'Look around.' }),
+    { say: 'Nothing here.' },
+  ])
+  expect(seen()).toMatchObject([
+    { name: 'prompt' },
+    { name: 'subagent-stop', reply: 'Nothing here.' },
+    { name: 'turn-end', prompt: 'Go.' },
+  ])
+})
+
+test('belay doctor names a plugin that was switched off in Cline', async () => {
+  const box = await wired('cline')
+  const disabledPlugins = [`${box.home}/.cline/plugins/belay.js`]
+  box.write('.cline/data/settings/global-settings.json', JSON.stringify({ disabledPlugins }))
+  const seen = watch(box, ['prompt'])
+  await play(box, 'cline', [])
+  expect(seen()).toEqual([])
+  const { stdout, exitCode } = await box.belay(['doctor'])
+  expect([exitCode, stdout]).toEqual([1, expect.stringContaining('disabledPlugins')])
+})
+
 test('a run in yolo mode is guarded, and its summary is the reply', async () => {
   const box = await wired('cline')
   box.write('project/src/draft.ts', 'a day of work')

@@ -4,11 +4,12 @@ import { CLIENT_IDS, isInstalled } from '../rig/index.ts'
 import { sandbox } from '../support/index.ts'
 import { play } from './play.ts'
 
+const IDS = [...CLIENT_IDS, 'cline']
 const COMMAND = `if grep -q '"file_path":"/[^"]*/yarn.lock"'; then
   echo "ran $HOME" >> "$CLAUDE_PROJECT_DIR/runs"; echo LOCK-REASON >&2; exit 2
 fi`
 
-test.for(CLIENT_IDS)("a hook of Claude Code's denies a write once on %s", async (id, { skip }) => {
+test.for(IDS)("a hook of Claude Code's denies a write once on %s", async (id, { skip }) => {
   skip(!isInstalled(id))
   const box = sandbox()
   const PreToolUse = [{ matcher: 'Edit|Write', hooks: [{ type: 'command', command: COMMAND }] }]

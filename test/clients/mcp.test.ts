@@ -8,7 +8,7 @@ const save = (text, more) => call('save_memory', { text, ...more })
 
 const notesIn = async (box) => (await listed(box)).filter(({ kind }) => kind === 'note')
 
-describe.each(CLIENT_IDS)('%s', (id) => {
+describe.each([...CLIENT_IDS, 'cline'])('%s', (id) => {
   it('saves under the calling session and subagent, and finds it from another session', async () => {
     const box = await wired(id)
     const seen = watch(box, ['pre-tool'])
@@ -19,13 +19,20 @@ describe.each(CLIENT_IDS)('%s', (id) => {
     expect(run.unplayed).toEqual([])
 
     const [main, inner] = seen().filter(({ tool }) => tool.mcp)
-    const [second, first] = await notesIn(box)
+    const [first, second] = (await notesIn(box)).toReversed()
     expect(first).toMatchObject({
       text: 'The ledger rounds twice.',
       host: id,
       session: main.session,
     })
     expect(first.agent).toBeUndefined()
+
+    const later = await play(box, id, [call('search_memories', { query: 'ledger' })])
+    expect(later.modelSaw('Best matches first')).toBe(true)
+    expect(later.modelSaw('The ledger rounds twice.')).toBe(true)
+
+    // Cline offers a subagent no MCP tools.
+    if (id === 'cline') return
     expect(second).toMatchObject({
       text: 'The exporter skips leap days.',
       host: id,
@@ -34,10 +41,6 @@ describe.each(CLIENT_IDS)('%s', (id) => {
     // Gemini CLI does not tell a subagent's calls from the main agent's.
     expect(second.agent !== undefined).toBe(id !== 'gemini-cli')
     expect(second.agent).toBe(inner.agent?.type ?? inner.agent?.id)
-
-    const later = await play(box, id, [call('search_memories', { query: 'ledger' })])
-    expect(later.modelSaw('Best matches first')).toBe(true)
-    expect(later.modelSaw('The ledger rounds twice.')).toBe(true)
   })
 
   it('saves nothing when the agent runs with BELAY_OFF=all', async () => {

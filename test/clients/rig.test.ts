@@ -1,9 +1,18 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir, userInfo } from 'node:os'
 import { dirname, join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { readText } from '../../src/system/files.ts'
 import {
+  ALL_CLIENT_IDS,
   ASIDE_TEXT,
   addMcpServer,
   CLIENT_IDS,
@@ -14,6 +23,11 @@ import {
   runClient,
 } from '../rig/index.ts'
 import { assertScratch } from '../rig/scratch.ts'
+
+it('has a file of scenarios for each client', () => {
+  const files = readdirSync(join(import.meta.dirname, 'scenarios'))
+  expect(files).toEqual(expect.arrayContaining(ALL_CLIENT_IDS.map((id) => `${id}.test.ts`)))
+})
 
 const root = mkdtempSync(join(tmpdir(), 'belay-rig-test-'))
 afterAll(() => rmSync(root, { recursive: true }))

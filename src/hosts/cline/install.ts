@@ -9,7 +9,7 @@ import { protocol } from './protocol.ts'
 export const install: HostInstall = {
   program: 'cline',
   promptArguments: (prompt) => ['--tui', '--', prompt],
-  shellVariables: [],
+  shellVariables: ['CLINE_WRAPPER_PATH', 'CLINE_CONNECTOR_CLI_LAUNCH'],
   configDirectory,
   wires,
   rejectsJsonWith: ['comments', 'trailing commas', 'byte order mark'],

@@ -13,7 +13,7 @@ export const TOOLS: ToolTable = {
   fetch_web_content: { kind: 'fetch' },
   web_search: { kind: 'fetch' },
   switch_to_act_mode: { kind: 'switch_mode' },
-  ...otherTools('ask_question', 'skills', 'spawn_agent', 'submit_and_exit'),
+  ...otherTools('ask_question', 'skills', 'spawn_agent', 'submit_and_exit', 'ux_verifier'),
   ...otherTools('team_spawn_teammate', 'team_shutdown_teammate', 'team_status', 'team_cleanup'),
   ...otherTools('team_task', 'team_run_task', 'team_cancel_run', 'team_list_runs'),
   ...otherTools('team_await_runs', 'team_send_message', 'team_broadcast', 'team_read_mailbox'),

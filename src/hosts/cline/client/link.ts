@@ -9,6 +9,7 @@ import type { SetupContext, Snapshot } from './api.ts'
 export class Link {
   session: SetupContext = {}
   readonly #transport: Transport
+  #mainAgent: string | undefined
   /** Context that no hook has handed to Cline yet, by subagent. An answer may outlast its hook. */
   readonly #waiting = new Map<string | undefined, string>()
 
@@ -18,7 +19,7 @@ export class Link {
 
   async ask(native: string, snapshot?: Snapshot, payload: ClaudePayload = {}): Promise<HostAnswer> {
     const id = this.session.session?.sessionId
-    const subagent = subagentOf(snapshot)
+    const subagent = snapshot && this.subagentOf(snapshot)
     const belay: ClientFacts = {
       directory: this.session.cwd,
       session: subagent ?? id,
@@ -34,21 +35,24 @@ export class Link {
     return answer
   }
 
+  /** A teammate names no parent. It is known by not being the agent that the user first spoke to. */
+  subagentOf(snapshot: Snapshot): string | undefined {
+    const { agentId, parentAgentId } = snapshot
+    if (!this.#mainAgent && !parentAgentId && !turnOf(snapshot).automated) this.#mainAgent = agentId
+    return agentId === this.#mainAgent ? undefined : agentId
+  }
+
   /** The main agent's, which stays until it is taken. */
   peekContext(): string | undefined {
     return this.#waiting.get(undefined)
   }
 
   takeContext(snapshot: Snapshot): string | undefined {
-    const subagent = subagentOf(snapshot)
+    const subagent = this.subagentOf(snapshot)
     const context = this.#waiting.get(subagent)
     this.#waiting.delete(subagent)
     return context
   }
-}
-
-export function subagentOf(snapshot?: Snapshot): string | undefined {
-  return snapshot?.parentAgentId ? snapshot.agentId : undefined
 }
 
 /** Read from the conversation each time, because Cline restarts a plugin that has been idle. */

@@ -104,6 +104,16 @@ it.each([
   expect(await request).toEqual(messages)
 })
 
+it("does not take a teammate's task for the user's prompt, however it is written", async () => {
+  const { sent, call } = start()
+  await call('beforeRun', { snapshot })
+  await call('beforeRun', { snapshot: { ...snapshot, agentId: 'mate' } })
+  expect(sent.at(-1)).toMatchObject({
+    native: 'beforeRun.child',
+    belay: { session: 'mate', root: 'session' },
+  })
+})
+
 it("takes neither context nor a continuation for the user's prompt", async () => {
   const { sent, call } = start()
   const messages = [

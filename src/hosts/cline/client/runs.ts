@@ -1,7 +1,7 @@
 import { promptIn } from '../prompt.ts'
 import type { Control, Message, RunResult, Snapshot } from './api.ts'
 import { inTime } from './deadline.ts'
-import { type Link, subagentOf, turnOf } from './link.ts'
+import { type Link, turnOf } from './link.ts'
 
 /** How a run that ends with a call of `submit_and_exit` begins its reply. */
 const SUBMISSION = /^Submission recorded \(\w+\): /
@@ -20,7 +20,7 @@ export class Runs {
   }
 
   async before(snapshot: Snapshot): Promise<Control> {
-    if (subagentOf(snapshot)) await inTime(this.#link.ask('beforeRun.child', snapshot))
+    if (this.#link.subagentOf(snapshot)) await inTime(this.#link.ask('beforeRun.child', snapshot))
     else {
       this.#answered = this.#begin(snapshot)
       const reason = await inTime(this.#answered)
@@ -68,7 +68,7 @@ export class Runs {
 
   async #finish(snapshot: Snapshot, { status, outputText }: RunResult): Promise<void> {
     const ending = { last_assistant_message: outputText.replace(SUBMISSION, '') }
-    if (subagentOf(snapshot)) {
+    if (this.#link.subagentOf(snapshot)) {
       await this.#link.ask('afterRun.child', snapshot, ending)
       return
     }

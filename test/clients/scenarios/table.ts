@@ -1,9 +1,9 @@
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, it } from 'vitest'
-import { hostById } from '../../src/hosts/index.ts'
-import { ALL_CLIENT_IDS, addMcpServer, CLIENT_IDS, mcpFixture, readMcpCalls } from '../rig/index.ts'
-import { play, watch, wired } from './play.ts'
+import { expect, it } from 'vitest'
+import { hostById } from '../../../src/hosts/index.ts'
+import { addMcpServer, CLIENT_IDS, mcpFixture, readMcpCalls } from '../../rig/index.ts'
+import { play, watch, wired } from '../play.ts'
 
 // One table for every real client. What a host cannot do is read from its capabilities.
 
@@ -31,7 +31,21 @@ function serveMcp(box, id) {
   return () => readMcpCalls(log)
 }
 
-describe.each(ALL_CLIENT_IDS)('%s', (id) => {
+/** Cline resumes a session, and takes up a continuation, only in a terminal. */
+function inTerminalIfNeeded(box, id, lastReply) {
+  if (id !== 'cline') return {}
+  const ended = box.write('ended', '')
+  const note = `reply === '${lastReply}' ? writeFileSync(${JSON.stringify(ended)}, reply) : undefined`
+  box.hook(
+    'end',
+    `{ 'turn-end': ({ reply }) => ${note} }`,
+    "import { writeFileSync } from 'node:fs'",
+  )
+  return { inTerminalUntil: ended, mayFail: true }
+}
+
+/** Each client calls this from a file of its own, so that vitest can run them side by side. */
+export function testScenarios(id) {
   const fires = (name) => name in hostById(id).protocol.capabilities
   const can = (name, effect) =>
     hostById(id).protocol.capabilities[name]?.effects.includes(effect) ?? false
@@ -141,25 +155,29 @@ describe.each(ALL_CLIENT_IDS)('%s', (id) => {
     },
   )
 
-  it('lets a call through once when the user sends its code as a prompt', async () => {
-    const box = await wired(id)
-    box.hook('unsure', `{ 'pre-tool': () => ({ decision: 'ask', reason: 'Is it wanted?' }) }`)
-    const step = { shell: 'echo ran >> ran' }
-    const run = await play(box, id, [step])
-    expect(exists(box, 'ran')).toBe(false)
-    expect(run.modelSaw('Is it wanted?')).toBe(true)
+  // Cline takes no prompt for a session that it resumes.
+  it.skipIf(id === 'cline')(
+    'lets a call through once when the user sends its code as a prompt',
+    async () => {
+      const box = await wired(id)
+      box.hook('unsure', `{ 'pre-tool': () => ({ decision: 'ask', reason: 'Is it wanted?' }) }`)
+      const step = { shell: 'echo ran >> ran' }
+      const run = await play(box, id, [step])
+      expect(exists(box, 'ran')).toBe(false)
+      expect(run.modelSaw('Is it wanted?')).toBe(true)
 
-    const [prompt] = run.modelText.match(/belay pass [0-9a-f]{10}/)
-    await play(box, id, [step, step], { prompt, resume: true })
-    expect(box.read('project/ran')).toBe('ran\n')
-  })
+      const [prompt] = run.modelText.match(/belay pass [0-9a-f]{10}/)
+      await play(box, id, [step, step], { prompt, resume: true })
+      expect(box.read('project/ran')).toBe('ran\n')
+    },
+  )
 
   it('continues a turn once however often a hook asks, if it declares that it can', async () => {
     const box = await wired(id)
     box.hook('nag', `{ 'turn-end': () => ({ continue: 'Check the changelog.' }) }`)
     const prompts = watch(box, ['prompt'])
     const steps = [{ say: 'One.' }, { say: 'Two.' }, { say: 'Three.' }]
-    const run = await play(box, id, steps)
+    const run = await play(box, id, steps, inTerminalIfNeeded(box, id, 'Two.'))
 
     const isContinued = can('turn-end', 'continue')
     expect(run.modelSaw('Check the changelog.')).toBe(isContinued)
@@ -200,4 +218,4 @@ describe.each(ALL_CLIENT_IDS)('%s', (id) => {
     expect(exists(box, 'ran')).toBe(true)
     expect(run.mainRequests).toBe(2)
   })
-})
+}

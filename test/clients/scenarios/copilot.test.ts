@@ -1,0 +1,3 @@
+import { testScenarios } from './table.ts'
+
+testScenarios('copilot')
