@@ -38,6 +38,26 @@ export const DEFAULT_HOOK_FILES = new Map([
   ['com.github.copilot/hooks/hooks.json', 'Copilot'],
 ])
 
+/** The fields that a handler needs, and the unit of its `timeout`. */
+export interface HookFormat {
+  fields: string[]
+  unitsPerSecond: number
+}
+
+export const COMMON_FORMAT: HookFormat = {
+  fields: ['type', 'command', 'timeout'],
+  unitsPerSecond: 1,
+}
+
+/** Gemini CLI installs the root of a repository, and takes hooks from one file there and no other. */
+export const ROOT_EXTENSION = {
+  manifest: 'gemini-extension.json',
+  hookFile: 'hooks/hooks.json',
+  format: { fields: [...COMMON_FORMAT.fields, 'name'], unitsPerSecond: 1000 },
+  /** Its fork loads that file too, unless this manifest names another. */
+  forkManifest: 'qwen-extension.json',
+}
+
 /** Files that declare monitors or language servers although no manifest names them. */
 export const BACKGROUND_FILES = [
   'monitors/monitors.json',

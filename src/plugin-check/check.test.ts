@@ -12,6 +12,8 @@ const [MARKETPLACE] = MARKETPLACE_PATHS
 const ROOT = `\${${ROOT_VARIABLES[0]}}`
 const RUN = `sh "${ROOT}/hooks/run.sh" start`
 
+const NODE = RUN.replace('sh', 'node')
+
 const json = (value) => JSON.stringify(value, null, 2)
 const manifest = (fields) => ({
   [MANIFEST]: json({ name: 'notes', version: '1.0.0', hooks: './hooks/own.json', ...fields }),
@@ -99,6 +101,11 @@ test.each([
   ]),
   ['command', hooks({ command: 'sh "$PLUGIN_"ROOT/hooks/run.sh' })],
   ['interpreter', script('python3.12 x')],
+  ['interpreter', hooks({ command: NODE })],
+  [
+    'interpreter',
+    { 'hooks/own.json': hooks({ command: NODE })['hooks/own.json'].replace('node', '\\u006eode') },
+  ],
   ['version-mismatch', { [SECOND]: json({ version: '1.0.1' }) }],
   ['version-mismatch', offer({ version: '2.0.0' })],
   ['path-escape', manifest({ hooks: '../own.json' })],
@@ -193,6 +200,29 @@ test('a marketplace is checked whole, with plugins that lack a manifest', () => 
   expect(checkPackage(folder, { pin: true })).toMatchObject([
     { file: 'b/hooks/run.sh', line: 3, rule: 'network-tool' },
   ])
+})
+
+test("Gemini CLI's hook file is judged in its own format only where no other host loads it", () => {
+  const handler = { name: 'notes', command: 'sh "${extensionPath}/hooks/run.sh"', timeout: 5000 }
+  const fileWith = (changes) => hooks({ ...handler, ...changes })['hooks/own.json']
+  const repository = {
+    ...offer({ source: './plugin' }),
+    ...script('true'),
+    [`plugin/${MANIFEST}`]: '{}',
+    'gemini-extension.json': '{}',
+    'hooks/hooks.json': fileWith({}),
+  }
+  const found = (changes) => rules(scratch({ ...repository, ...changes }), { pin: true })
+  expect(found({})).toEqual([])
+  expect(found({ 'hooks/hooks.json': fileWith({ timeout: 10_001 }) })).toEqual(['timeout'])
+  for (const other of [
+    offer({}),
+    { [MANIFEST]: '{}' },
+    { 'qwen-extension.json': '{}' },
+    { 'qwen-extension.json': json({ hooks: './hooks/hooks.json' }) },
+  ]) {
+    expect(found(other).sort()).toEqual(['default-hook-file', 'extra-field', 'timeout'])
+  }
 })
 
 test('pins may live elsewhere, and never overwrite another kind of file there', () => {

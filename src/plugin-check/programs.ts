@@ -1,4 +1,4 @@
-import { finding, quoted } from './finding.ts'
+import { finding, quoted, type SourceLocation } from './finding.ts'
 import type { Checking } from './folder.ts'
 
 const NETWORK_TOOLS = `
@@ -19,14 +19,14 @@ const BANNED = [
   { rule: 'interpreter', kind: 'script interpreter', pattern: anyWordOf(INTERPRETERS) },
 ] as const
 
-export function* checkPrograms(file: string, text: string): Checking {
+export function* checkPrograms({ file, line: first = 1 }: SourceLocation, text: string): Checking {
   for (const [index, line] of text.split('\n').entries()) {
     // A shell drops quotes and backslashes from the middle of a name.
     const spellings = `${line}\n${line.replace(/["'\\]/g, '')}`
     for (const { rule, kind, pattern } of BANNED) {
       const [name] = pattern.exec(spellings) ?? []
       if (!name) continue
-      yield finding(rule, { file, line: index + 1 }, `It names the ${kind} ${quoted(name)}.`)
+      yield finding(rule, { file, line: first + index }, `It names the ${kind} ${quoted(name)}.`)
     }
   }
 }

@@ -1,4 +1,9 @@
-import { DEFAULT_HOOK_FILES, HOOKS_FOLDERS } from '../hosts/plugin-layouts.ts'
+import {
+  COMMON_FORMAT,
+  DEFAULT_HOOK_FILES,
+  HOOKS_FOLDERS,
+  ROOT_EXTENSION,
+} from '../hosts/plugin-layouts.ts'
 import { sha256 } from '../trust/tree.ts'
 import { checkBackground } from './background.ts'
 import { scriptOf } from './command.ts'
@@ -11,6 +16,7 @@ import {
   stringOf,
   stringsIn,
 } from './document.ts'
+import { extensionHookFile } from './extension.ts'
 import { finding, type SourceLocation } from './finding.ts'
 import { type Checking, type Folder, readBytes, resolveInside } from './folder.ts'
 import { checkFrontMatter } from './front-matter.ts'
@@ -51,14 +57,20 @@ function* checkModes(folder: Folder, plugin: Plugin): Checking {
 
 function* surveyHooks(folder: Folder, plugin: Plugin): Checking<Surface> {
   const { named, inline } = yield* findDeclared(folder, plugin)
-  const loaded = new Set([...named, ...offeredHookFiles(plugin), ...(yield* findDefaults(plugin))])
+  const extensionFile = extensionHookFile(folder, plugin, named)
+  const defaults = yield* findDefaults(plugin, extensionFile)
+  const loaded = new Set([...named, ...offeredHookFiles(plugin), ...defaults])
   const declared: DeclaredHooks = { triggers: [], scripts: [] }
   for (const hooks of inline) yield* checkEvents(member(hooks, 'hooks') ?? hooks, declared)
   const documents: JsonNode[] = []
   for (const file of loaded) {
     const document = yield* readDocument(folder, file)
     if (!document) continue
-    yield* checkHookFile(document, declared)
+    yield* checkHookFile(
+      document,
+      declared,
+      file === extensionFile ? ROOT_EXTENSION.format : COMMON_FORMAT,
+    )
     documents.push(document)
   }
 
@@ -88,7 +100,7 @@ function* surveyHooks(folder: Folder, plugin: Plugin): Checking<Surface> {
     const bytes = yield* readBytes(folder, file)
     if (!bytes) continue
     hashes.set(file, sha256(bytes))
-    yield* checkPrograms(file, new TextDecoder().decode(bytes))
+    yield* checkPrograms({ file }, new TextDecoder().decode(bytes))
   }
   return {
     root: plugin.root,
@@ -105,13 +117,14 @@ function offeredHookFiles(plugin: Plugin): string[] {
   return files.filter((file) => plugin.files.has(file))
 }
 
-function* findDefaults(plugin: Plugin): Checking<string[]> {
+function* findDefaults(plugin: Plugin, extensionFile?: string): Checking<string[]> {
   const defaults: string[] = []
   for (const [file, path] of plugin.files) {
     const hosts = DEFAULT_HOOK_FILES.get(path.toLowerCase())
     if (!hosts) continue
-    yield finding('default-hook-file', { file }, `This path is loaded unasked by ${hosts}.`)
     defaults.push(file)
+    if (file === extensionFile) continue
+    yield finding('default-hook-file', { file }, `This path is loaded unasked by ${hosts}.`)
   }
   return defaults
 }
