@@ -51,7 +51,12 @@ const PROCESS: BuildOptions = {
 }
 await bundle({
   ...PROCESS,
-  entryPoints: { belay: 'src/cli/belay.ts', main: 'src/cli/main.ts' },
+  entryPoints: {
+    belay: 'src/cli/belay.ts',
+    main: 'src/cli/main.ts',
+    'plugin-set-up': 'src/launcher/plugin/set-up.ts',
+    'no-tools': 'src/launcher/plugin/no-tools.ts',
+  },
   plugins: [libraries.plugin],
 })
 await bundle({
@@ -102,8 +107,11 @@ await bundle({
 
 await bundle({
   ...FOR_NODE,
-  entryPoints: ['src/hosts/opencode/client/packaged.ts'],
-  outfile: `${dist}/opencode-packaged.js`,
+  entryPoints: ['opencode', 'pi'].map((id) => ({
+    in: `src/hosts/${id}/client/packaged.ts`,
+    out: `${id}-packaged`,
+  })),
+  outdir: dist,
   format: 'esm',
 })
 

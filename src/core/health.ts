@@ -11,6 +11,8 @@ export interface HostHealth {
   title: string
   installed: boolean
   wired: boolean
+  /** It is wired by Belay's own plugin, and not by `belay init`. */
+  byPlugin?: boolean
   /** Null for a host that has no trust step. */
   trusted: boolean | null
   lastSeen: string | null

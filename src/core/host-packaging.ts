@@ -1,3 +1,4 @@
+import type { Machine } from './host-install.ts'
 import type { Json } from './json.ts'
 
 /** A built plugin sits in this folder of its repository. At the root, hosts would mix their hooks. */
@@ -7,7 +8,7 @@ export const HOOK_SCRIPT = 'hooks/hook.cjs'
 export const MCP_SCRIPT = 'hooks/mcp.cjs'
 
 /** What a host's files must say of a built plugin. */
-export interface PluginPackage {
+export interface PluginPackage extends PluginCommands {
   name: string
   version: string
   description: string
@@ -19,12 +20,27 @@ export interface PluginPackage {
   variables: readonly string[]
 }
 
+/** How one host starts the plugin's code. `root` is what that host calls the plugin's folder. */
+export interface PluginCommands {
+  hookCommand(root: string, native: string): string
+  server(root: string): { command: string; args: string[] }
+}
+
 /** How a host installs a plugin from a git repository. */
 export interface HostPackaging {
-  /** By path from the repository's root. A string is the file's text. */
+  /**
+   * By path from the repository's root. A string is the file's text. Where several hosts give an
+   * object for one path, the file has the fields of all.
+   */
   files(plugin: PluginPackage): Record<string, Json>
   /** What a user types, with `URL` for the repository's. */
   commands(name: string): Record<'install' | 'update' | 'remove', string[]>
   /** What a user should know beside the commands. */
   note?: string
+  /** It loads no skill from a plugin. */
+  lacksSkills?: boolean
+  /** Whether the user has the plugin of this name. Belay itself is packaged for hosts that tell. */
+  hasPlugin?(name: string, machine: Machine): boolean
+  /** A plugin's MCP server runs beside one of the same name in the user's settings. */
+  runsBothServers?: boolean
 }

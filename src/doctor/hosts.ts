@@ -4,7 +4,9 @@ import type { Host, Machine } from '../core/host.ts'
 import type { Manifest } from '../core/manifest.ts'
 import { sampleEvent } from '../core/sample.ts'
 import { clip, oneLine } from '../core/text.ts'
+import { hasOwnPlugin } from '../hosts/packaged.ts'
 import { entryFor } from '../launcher/install.ts'
+import { hasPluginRun } from '../launcher/plugin/role.ts'
 import { PROBE_ANSWER, PROBE_SESSION } from '../runtime/probe.ts'
 import type { Home } from '../system/home.ts'
 import { lastSeenAt } from '../system/last-seen.ts'
@@ -47,7 +49,8 @@ function examineSettings(host: Host, health: HostHealth, options: HostCheckOptio
   const { home, machine, folder } = options
   const wires = host.install.wires(machine, entryFor(home, host.id))
   const state = wiringState(wires)
-  health.wired = state === 'wired'
+  if (state === 'absent' && hasOwnPlugin(host, machine)) health.byPlugin = true
+  health.wired = state === 'wired' || health.byPlugin === true
   health.problems.push(...findRejectedFiles(host, wires).map((message) => problemIn(message)))
   if (!health.wired) {
     const problem =
@@ -57,7 +60,10 @@ function examineSettings(host: Host, health: HostHealth, options: HostCheckOptio
   }
   const obstacles = host.install.obstacles?.(machine, folder) ?? []
   health.problems.push(...obstacles.map((obstacle) => problemIn(obstacle)))
-  health.trusted = checkTrust(host, wires, machine)
+  health.trusted =
+    health.byPlugin && host.install.isTrusted
+      ? hasPluginRun(home, host)
+      : checkTrust(host, wires, machine)
   if (health.trusted === false) {
     health.problems.push({
       problem: 'Its hooks are not trusted.',

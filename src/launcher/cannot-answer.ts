@@ -93,6 +93,7 @@ function scriptFor(home: Home, answers: Answers): string {
   return ['case "$belay_trouble $1 $2" in', ...refusals, ...warnings, 'esac', ''].join('\n')
 }
 
-function say({ stdout, stderr, exitCode }: Reply): string {
+/** Shell code that gives this reply. */
+export function say({ stdout, stderr, exitCode }: Reply): string {
   return `printf %s ${quote(stdout)}; printf %s ${quote(stderr)} >&2; exit ${exitCode}`
 }

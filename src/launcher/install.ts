@@ -8,10 +8,13 @@ import { readText, writeAtomically } from '../system/files.ts'
 import type { Home } from '../system/home.ts'
 import { commandFile } from '../system/package.ts'
 import { quote, quotePowerShell, unexpandable } from '../system/quote.ts'
+import commandScript from './belay.sh'
 import fallBackScript from './fall-back.pl'
 import powerShellScript from './launch.ps1'
 import launchScript from './launch.sh'
 import relayScript from './relay.pl'
+
+export const HOOK_TIMEOUT_SECONDS = LONGEST_TIMEOUT_SECONDS + 30
 
 const PERLS = ['/usr/bin/perl', '/usr/local/bin/perl', '/run/current-system/sw/bin/perl'] as const
 
@@ -28,7 +31,7 @@ export function entryFor(
   return {
     command: (native) => `[ -r ${launcher} ] || exit 0; set -- ${host} ${native}; . ${launcher}`,
     powershell: (native) => `& ${powerShellBlock(home)} ${host} ${native}`,
-    timeoutSeconds: LONGEST_TIMEOUT_SECONDS + 30,
+    timeoutSeconds: HOOK_TIMEOUT_SECONDS,
     mcp:
       platform === 'win32'
         ? {
@@ -53,6 +56,7 @@ export function installLauncher(home: Home, entry: string): void {
   writeAtomically(join(home.bin, 'fall-back.pl'), fallBackScript)
   writeAtomically(join(home.bin, 'relay.pl'), fill(relayScript, values))
   writeAtomically(powerShellLauncher(home), fill(powerShellScript, quoted(quotePowerShell)))
+  writeAtomically(home.command, fill(commandScript, values), 0o700)
   // Last, because its digest says that all are current.
   writeAtomically(home.launcher, fill(launchScript, values))
 }
@@ -75,7 +79,7 @@ export function launcherStarts(home: Home, entry: string): boolean {
 }
 
 function scriptsDigest(): string {
-  const scripts = [launchScript, powerShellScript, relayScript, fallBackScript]
+  const scripts = [launchScript, powerShellScript, relayScript, fallBackScript, commandScript]
   return createHash('sha256').update(scripts.join('\0')).digest('hex')
 }
 
@@ -99,6 +103,6 @@ function quotePath(path: string, platform: string): string {
   return quote(platform === 'win32' ? path.replaceAll('\\', '/') : path)
 }
 
-function fill(script: string, values: Record<string, string>): string {
+export function fill(script: string, values: Record<string, string>): string {
   return script.replace(/@([A-Z_]+)@/g, (whole, name: string) => values[name] ?? whole)
 }

@@ -10,7 +10,7 @@ import { isWithin } from '../system/paths.ts'
 /** Where `npx`, and `dlx` of pnpm or Yarn, put a package that they fetch for one run. */
 const RUNNER_CACHE = /[\\/](_npx|dlx|dlx-\d+)[\\/]/
 
-const COPY_FOLDER = 'node_modules'
+export const COPY_FOLDER = 'node_modules'
 
 export function isInRunnerCache(): boolean {
   return RUNNER_CACHE.test(commandFile())

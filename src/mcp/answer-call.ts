@@ -20,6 +20,8 @@ import type { Place } from '../system/project.ts'
 export interface McpServer {
   runtime: Runtime
   place: Place
+  /** It was started in a plugin's folder, so only a ticket tells a call's project. */
+  lacksProject?: boolean
   session: string
 }
 
@@ -45,6 +47,12 @@ async function callTool(server: McpServer, call: McpCall): Promise<string> {
   const { name, input } = call
   store.dropReplaced()
   const ticket = redeemTicket(store, call)
+  if (!ticket && server.lacksProject) {
+    throw new UserError(
+      "Belay's hooks did not see this call, so its project is unknown and nothing was done. " +
+        'The user may have to approve the hooks in this agent.',
+    )
+  }
   const invocation = await invocationFor(server, ticket)
   const { event, off } = invocation
 
@@ -74,13 +82,14 @@ async function callTool(server: McpServer, call: McpCall): Promise<string> {
 }
 
 async function invocationFor(
-  { runtime: { home }, place, session }: McpServer,
+  { runtime: { home }, place, lacksProject, session }: McpServer,
   ticket?: Ticket,
 ): Promise<Invocation<EventBase>> {
   const unknown = { ...place, cwd: place.worktree, host: MCP_SERVER, session, attended: false }
   const caller = ticket?.caller ?? unknown
+  const projectId = lacksProject && !ticket ? place.project : await projectIdOf(home, caller)
   // An id of its own, or the state would take the tool's writes for a replay of the event's.
-  const event = { ...caller, id: randomUUID(), projectId: await projectIdOf(home, caller) }
+  const event = { ...caller, id: randomUUID(), projectId }
   const env = normalizeEnvironment(process.env)
   const off = [...(ticket?.off ?? []), ...switchedOff(home, event, env.BELAY_OFF)]
   const config = loadConfig(home, event.worktree).value

@@ -13,7 +13,8 @@ import { answerCall, describeTools } from './answer-call.ts'
 /** Only stdin keeps the process alive, so it ends with its client, once every call is answered. */
 export async function serve(home: Home, place: Place): Promise<void> {
   const runtime = new Runtime(home)
-  const own = { runtime, place, session: randomUUID() }
+  const lacksProject = Boolean(process.env.BELAY_NO_PROJECT)
+  const own = { runtime, place, lacksProject, session: randomUUID() }
   const server = new Server({ name: MCP_SERVER, version }, { capabilities: { tools: {} } })
   let inFlight = 0
 
@@ -29,7 +30,7 @@ export async function serve(home: Home, place: Place): Promise<void> {
     return { content: [{ type: 'text', text }], isError }
   })
 
-  announceMcp(home, place.project)
+  announceMcp(home, lacksProject ? undefined : place.project)
   // Each answer that waits for a slow reader adds a listener.
   process.stdout.setMaxListeners(0)
   await server.connect(new StdioServerTransport())

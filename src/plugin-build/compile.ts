@@ -7,6 +7,7 @@ import { fields } from '../core/json.ts'
 import { assertPlugin } from '../core/manifest.ts'
 import type { Plugin } from '../core/plugin.ts'
 import { describeFailure } from '../runtime/hook-files/bundle.ts'
+import { loadEsbuild } from '../system/dependencies.ts'
 import { builtFile } from '../system/package.ts'
 
 /** The plugin's file with all that it imports, left readable for whoever reviews it. */
@@ -32,7 +33,7 @@ const carriedRuntime: Esbuild.Plugin = {
 }
 
 async function bundle(file: string): Promise<string> {
-  const esbuild: typeof Esbuild = createRequire(__filename)('esbuild')
+  const esbuild = loadEsbuild()
   try {
     const { outputFiles } = await esbuild.build({
       entryPoints: [file],

@@ -1,5 +1,5 @@
-import { lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join, resolve, sep } from 'node:path'
 import { UserError } from '../core/errors.ts'
 import { readText, tryStat } from '../system/files.ts'
 import { isWithin } from '../system/paths.ts'
@@ -10,6 +10,18 @@ export type Files = Map<string, string | Buffer>
 
 /** Lists what a build wrote, which is all that the next may replace or remove. */
 const LISTING = '.belay-build'
+
+/** Hidden files, such as `.env` and `.git`, are not published. */
+export function readFolder(folder: string): Files {
+  const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .map((path) => path.replaceAll(sep, '/'))
+    .filter((path) => !/(?:^|\/)\./.test(path) && tryStat(join(folder, path))?.isFile())
+  return new Map(paths.sort().map((path) => [path, readFileSync(join(folder, path))]))
+}
+
+export function placedIn(folder: string, files: Files): Files {
+  return new Map([...files].map(([path, content]) => [`${folder}/${path}`, content]))
+}
 
 /** Replaces the last build in a folder. Anything else there, such as `.git` or a README, stays. */
 export function writeOutput(folder: string, files: Files): void {

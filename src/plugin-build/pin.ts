@@ -1,21 +1,20 @@
 import type { RuleId } from '../plugin-check/finding.ts'
 import { checkPackage } from '../plugin-check/index.ts'
 
-/** The rules that no plugin can keep if it runs under Node on several hosts. */
-const BY_DESIGN: RuleId[] = [
-  'default-hook-file',
-  'wrong-manifest',
-  'extra-field',
-  'timeout',
-  'command',
-  'network-tool',
-  'interpreter',
+/** What a build may be found to do, and why. Any other finding is left standing. */
+const REASONS: [RuleId, string][] = [
+  ['wrong-manifest', 'Each agent has a manifest that names a hook file of its own.'],
+  ['interpreter', 'The hooks run under Node.'],
+  ['network-tool', 'The code names such a program, as a parser of shell lines must.'],
+  ['timeout', "A hook's own timeout, with 5 s for Node to start, is over 10 s."],
 ]
-const REASON = 'Written by belay plugin build. The code to review is plugin/hooks/plugin.cjs.'
 
 /** Pins a build, so that `belay plugin check` finds any later change to its hooks. */
 export function pinBuild(folder: string): void {
   const findings = checkPackage(folder, { pin: true })
-  const accept = BY_DESIGN.filter((rule) => findings.some((each) => each.rule === rule))
-  checkPackage(folder, { pin: true, accept, reason: REASON })
+  for (const [rule, why] of REASONS) {
+    if (!findings.some((each) => each.rule === rule)) continue
+    const reason = `Accepted by belay plugin build, with no review. ${why}`
+    checkPackage(folder, { pin: true, accept: [rule], reason })
+  }
 }

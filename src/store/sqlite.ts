@@ -25,8 +25,29 @@ function loadDriver(): Driver {
   // `require.resolve`, would put a one-shot event over its time limit.
   const folders = require.resolve.paths(PACKAGE)?.map((modules) => join(modules, PACKAGE))
   const folder = folders?.find((each) => existsSync(each))
-  if (!folder) throw new Error(`${PACKAGE} is not installed; install belay-hooks again`)
-  return loadAddon(folder) as Driver
+  if (folder) return loadAddon(folder) as Driver
+  // Belay's plugin comes without the package.
+  if (hasSqlite()) return withoutWarnings(() => require('node:sqlite'))
+  throw new Error(
+    `${PACKAGE} is not installed; install belay-hooks again, or use Node 22.16 or later`,
+  )
+}
+
+/** A warning on the error stream would become part of a refusal's reason. */
+function withoutWarnings<Result>(work: () => Result): Result {
+  const { emitWarning } = process
+  process.emitWarning = () => undefined
+  try {
+    return work()
+  } finally {
+    process.emitWarning = emitWarning
+  }
+}
+
+/** Whether this Node's own SQLite has FTS5, stable or not. */
+export function hasSqlite(nodeVersion = process.versions.node): boolean {
+  const [major = 0, minor = 0] = nodeVersion.split('.').map(Number)
+  return major === 22 ? minor >= 16 : major >= 24
 }
 
 /** Before 24.15 and 25.7, loading `node:sqlite` prints an ExperimentalWarning. */

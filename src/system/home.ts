@@ -22,6 +22,10 @@ export interface Home {
   cache: string
   bin: string
   launcher: string
+  /** Runs the Belay that the launcher starts. */
+  command: string
+  /** What Belay's own plugin notes, by its version and the host. */
+  pluginNotes: string
   run: string
 }
 
@@ -43,6 +47,8 @@ export function homeAt(root: string): Home {
     cache: join(root, 'cache'),
     bin: join(root, 'bin'),
     launcher: join(root, 'bin', `${LAUNCHER_MARK}.sh`),
+    command: join(root, 'bin', 'belay'),
+    pluginNotes: join(root, 'bin', 'plugins'),
     run: join(root, 'run'),
   }
 }

@@ -9,7 +9,10 @@ import type { Home } from './home.ts'
 
 const folderOf = (home: Home): string => join(home.root, 'serving')
 
-export function announceMcp(home: Home, project: string): void {
+const EVERY_PROJECT = '*'
+
+/** A server that knows no project of its own may be any session's. */
+export function announceMcp(home: Home, project = EVERY_PROJECT): void {
   const file = join(folderOf(home), String(process.pid))
   try {
     servedProjects(home)
@@ -22,7 +25,7 @@ export function announceMcp(home: Home, project: string): void {
 
 export function isMcpServing(home: Home, { project }: { project: string }): boolean {
   try {
-    return servedProjects(home).includes(project)
+    return servedProjects(home).some((each) => each === project || each === EVERY_PROJECT)
   } catch {
     return false
   }

@@ -10,6 +10,7 @@ import { npm } from '../support/npm.ts'
 import { packInto } from '../support/pack.ts'
 import { family, gone, servers, startServer } from '../support/processes.ts'
 import { enter, startUi } from '../support/ui.ts'
+import { codexApproval } from './codex-approval.ts'
 import { play } from './play.ts'
 
 const OWN_SETTINGS = {
@@ -76,16 +77,6 @@ async function serverOfNextPrompt(box) {
   const payload = recorded(box, 'codex', 'UserPromptSubmit', { turn_id: randomUUID() })
   const { stdout } = await box.send('codex', 'UserPromptSubmit', payload)
   return Number(stdout.match(/Served by (\d+)/)[1])
-}
-
-/** The records that Codex leaves when its user approves the hooks, which takes a terminal. */
-function codexApproval(box) {
-  const events = Object.keys(JSON.parse(box.read('.codex/hooks.json')).hooks)
-  const records = events.map((event) => {
-    const place = `${box.home}/.codex/hooks.json:${event.replace(/\B[A-Z]/g, '_$&').toLowerCase()}`
-    return `[hooks.state."${place}:0:0"]\ntrusted_hash = "sha256:0"\n`
-  })
-  return records.join('')
 }
 
 test.runIf(CLIENT_IDS.every(isInstalled))('a day with Belay', { timeout: 600_000 }, async () => {

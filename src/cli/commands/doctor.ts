@@ -73,7 +73,7 @@ function hostRow(host: HostHealth): string[] {
   if (!wired) return [title, answer(false)]
   return [
     title,
-    answer(true),
+    host.byPlugin ? paint('green', 'as a plugin') : answer(true),
     trusted === null ? 'no need' : answer(trusted),
     roundTripMs === null ? paint('red', 'failed') : `${roundTripMs} ms`,
     lastSeen ? ago(lastSeen) : paint('yellow', 'never'),

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { type Flag, readFlag, writeFlag } from '../../config/flags.ts'
+import { readFlag, writeFlag } from '../../config/flags.ts'
 import { loadInstallation, saveInstallation } from '../../config/installation.ts'
 import { UserError } from '../../core/errors.ts'
 import type { Host, Machine } from '../../core/host.ts'
@@ -10,6 +10,7 @@ import { HOSTS, hostById } from '../../hosts/index.ts'
 import { countUnimported } from '../../imported-hooks/status.ts'
 import { entryFor, installLauncher } from '../../launcher/install.ts'
 import { isInRunnerCache, makeLastingEntry } from '../../launcher/lasting-copy.ts'
+import { CAPTURE } from '../../plugins/memory/settings.ts'
 import { refreshRefusals } from '../../runtime/runtime.ts'
 import { stopServer } from '../../runtime/server/lock.ts'
 import { makePrivateDirectory } from '../../system/files.ts'
@@ -26,12 +27,6 @@ import {
   findRejectedFiles,
   planWiring,
 } from '../../wiring/index.ts'
-
-const CAPTURE: Flag = {
-  table: 'memory',
-  key: 'capture',
-  comment: 'remember finished turns, redacted, on this machine',
-}
 
 interface Options {
   host?: string[]
@@ -167,7 +162,7 @@ function showNextSteps(home: Home, machine: Machine, plans: HostPlan[], capture:
     print(
       '',
       `Belay ran from a cache, so the hooks use a copy of it in ${pretty(home.bin)}.`,
-      'There is no `belay` on your PATH: start the commands above as you started this one.',
+      `There is no \`belay\` on your PATH: the command is ${pretty(home.command)}.`,
     )
   }
   for (const step of plans.flatMap((plan) => remainingSteps(plan, machine))) {

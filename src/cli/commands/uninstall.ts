@@ -2,6 +2,7 @@ import { existsSync, rmSync } from 'node:fs'
 import { loadInstallation } from '../../config/installation.ts'
 import { messageOf, UserError } from '../../core/errors.ts'
 import { HOSTS } from '../../hosts/index.ts'
+import { hasOwnPlugin, OWN_PLUGIN, PACKAGED } from '../../hosts/packaged.ts'
 import { entryFor } from '../../launcher/install.ts'
 import { removeLauncher } from '../../launcher/lasting-copy.ts'
 import { stopServer } from '../../runtime/server/lock.ts'
@@ -22,6 +23,7 @@ export const uninstall = command(
 async function run(): Promise<void> {
   const home = currentHome()
   const installation = loadInstallation(home)
+  const hadPlugin = existsSync(home.pluginNotes)
   // First, so that Belay blocks nothing even if a settings file cannot be restored below.
   removeLauncher(home)
   await stopServer(home)
@@ -49,11 +51,21 @@ async function run(): Promise<void> {
     throw new UserError('Belay is off, but some entries remain. Mend the above and run this again.')
   }
   for (const path of [home.installation, home.bin]) rmSync(path, { recursive: true, force: true })
-  print(
-    wasWired
-      ? 'Belay is uninstalled. Restart any agent that is running.'
-      : 'No agent was wired to Belay.',
-  )
+  const withPlugin = PACKAGED.filter(({ host }) => hasOwnPlugin(host, currentMachine()))
+  for (const { host, packaging } of withPlugin) {
+    const commands = packaging.commands(OWN_PLUGIN).remove.map((line) => `  ${line}`)
+    print(
+      `${host.title} still has Belay's plugin, which sets Belay up again. To remove it:`,
+      ...commands,
+    )
+  }
+  if (withPlugin.length === 0) {
+    print(
+      wasWired || hadPlugin
+        ? 'Belay is uninstalled. Restart any agent that is running.'
+        : 'No agent was wired to Belay.',
+    )
+  }
   if (existsSync(home.root)) {
     print(`Your memories, hooks and settings remain in ${pretty(home.root)}.`)
   }

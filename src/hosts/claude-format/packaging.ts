@@ -1,10 +1,15 @@
-import { HOOK_SCRIPT, PLUGIN_FOLDER, type PluginPackage } from '../../core/host-packaging.ts'
-import type { Json } from '../../core/json.ts'
+import { join } from 'node:path'
+import { PLUGIN_FOLDER, type PluginPackage } from '../../core/host-packaging.ts'
+import { fields, type Json } from '../../core/json.ts'
+import { readJsonSettings } from '../settings.ts'
 
 /** Claude Code's marketplace file, which Codex and Copilot read too. It offers the one plugin. */
-export function marketplace({ name, description, author }: PluginPackage): Record<string, Json> {
+export function marketplace(
+  { name, description, author }: PluginPackage,
+  folder = '.claude-plugin',
+): Record<string, Json> {
   return {
-    '.claude-plugin/marketplace.json': {
+    [`${folder}/marketplace.json`]: {
       name,
       owner: { name: author },
       metadata: { description },
@@ -27,23 +32,30 @@ export function manifest(plugin: PluginPackage, host: string, server: Json): Jso
 }
 
 /** Without hyphens, since Copilot puts one between the names of a server and its tool. */
-export function serverName({ name }: PluginPackage): string {
+function serverName({ name }: PluginPackage): string {
   return name.replaceAll('-', '_')
 }
 
-/** `root` is what the host calls the plugin's folder. */
-export function hookCommand(root: string, host: string, native: string): string {
-  return `node "${root}/${HOOK_SCRIPT}" ${host} ${native}`
-}
+type HandlerFor = (native: string, seconds: number) => Record<string, Json>
 
 /** A hook file in Claude Code's layout. */
-export function hookFile(
-  { events }: PluginPackage,
-  handler: (native: string, seconds: number) => Record<string, Json>,
-): Json {
+export function hookFile({ events }: PluginPackage, handler: HandlerFor): Json {
   const hooks = [...events].map(([native, seconds]) => [
     native,
     [{ hooks: [{ type: 'command', ...handler(native, seconds) }] }],
   ])
   return { hooks: Object.fromEntries(hooks) }
+}
+
+/** A hook file that lists each handler straight under its event. */
+export function flatHookFile({ events }: PluginPackage, handler: HandlerFor): Json {
+  const hooks = [...events].map(([native, seconds]) => [native, [handler(native, seconds)]])
+  return { version: 1, hooks: Object.fromEntries(hooks) }
+}
+
+/** Whether the settings in this folder switch the plugin on, from whichever marketplace. */
+export function enablesPlugin(folder: string, name: string): boolean {
+  const { enabledPlugins } = readJsonSettings(join(folder, 'settings.json'))
+  const entries = Object.entries(fields(enabledPlugins))
+  return entries.some(([key, isEnabled]) => key.startsWith(`${name}@`) && isEnabled === true)
 }

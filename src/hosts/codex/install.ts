@@ -37,7 +37,7 @@ function hooksFile(machine: Machine): string {
   return join(configDirectory(machine), 'hooks.json')
 }
 
-function configFile(machine: Machine): string {
+export function configFile(machine: Machine): string {
   return join(configDirectory(machine), 'config.toml')
 }
 
@@ -100,6 +100,6 @@ function trustKeys(file: string): string[][] {
   })
 }
 
-function readConfig(file: string): Fields {
+export function readConfig(file: string): Fields {
   return parse(readText(file) ?? '')
 }

@@ -1,19 +1,19 @@
-import { type HostPackaging, MCP_SCRIPT, PLUGIN_FOLDER } from '../../core/host-packaging.ts'
-import { hookCommand, hookFile, manifest, marketplace } from '../claude-format/packaging.ts'
-import { LIMIT_SECONDS } from './install.ts'
+import { type HostPackaging, PLUGIN_FOLDER } from '../../core/host-packaging.ts'
+import { fields } from '../../core/json.ts'
+import { hookFile, manifest, marketplace } from '../claude-format/packaging.ts'
+import { configFile, LIMIT_SECONDS, readConfig } from './install.ts'
 
 export const packaging: HostPackaging = {
   files: (plugin) => ({
     ...marketplace(plugin),
     // Codex replaces no variable in a server's arguments, and passes on only those named here.
     [`${PLUGIN_FOLDER}/.codex-plugin/plugin.json`]: manifest(plugin, 'codex', {
-      command: 'node',
-      args: [`./${MCP_SCRIPT}`],
+      ...plugin.server('.'),
       cwd: '.',
       env_vars: ['BELAY_HOME', ...plugin.variables],
     }),
     [`${PLUGIN_FOLDER}/hooks/codex.json`]: hookFile(plugin, (native, seconds) => ({
-      command: hookCommand('${PLUGIN_ROOT}', 'codex', native),
+      command: plugin.hookCommand('${PLUGIN_ROOT}', native),
       timeout: LIMIT_SECONDS[native] ?? seconds,
     })),
   }),
@@ -25,4 +25,9 @@ export const packaging: HostPackaging = {
   note:
     'Codex skips the hooks until you approve them where it says "Hooks need review", and again ' +
     'after each update. It updates by itself, unless you add `--ref TAG` to the first command.',
+  hasPlugin(name, machine) {
+    const { plugins } = readConfig(configFile(machine))
+    const entries = Object.entries(fields(plugins))
+    return entries.some(([key, own]) => key.startsWith(`${name}@`) && fields(own).enabled !== false)
+  },
 }

@@ -1,23 +1,23 @@
-import { type HostPackaging, MCP_SCRIPT, PLUGIN_FOLDER } from '../../core/host-packaging.ts'
-import { hookCommand, manifest, marketplace } from '../claude-format/packaging.ts'
+import { type HostPackaging, PLUGIN_FOLDER } from '../../core/host-packaging.ts'
+import { enablesPlugin, flatHookFile, manifest, marketplace } from '../claude-format/packaging.ts'
+import { configDirectory } from './settings.ts'
 
 const ROOT = '${PLUGIN_ROOT}'
 
 export const packaging: HostPackaging = {
-  files(plugin) {
-    const hooks = [...plugin.events].map(([native, timeoutSec]) => [
-      native,
-      [{ type: 'command', command: hookCommand(ROOT, 'copilot', native), timeoutSec }],
-    ])
-    return {
-      ...marketplace(plugin),
-      [`${PLUGIN_FOLDER}/.github/plugin/plugin.json`]: manifest(plugin, 'copilot', {
-        command: 'node',
-        args: [`${ROOT}/${MCP_SCRIPT}`],
-      }),
-      [`${PLUGIN_FOLDER}/hooks/copilot.json`]: { version: 1, hooks: Object.fromEntries(hooks) },
-    }
-  },
+  files: (plugin) => ({
+    ...marketplace(plugin),
+    [`${PLUGIN_FOLDER}/.github/plugin/plugin.json`]: manifest(
+      plugin,
+      'copilot',
+      plugin.server(ROOT),
+    ),
+    [`${PLUGIN_FOLDER}/hooks/copilot.json`]: flatHookFile(plugin, (native, timeout) => ({
+      type: 'command',
+      command: plugin.hookCommand(ROOT, native),
+      timeout,
+    })),
+  }),
   commands: (name) => ({
     install: ['copilot plugin marketplace add URL', `copilot plugin install ${name}@${name}`],
     update: [`copilot plugin update ${name}@${name}`],
@@ -26,4 +26,5 @@ export const packaging: HostPackaging = {
       `copilot plugin marketplace remove ${name}`,
     ],
   }),
+  hasPlugin: (name, machine) => enablesPlugin(configDirectory(machine), name),
 }

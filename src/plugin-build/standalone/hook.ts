@@ -16,6 +16,7 @@ import type { Fields } from '../../core/json.ts'
 import type { Manifest } from '../../core/manifest.ts'
 import { isStopped, notice } from '../../core/outcome.ts'
 import type { Plugin } from '../../core/plugin.ts'
+import { findHost } from '../../hosts/index.ts'
 import { lastTurn } from '../../hosts/transcripts.ts'
 import { fallbackAnswer } from '../../launcher/cannot-answer.ts'
 import { type Composed, composeAnswer } from '../../runtime/answer.ts'
@@ -29,7 +30,6 @@ import type { EventTask, TaskResult } from '../../runtime/runner/task.ts'
 import { beginTurn, isNew, markContinued } from '../../runtime/session-state.ts'
 import { type RunnablePlugin, sourceOf } from '../../runtime/sources/steps.ts'
 import { currentHome, type Home } from '../../system/home.ts'
-import { PACKAGED } from '../hosts.ts'
 import { foldersOf, projectIdAt, standaloneRunner } from './backend.ts'
 import { announceCall } from './callers.ts'
 import { statesIn, sweepSessions } from './state.ts'
@@ -56,7 +56,7 @@ export async function runHook(built: Built): Promise<never> {
 
 async function replyTo(built: Built, id: string | undefined, native: string): Promise<Reply> {
   const { manifest } = built
-  const host = PACKAGED.find((each) => each.host.id === id)?.host
+  const host = findHost(id)
   const name = host && eventNameOf(host, native)
   if (!name) return withStderr(SILENCE, [`${manifest.name} knows no event "${id} ${native}".`])
   const env = normalizeEnvironment(process.env)

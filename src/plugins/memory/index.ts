@@ -2,6 +2,7 @@ import type { Answer } from '../../core/answers.ts'
 import { messageOf } from '../../core/errors.ts'
 import { type BuiltinContext, defineBuiltin } from '../builtin.ts'
 import { closeSession, closeTurn, noteFiles, openTurn } from './capture.ts'
+import { askForConsent } from './consent.ts'
 import { memoryJoiner } from './join.ts'
 import {
   briefFor,
@@ -27,7 +28,9 @@ export const memory = defineBuiltin({
   commands: async () => (await import('./commands/index.ts')).COMMANDS,
   hooks: {
     async 'session-start'(event, context) {
-      if (context.settings.recall) return tell(context, await briefFor(event, context))
+      const told = context.settings.recall ? tell(context, await briefFor(event, context)) : {}
+      const messages = [told?.message, askForConsent(context)].filter(Boolean)
+      return { ...told, message: messages.join(' ') || undefined }
     },
 
     async prompt(event, context) {

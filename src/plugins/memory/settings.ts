@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import type { Flag } from '../../config/flags.ts'
 import type { SettingsFile } from '../../config/settings-file.ts'
 import { isOff } from '../../config/switches.ts'
 import { readTable, type SettingsFiles } from '../../config/table.ts'
@@ -9,11 +10,17 @@ import { didYouMean } from '../../core/suggest.ts'
 export const MEMORY_TABLE = {
   name: 'memory',
   settings: {
-    // Off until `belay init` has the user's consent and writes it down.
+    // Off until the user agrees, in `belay init` or with `belay memory capture on`.
     capture: setting.flag(false),
     recall: setting.flag(true),
   },
   repositorySettings: ['capture', 'recall'],
+}
+
+export const CAPTURE: Flag = {
+  table: 'memory',
+  key: 'capture',
+  comment: 'remember finished turns, redacted, on this machine',
 }
 
 const WELL_FORMED = v.strictObject(MEMORY_TABLE.settings)

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs'
-import { createRequire } from 'node:module'
 import { basename, dirname, isAbsolute, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type * as Esbuild from 'esbuild'
 import { messageOf } from '../../core/errors.ts'
+import { loadEsbuild } from '../../system/dependencies.ts'
 import { stampOf } from '../../system/files.ts'
 import { builtFile } from '../../system/package.ts'
 
@@ -26,7 +26,7 @@ export async function bundleAll(
   plugins: Esbuild.Plugin[],
   { hasSourceMap = false } = {},
 ): Promise<Bundle[]> {
-  const esbuild: typeof Esbuild = createRequire(__filename)('esbuild')
+  const esbuild = loadEsbuild()
   try {
     return await Promise.all(paths.map((path) => bundle(esbuild, path, plugins, hasSourceMap)))
   } finally {

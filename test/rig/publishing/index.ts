@@ -23,8 +23,9 @@ export async function runCommands(
 ): Promise<void> {
   for (const folder of [home, cwd]) assertScratch(folder)
   const { executable, prepare } = CLIENTS[id]
-  // Offline, npm would not fetch from git on loopback either.
-  const { npm_config_offline: _, ...env } = prepare({ home, cwd, prompt: '' }).env
+  const { env } = prepare({ home, cwd, prompt: '' })
+  // Offline, these would not fetch from git on loopback either.
+  for (const name of ['npm_config_offline', 'PI_OFFLINE']) delete env[name]
   const job: CommandsJob = {
     repositories,
     cwd,

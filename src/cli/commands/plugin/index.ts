@@ -30,13 +30,15 @@ const importHooks = command(
   .action(async (options) => (await import('./import.ts')).importHooks(options))
 
 const build = command(
-  'build <file>',
+  'build [file]',
   'Write a plugin as one repository that agents install without Belay',
   'plugin build notes.ts --out ../notes-plugin',
   'plugin build notes.ts --out ../notes-plugin --release 1.2.0 --author Acme',
+  'plugin build --self --out ../belay-plugin',
 )
   .requiredOption('--out <dir>', 'the folder to write, or that of an earlier build')
-  .option('--release <version>', "the plugin's version", '0.1.0')
+  .option('--self', 'build Belay itself, in place of a file')
+  .option('--release <version>', "the plugin's version, if not 0.1.0, or Belay's own with --self")
   .option('--description <text>', 'what marketplaces say of it')
   .option('--author <name>', 'who publishes it')
   .option('--skills <dir>', 'the folder of its skills, if not skills/ beside the file')

@@ -1,7 +1,7 @@
 // Points the user's editor at the types in this installation of Belay.
 import { existsSync } from 'node:fs'
-import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
+import { dependencyFile } from '../../../system/dependencies.ts'
 import { readText, writeAtomically } from '../../../system/files.ts'
 import type { Home } from '../../../system/home.ts'
 import { builtFile } from '../../../system/package.ts'
@@ -15,7 +15,7 @@ export function hasTypes(home: Home): boolean {
 
 /** The user's tsconfig.json is written only once. Returns what to add to one that they brought. */
 export function writeTypes(home: Home): string | undefined {
-  const nodeTypes = dirname(createRequire(__filename).resolve('@types/node/package.json'))
+  const nodeTypes = dirname(dependencyFile('@types/node', 'package.json'))
   const compilerOptions = {
     target: 'es2023',
     lib: ['es2023'],

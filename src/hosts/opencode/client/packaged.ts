@@ -1,55 +1,30 @@
-// The module that OpenCode loads from a built plugin. It runs the plugin's hook script.
-import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
-import { HOOK_SCRIPT, MCP_SCRIPT } from '../../../core/host-packaging.ts'
-import { type Transport, transportFor } from '../../in-process/transport.ts'
+// The module that OpenCode and Kilo load from a built plugin.
+import { basename } from 'node:path'
+import { name, packagedTransport, server, skills } from '../../in-process/packaged.ts'
 import type { Config, PluginInput } from './api.ts'
 import { type Hooks, hooksFor } from './hooks.ts'
 import { Link } from './link.ts'
 
-/** It is written at the top of the module's file. */
-export interface PackageConfig {
-  name: string
-  /** The events that the plugin hears, each with its timeout in seconds. */
-  events: Record<string, number>
-  hasTools: boolean
-  hasSkills: boolean
-}
+// Both find it by the same field of package.json, so only the program tells them apart.
+const isKilo = /kilo/i.test(basename(process.execPath))
+const transport = packagedTransport(isKilo ? 'kilo' : 'opencode')
+const servers = server
+  ? { [name]: { type: 'local', command: [server.command, ...server.args] } }
+  : {}
 
-declare const BELAY_PACKAGE: PackageConfig
-
-const { name, events, hasTools, hasSkills } = BELAY_PACKAGE
-const root = fileURLToPath(new URL('..', import.meta.url))
-
-/** Nothing for an event that the plugin does not hear, so no process is started for it. */
-function transportAt(native: string): Transport | undefined {
-  const timeoutSeconds = events[native]
-  if (!timeoutSeconds) return undefined
-  const shell = { program: 'node', flags: [join(root, HOOK_SCRIPT), 'opencode'] }
-  return transportFor({ shell, commands: { [native]: native }, timeoutSeconds })
-}
-
-const transport: Transport = {
-  send: async (native, payload) => (await transportAt(native)?.send(native, payload)) ?? {},
-  sendBlocking: (native, payload) => transportAt(native)?.sendBlocking(native, payload) ?? {},
-}
-
-function addTo(config: Config & { skills?: { paths?: string[] } }): void {
-  const server = { type: 'local', command: ['node', join(root, MCP_SCRIPT)] }
-  if (hasTools) config.mcp = { [name]: server, ...config.mcp }
-  if (!hasSkills) return
-  const paths = [...(config.skills?.paths ?? []), join(root, 'skills')]
-  config.skills = { ...config.skills, paths }
+function addSkills(config: Config & { skills?: { paths?: string[] } }): void {
+  if (!skills || isKilo) return
+  config.skills = { ...config.skills, paths: [...(config.skills?.paths ?? []), skills] }
 }
 
 export default {
   id: name,
   async server(host: PluginInput): Promise<Hooks> {
-    const hooks = hooksFor(new Link(host, transport, process.argv.slice(2)))
+    const hooks = hooksFor(new Link(host, transport, process.argv.slice(2)), servers)
     return {
       ...hooks,
       async config(config) {
-        addTo(config as Config)
+        addSkills(config as Config)
         await hooks.config?.(config)
       },
     }

@@ -6,6 +6,7 @@ export interface Pi {
     handler: (event: Events[Name], context: Context) => unknown,
   ): void
   sendMessage(message: CustomMessage, options: { triggerTurn: boolean }): void
+  registerMcpServer(name: string, server: object): void
 }
 
 export interface Context {

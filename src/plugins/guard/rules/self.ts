@@ -18,8 +18,19 @@ import { literalsIn, namedPaths } from './named-paths.ts'
 import { matchesPhrase, type Phrases, phraseRule } from './phrases.ts'
 import { isFolder } from './secret-files.ts'
 
+const REMOVES_PLUGIN = ['plugin*|extension* ... uninstall|remove|rm|disable ... belay|belay@*']
 const CONTROLS: Phrases = {
-  belay: ['uninstall|off|allow|revoke|init|pass', 'project link', 'plugin import', 'log erase'],
+  belay: [
+    'uninstall|off|allow|revoke|init|pass',
+    'project link',
+    'plugin import',
+    'log erase',
+    'memory capture on',
+  ],
+  claude: REMOVES_PLUGIN,
+  codex: REMOVES_PLUGIN,
+  copilot: REMOVES_PLUGIN,
+  gemini: REMOVES_PLUGIN,
   npm: [
     'uninstall|remove|rm|un|r|unlink ... belay-hooks|belay-hooks@*',
     'global remove ... belay-hooks',
@@ -52,11 +63,16 @@ export const SELF: readonly Rule[] = [
         belay allow --digest sha256:0
         belay allow
         belay pass 0123456789
+        ~/.belay/bin/belay memory capture on
+        claude plugin disable belay@belay
+        codex plugin marketplace remove belay
+        gemini extensions uninstall belay
         npm uninstall -g belay-hooks`,
       pass: `
         belay memory add 'turn it off'
         belay init --dry-run
         belay doctor
+        claude plugin uninstall notes@belay
         npm uninstall left-pad`,
     },
     table: CONTROLS,

@@ -1,4 +1,4 @@
-import { Option } from 'commander'
+import { Argument, Option } from 'commander'
 import { command } from '../../../terminal/command.ts'
 import { limitOption } from '../../../terminal/limit.ts'
 
@@ -94,6 +94,15 @@ const backfill = command(
   .option('--all', 'for every project, not only this one')
   .action(async (options) => (await backfilling()).backfill(options))
 
+const capture = command(
+  'capture',
+  'Show or choose whether finished turns are remembered',
+  'memory capture',
+  'memory capture on',
+)
+  .addArgument(new Argument('[choice]').choices(['on', 'off']))
+  .action(async (choice) => (await import('./capture.ts')).capture(choice))
+
 export const memory = command(
   'memory',
   'Search and manage what is remembered in this project',
@@ -112,5 +121,6 @@ const commands = [
   importing,
   exporting,
   backfill,
+  capture,
 ]
 for (const each of commands) memory.addCommand(each)
