@@ -18,7 +18,7 @@ import { withStore } from '../store/with-store.ts'
 import type { Home } from '../system/home.ts'
 import type { Place } from '../system/project.ts'
 import { examineBuild } from './build.ts'
-import { type Failure, recentFailures } from './failures.ts'
+import { type Failure, problemOf, recentFailures } from './failures.ts'
 import { examineHost } from './hosts.ts'
 import { problemIn } from './problem.ts'
 import { examineProject } from './project.ts'
@@ -65,10 +65,7 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
   const storeWorks = existsSync(home.root) && store.length === 0
   const project = storeWorks ? await examineProject(home, place) : { problems: [], notes: [] }
   const unclean = storeWorks ? await withStore(home.root, describeUnclean) : []
-  const failures = recentFailures(
-    home,
-    users.plugins.map(({ path }) => path),
-  )
+  const failures = recentFailures(home, filePlugins)
 
   const problems = [
     ...(isSetUp ? examineBuild(home) : [NOT_SET_UP]),
@@ -83,12 +80,7 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
       problem: describeReport(report, 'session-start'),
       remedy: `Mend or remove that file in ${home.hooks}.`,
     })),
-    ...failures
-      .filter(({ isCurrent }) => isCurrent)
-      .map(({ text }) => ({
-        problem: text,
-        remedy: `\`belay fire\` shows whether it still fails, and ${home.log} has more.`,
-      })),
+    ...failures.filter(({ isCurrent }) => isCurrent).map((each) => problemOf(home, each)),
     ...shellNoise(machine),
   ]
   function orReport<Item>(read: () => Item[]): Item[] {

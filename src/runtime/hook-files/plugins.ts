@@ -5,6 +5,8 @@ import { notice, type Report } from '../../core/outcome.ts'
 import { BUILTINS } from '../../plugins/index.ts'
 import type { HookFile } from './catalog.ts'
 
+export const PROJECT_PREFIX = 'project:'
+
 export type FilePlugin = HookFile & { manifest: Manifest }
 
 /** The plugins of one folder of hook files, each under a name of its own. */

@@ -11,7 +11,7 @@ import { checkedSnapshot } from '../../trust/snapshots.ts'
 import { holdsExactly } from '../../trust/tree.ts'
 import type { Pool } from '../hook-process/pool.ts'
 import { Catalog } from './catalog.ts'
-import { type FilePlugins, type HookFolder, namePlugins } from './plugins.ts'
+import { type FilePlugins, type HookFolder, namePlugins, PROJECT_PREFIX } from './plugins.ts'
 import { findStrays } from './strays.ts'
 
 const MOST_CATALOGS = 50
@@ -53,7 +53,7 @@ export class ProjectHooks {
       return none(`the copy that you allowed has been altered, so they are off. ${REVIEW}`)
     }
     const files = await this.#catalogOf(snapshot, allowance).files()
-    const loaded = namePlugins(files, 'project:')
+    const loaded = namePlugins(files, PROJECT_PREFIX)
     if (announces) loaded.problems.push(...findStrays('project hooks', snapshot, files))
     if (!holdsExactly(folder, allowance.hashes)) {
       const changed = `those in ${folder} have changed, and the ones you last allowed keep running.`
