@@ -8,6 +8,7 @@ import { nameOfTool } from '../core/mcp-call.ts'
 import { isStopped, type Outcome } from '../core/outcome.ts'
 import { scrubPrompt, scrubReply } from '../store/scrub-text.ts'
 import type { Batch, NewEntry } from './batch.ts'
+import { withoutWordsOf } from './prompt-words.ts'
 import { sanitizeDetails, sanitizeEntry } from './sanitize.ts'
 import { readTodos } from './todos.ts'
 
@@ -148,6 +149,7 @@ function describeVerdict({ event, outcome: { verdict }, entries }: AnsweredEvent
   if (!verdict) return []
   const { by, decision, reason } = verdict
   const type = decision === 'ask' ? 'ASKED' : 'DENIED'
+  if (event.name === 'prompt') return [{ type, by, reason: withoutWordsOf(event.prompt, reason) }]
   if (!('tool' in event)) return [{ type, by }]
   // A plugin whose reason quotes memories adds a `DENIED` entry to be recorded in its place.
   const why = entries.find((entry) => entry.type === 'DENIED' && entry.by === by) ?? { reason }
