@@ -13,6 +13,11 @@ export function saveCopy(database: Database, content: string, bytes: Uint8Array)
   database.run('INSERT OR IGNORE INTO copies VALUES (?, ?)', content, bytes)
 }
 
+export function sizeOfCopy(database: Database, { content }: Version): number {
+  const query = 'SELECT length(bytes) AS size FROM copies WHERE content = ?'
+  return database.get<{ size: number }>(query, content)?.size ?? 0
+}
+
 /** Throws unless these are the very bytes that were copied. */
 export function readCopy(database: Database, { content }: Version): Buffer {
   const row = database.get<{ bytes: Uint8Array | null }>(

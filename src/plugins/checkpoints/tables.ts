@@ -44,6 +44,10 @@ const SCHEMA: Schema = {
      CREATE INDEX calls_by_start ON calls (afterSeq);
      CREATE INDEX calls_by_end ON calls (tree, lastSeq);
      CREATE INDEX calls_unfinished ON calls (host, session) WHERE NOT isFinished`,
+
+    `DROP INDEX calls_by_end;
+     CREATE INDEX calls_by_end ON calls (tree, lastSeq, afterSeq);
+     CREATE INDEX calls_undone ON calls (undoneBy) WHERE undoneBy IS NOT NULL`,
   ],
 }
 

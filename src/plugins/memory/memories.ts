@@ -127,6 +127,12 @@ export class Memories {
     return this.get(id)
   }
 
+  /** Whether its text has changed since a time, in milliseconds since the epoch. */
+  isRewordedSince(id: string, time: number): boolean {
+    const query = 'SELECT 1 FROM rewordings WHERE seq = ? AND at > ?'
+    return this.database.get(query, this.#rowOf(id)?.seq ?? null, time) !== undefined
+  }
+
   /** Whether this id is stored, or was and has been forgotten. */
   hasSeen(id: string): boolean {
     const query = `SELECT 1 FROM tombstones WHERE ${SAME_ID}`
@@ -223,6 +229,9 @@ export class Memories {
   #delete(row: Row, successor?: Memory): void {
     // First, so that no kill leaves the record with the only copy.
     if (!successor?.text.startsWith(row.text)) beginErasing(this.#store, [row])
+    if (successor && successor.text !== row.text) {
+      this.database.run('INSERT OR REPLACE INTO rewordings VALUES (?, ?)', row.seq, Date.now())
+    }
     this.#remove(row)
   }
 

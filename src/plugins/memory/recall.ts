@@ -6,13 +6,13 @@ import { isUnattended } from './capture.ts'
 import { noteRead } from './last-read.ts'
 import { latestWork } from './latest-work.ts'
 import { Memories } from './memories.ts'
+import { listToldPins } from './pins.ts'
 import { EVIDENCE, presentAll } from './present.ts'
 import { redactMemory } from './scrub.ts'
 import { recall } from './search/index.ts'
 import { withoutBoilerplate } from './turns.ts'
 
 const MOST_RECALLED = 2
-const MOST_PINNED = 8
 const MOST_RESTORED = 4
 const MOST_REMEMBERED_IDS = 300
 const ROOM_FOR_PINNED = 1100
@@ -138,7 +138,7 @@ interface Section {
 
 function brief(event: HookEvent, context: BuiltinContext, second: Section): Told | undefined {
   const all = new Memories(context.store, event.projectId)
-  const pinned = all.list({ limit: MOST_PINNED, pinned: true })
+  const pinned = listToldPins(all)
   const inView = new Set(context.state.session.get<string[]>('shown'))
   const lines: string[] = []
   const told: Memory[] = []

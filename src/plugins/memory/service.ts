@@ -10,6 +10,7 @@ import { keepNote } from './notes.ts'
 import { redactMemory, scrub } from './scrub.ts'
 import { search } from './search/index.ts'
 import { isCapturing } from './settings.ts'
+import { revisionOf } from './tables.ts'
 
 const DEFAULT_LIMIT = 10
 
@@ -59,7 +60,7 @@ const lists = new WeakMap<Database, { version: string; byQuery: Map<string, Memo
 /** Lessons are listed at every tool call, so a list is read again only after a write. */
 function listCached(memories: Memories, listing: Listing): Memory[] {
   const { database, project } = memories
-  const version = JSON.stringify(database.get('SELECT total_changes(), * FROM pragma_data_version'))
+  const version = revisionOf(database)
   const known = lists.get(database)
   const byQuery = known?.version === version ? known.byQuery : new Map<string, Memory[]>()
   const query = JSON.stringify([project, listing])

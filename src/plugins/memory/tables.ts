@@ -28,12 +28,24 @@ const SCHEMA: Schema = {
        session TEXT PRIMARY KEY, turn TEXT, prompt TEXT NOT NULL, at INTEGER NOT NULL)`,
 
     `ALTER TABLE open_turns ADD COLUMN earlier_prompts TEXT NOT NULL DEFAULT '[]'`,
+
+    // When the text of the memory with this `seq` last changed on this machine.
+    'CREATE TABLE rewordings (seq INTEGER PRIMARY KEY, at INTEGER NOT NULL)',
   ],
 }
 
 export function memoryDatabase(store: Store): Database {
   store.open(SCHEMA)
   return store.open(INDEX_SCHEMA)
+}
+
+/** Changes with every write to the memories, by this process or another. */
+export function memoryRevision(store: Store): string {
+  return revisionOf(memoryDatabase(store))
+}
+
+export function revisionOf(database: Database): string {
+  return JSON.stringify(database.get('SELECT total_changes(), * FROM pragma_data_version'))
 }
 
 /** The ids of the projects that have memories. */

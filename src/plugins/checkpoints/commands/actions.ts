@@ -11,16 +11,15 @@ import { askToGoAhead } from '../../../terminal/go-ahead.ts'
 import type { ListOptions } from '../../../terminal/limit.ts'
 import { pretty, print, printJson } from '../../../terminal/output.ts'
 import { refuseInsideAgent } from '../../../terminal/own-terminal.ts'
-import { type Call, latestCalls, runningCalls } from '../calls.ts'
+import { type Call, latestCalls } from '../calls.ts'
 import { hasCopy, readCopy } from '../copies.ts'
-import { catchUp, scopeOfAll } from '../follow.ts'
-import { captureRefs } from '../refs.ts'
+import { catchUp } from '../follow.ts'
 import { withoutLinksAbove } from '../scope.ts'
 import { CHECKPOINTS_TABLE } from '../settings.ts'
 import { openCheckpoints } from '../tables.ts'
 import { type CheckpointContext, hasTree, type Tree, withTree } from '../tree.ts'
 import { type Choice, chooseCalls, notableChanges } from '../undo/choose.ts'
-import { carryOutUndo, previewUndo, type Undone } from '../undo/index.ts'
+import { carryOutUndo, catchUpWithCalls, pathsOf, previewUndo, type Undone } from '../undo/index.ts'
 import { isChosen, netChangesOf } from '../undo/plan.ts'
 import { type CallView, viewCall, viewUndo } from '../undo/view.ts'
 import { isFolder, whyNoCopy } from '../version.ts'
@@ -72,11 +71,9 @@ async function findRoot({ store }: CheckpointContext): Promise<string | undefine
   return [...ancestorsOf(canonical(currentPlace().cwd))].find((folder) => hasTree(database, folder))
 }
 
-/** No checkpoint has yet seen what happened after the last call, or in one that was cut off. */
 async function catchUpIfNeeded(tree: Tree, { all }: Options): Promise<void> {
   if (all) await catchUp(tree, { isWholeTree: true, paths: [] })
-  await captureRefs(tree)
-  await catchUp(tree, scopeOfAll(runningCalls(tree)))
+  await catchUpWithCalls(tree)
 }
 
 function list(tree: Tree, { paths }: Choice, { all, limit, json }: Options): void {
@@ -121,13 +118,16 @@ async function undo(inTree: InTree, choice: Choice, options: Options): Promise<v
     return result
   }
 
-  let agreed: Undone | undefined
+  let agreed: string[] | undefined
   if (options.dryRun || !options.yes) {
-    agreed = await inTree(async (tree) => show(tree, await previewUndo(tree, calls, paths), false))
+    const plan = await inTree(async (tree) =>
+      show(tree, await previewUndo(tree, calls, paths), false),
+    )
     if (options.dryRun) return
     // The tree is not held meanwhile, so that agents can go on working.
-    if (agreed.steps.length === 0) return setExitCode(agreed)
+    if (plan.steps.length === 0) return setExitCode(plan)
     if ((await askToGoAhead()) !== 'yes') return print('Nothing was changed.')
+    agreed = pathsOf(plan)
   }
   setExitCode(
     await inTree(async (tree) => show(tree, await carryOutUndo(tree, calls, paths, agreed), true)),

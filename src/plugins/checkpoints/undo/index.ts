@@ -3,9 +3,10 @@ import { relative } from 'node:path'
 import { listing } from '../../../core/text.ts'
 import { withState } from '../../../store/retry.ts'
 import { BELAY, undeliveredContext } from '../../../store/undelivered.ts'
-import { type Call, markUndone, openCall } from '../calls.ts'
+import { type Call, markUndone, openCall, runningCalls } from '../calls.ts'
 import { isTooLarge } from '../checkpoint.ts'
-import { catchUp, finishCall } from '../follow.ts'
+import { catchUp, finishCall, scopeOfAll } from '../follow.ts'
+import { captureRefs } from '../refs.ts'
 import { CHECKPOINTS_TABLE } from '../settings.ts'
 import type { Tree } from '../tree.ts'
 import { isFolder } from '../version.ts'
@@ -21,6 +22,12 @@ export interface Undone extends Plan {
   id?: number
 }
 
+/** No checkpoint has yet seen what happened after the last call, or in one that was cut off. */
+export async function catchUpWithCalls(tree: Tree): Promise<void> {
+  await captureRefs(tree)
+  await catchUp(tree, scopeOfAll(runningCalls(tree)))
+}
+
 /** Looks at the files as they are now, and plans by that. */
 export async function previewUndo(
   tree: Tree,
@@ -34,15 +41,15 @@ export async function previewUndo(
   return planUndo(tree, calls, only)
 }
 
-/** Takes the steps of `agreed` that are still safe. A checkpoint on each side makes it undoable. */
+/** Takes the steps at the `agreed` paths that are still safe. The undo can itself be undone. */
 export async function carryOutUndo(
   tree: Tree,
   calls: readonly Call[],
   only: readonly string[],
-  agreed?: Plan,
+  agreed?: readonly string[],
 ): Promise<Undone> {
   const plan = await previewUndo(tree, calls, only)
-  const shown = new Set((agreed ?? plan).steps.map(({ path }) => path))
+  const shown = new Set(agreed ?? pathsOf(plan))
   const steps = plan.steps.filter(({ path }) => shown.has(path))
   const [latest] = calls.slice(-1)
   if (!latest || steps.length === 0) return { ...plan, steps }
@@ -62,6 +69,10 @@ export async function carryOutUndo(
   if (taken.length === 0) return undone
   await tellAgent(tree, calls, undone)
   return { ...undone, id }
+}
+
+export function pathsOf({ steps }: Plan): string[] {
+  return steps.map(({ path }) => path)
 }
 
 /** Or the agent would go on as if its changes were still there. */

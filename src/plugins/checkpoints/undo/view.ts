@@ -38,7 +38,6 @@ export interface UndoView {
 export function viewCall(tree: Tree, call: Call, changes: readonly NetChange[]): CallView {
   const { id, kind, host, session, isFinished } = call
   const files = withoutImpliedFolders(changes.filter((change) => !isRefChange(change)))
-  const refs = changes.filter(isRefChange).map(({ path }) => refNameOf(tree, path))
   return {
     id,
     at: new Date(call.at).toISOString(),
@@ -49,8 +48,13 @@ export function viewCall(tree: Tree, call: Call, changes: readonly NetChange[]):
     isFinished,
     isUndone: isUndone(tree, call),
     files: files.map((change) => nameOf(tree, change)),
-    refs: refs.map((ref) => (ref.startsWith('stash/') ? 'a stash' : ref.replace('/', ' '))),
+    refs: viewRefs(tree, changes),
   }
+}
+
+export function viewRefs(tree: Tree, changes: readonly NetChange[]): string[] {
+  const refs = changes.filter(isRefChange).map(({ path }) => refNameOf(tree, path))
+  return refs.map((ref) => (ref.startsWith('stash/') ? 'a stash' : ref.replace('/', ' ')))
 }
 
 export function viewUndo(
@@ -78,13 +82,13 @@ function actionOf({ before, after }: NetChange): UndoView['changes'][number]['ac
   return after ? 'revert' : 'restore'
 }
 
-function nameOf(tree: Tree, { path, before, after }: NetChange): string {
+export function nameOf(tree: Tree, { path, before, after }: NetChange): string {
   const name = tree.toStored(path) || '.'
   return isFolder(before ?? after) ? name + sep : name
 }
 
 /** A folder that comes or goes with its files needs no line of its own. */
-function withoutImpliedFolders(changes: readonly NetChange[]): NetChange[] {
+export function withoutImpliedFolders(changes: readonly NetChange[]): NetChange[] {
   const parents = new Set(changes.map(({ path }) => dirname(path)))
   return changes.filter(({ path, before, after }) => !parents.has(path) || (before && after))
 }

@@ -36,7 +36,10 @@ const PUBLIC_PART = /-----BEGIN (?:CERTIFICATE|[A-Z ]*PUBLIC KEY|DH PARAM|PGP SI
 const SECRET_VALUE =
   /(?:secret|token|password|passwd|_auth|key(?:_base)?|oauth)["']?[ \t]*[=:,>][ \t]*["']?(?!ENC\[|process\.|env\b|var\.)[\w/+-][^\s"']{3}|:\/\/[^\s:/]{1,99}:[^\s@$]{1,99}@/i
 
-export function isSecretFile(path: string, context: GuardContext): boolean {
+type Declarations = Pick<GuardContext, 'settings' | 'userHome'>
+
+/** With `copy`, it is about the file that held this text, whatever is at the path now. */
+export function isSecretFile(path: string, context: Declarations, copy?: string): boolean {
   if (context.settings.secret_files.some((pattern) => isDeclared(path, pattern, context)))
     return true
   const spelling = spellingOf(path)
@@ -44,11 +47,11 @@ export function isSecretFile(path: string, context: GuardContext): boolean {
   if (EXAMPLE.test(name) || SOURCE.test(name)) return false
   const isHere = isAbsolute(path)
   // Agents try `.env` in every project, so reading one that does not exist is not stopped.
-  if (DOTENV.test(name)) return !isHere || mayBeFile(path)
+  if (DOTENV.test(name)) return !isHere || copy !== undefined || mayBeFile(path)
   if (CREDENTIALS.some((ending) => ending.test(isHere ? spelling : `/${spelling}`))) return true
   const isKey = KEY_FILE.test(name)
   if (!isKey && !SETTINGS_FILE.test(name)) return false
-  const start = isHere ? textStart(path) : undefined
+  const start = copy === undefined ? isHere && textStart(path) : { text: copy, isWhole: true }
   // Where the text cannot be read, the name decides.
   if (!start) return isHere ? mayBeFile(path) : isKey && /key/.test(name)
   const { text, isWhole } = start
@@ -94,7 +97,7 @@ export function isFolder(path: string): boolean {
 }
 
 /** A pattern matches the end of a path, or a folder above it, unless it starts at `/` or `~`. */
-function isDeclared(file: string, pattern: string, { userHome }: GuardContext): boolean {
+function isDeclared(file: string, pattern: string, { userHome }: Declarations): boolean {
   const path = spellingOf(file)
   const plain = spellingOf(pattern)
     .replace(/^~(?=\/)/, () => spellingOf(userHome))

@@ -4,8 +4,8 @@ import { print } from '../../../terminal/output.ts'
 import { prettyCurrentProject } from '../../../terminal/project.ts'
 import { StaleEditError } from '../edit.ts'
 import { type Digests, digestFields } from '../fields.ts'
-import { LONGEST_TEXT, USER_WIDE } from '../memory.ts'
-import { assertReplaceable, keepNote } from '../notes.ts'
+import { LONGEST_TEXT } from '../memory.ts'
+import { replaceWithMemory, replaceWithText } from '../notes.ts'
 import { inEditor } from './editor.ts'
 import { printAsJson } from './print.ts'
 import { withMemories } from './with-memories.ts'
@@ -75,19 +75,9 @@ export async function supersede(
   }
   const text = by ? '' : await textOf(words)
   await withMemories(async (memories) => {
-    const old = memories.get(id)
-    const kind = old.kind === 'lesson' ? 'lesson' : 'note'
-    const note = { text, kind, severity: old.severity, when: old.when } as const
     const successor = by
-      ? memories.get(by)
-      : (await keepNote(memories, note, { userWide: old.project === USER_WIDE, supersedes: [id] }))
-          .memory
-    if (successor.id === id) throw new UserError('A memory cannot replace itself.')
-    if (successor.supersededBy) {
-      throw new UserError(`That one is itself superseded, by ${oneLine(successor.supersededBy)}.`)
-    }
-    assertReplaceable(old, successor.project)
-    await memories.update(id, { supersededBy: successor.id })
+      ? await replaceWithMemory(memories, id, by)
+      : await replaceWithText(memories, id, text)
     print(`${oneLine(successor.id)} replaces ${oneLine(id)}, which is kept but no longer recalled.`)
   })
 }
