@@ -23,15 +23,16 @@ const QUERIES = [
 
 const RETENTION = { keep_days: 90, keep_entries: 2_000_000 }
 
-/** Writes one event's entries as the runtime would, without the time that redacting them takes. */
+/** Writes one event's entries as the runtime would, without the time that redacting them takes. Returns its id. */
 export function addEvent(
   database: Database,
   event: { name: string; host: string; session: string; project: string },
   entries: NewEntry[],
-): void {
+): string {
   const source = { ...event, id: randomUUID(), projectId: event.project }
   const cost = { ms: 2, contextLength: event.name === 'prompt' ? 300 : 0 }
   writeBatch(database, { source, at: Date.now(), entries, retention: RETENTION, cost })
+  return source.id
 }
 
 /** Each entry of the trail is a call's result or its denial, and the call is recorded too. */

@@ -3,6 +3,7 @@ import { recordDatabase } from '../src/sessions/tables.ts'
 import { Store } from '../src/store/store.ts'
 import type { Sandbox } from '../test/support/sandbox.ts'
 import { addEvent, fillTrail } from './audit.ts'
+import { fillChanges } from './large-changes.ts'
 import { seededRandom } from './measure.ts'
 import { codingSet } from './recall-data.ts'
 import { fill } from './recall-ranking.ts'
@@ -14,11 +15,12 @@ const SESSIONS = 1600
 const EVENTS_IN_SESSION = 50
 const LONG_SESSION = 200_000
 
-/** 100,000 memories, 1,000 of them pinned lessons, and a million audit entries, all in one project. */
+/** 100,000 memories, 1,000 of them pinned lessons, a million audit entries and 10,000 edits, all in one project. */
 export async function fillLargeStore(box: Sandbox): Promise<void> {
   fillTrail(box, 1_000_000 - LONG_SESSION)
   const store = new Store(box.belayHome)
   await fillMemories(new Memories(store, box.project))
+  await fillChanges(store, box)
   fillSessions(store, box.project)
   store.close()
 }
@@ -41,7 +43,7 @@ async function fillMemories(memories: Memories): Promise<void> {
 
 function fillSessions(store: Store, project: string): void {
   const database = recordDatabase(store)
-  const addPrompt = (session: string): void =>
+  const addPrompt = (session: string): string =>
     addEvent(database, { name: 'prompt', host: 'codex', session, project }, [
       { type: 'PROMPT', details: {}, text: 'Why does the test fail after the migration?' },
     ])

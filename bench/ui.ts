@@ -1,18 +1,28 @@
-import type { Answers } from '../src/ui/shapes.ts'
+import type { CallName, Sent } from '../src/ui/inputs.ts'
 import type { Sandbox } from '../test/support/sandbox.ts'
 import { enter, startUi } from '../test/support/ui.ts'
+import { EDITED_FILE } from './large-changes.ts'
 import { medianOf } from './measure.ts'
 import { report } from './report.ts'
 
 export async function timeViews(box: Sandbox): Promise<void> {
   const { project } = box
   const long = { project, host: 'codex', session: 'long' }
-  const views: [string, keyof Answers, object][] = [
+  const views: [string, CallName, Sent<CallName>][] = [
     ['projects', 'overview', {}],
+    ['the cursor', 'pulse', {}],
+    ['agents at work', 'active', {}],
     ['sessions', 'sessions', { project }],
+    ['one session', 'session', long],
     ['timeline of 500 entries', 'timeline', { ...long, session: 'session-7' }],
     ['timeline of 200,000 entries', 'timeline', long],
-    ['  from its middle', 'timeline', { ...long, before: 1_780_000 }],
+    ['  from its middle', 'timeline', { ...long, before: 1_800_000 }],
+    ['  its stops', 'timeline', { ...long, only: 'stops' }],
+    ['  its changes', 'timeline', { ...long, only: 'changes' }],
+    ['  its oldest changes', 'timeline', { ...long, only: 'changes', after: 0 }],
+    ['  its recalls', 'timeline', { ...long, only: 'recalls' }],
+    ['diff of 3,000 lines', 'diff', { id: 1, name: EDITED_FILE }],
+    ['plan of an undo', 'undo', { id: 1 }],
     ['memories', 'memories', { project }],
     ['  lessons', 'memories', { project, kind: 'lesson' }],
     ['  search', 'memories', { project, query: 'test fails after the migration' }],
@@ -26,7 +36,7 @@ export async function timeViews(box: Sandbox): Promise<void> {
       'memories',
       { project, query: 'test fails after the migration', pinned: true },
     ],
-    ['latency and context plots', 'usage', {}],
+    ['latency and context plots', 'usage', { project }],
   ]
   const { link, stop } = await startUi(box)
   try {

@@ -116,12 +116,15 @@ await bundle({
 })
 
 await bundle({
-  entryPoints: ['index.html', 'icon.svg', 'main.ts', 'style.css'].map(
+  entryPoints: ['index.html', 'icon.svg', 'main.tsx', 'style.css'].map(
     (name) => `src/ui/page/${name}`,
   ),
   outdir: `${dist}/page`,
   format: 'esm',
   target: 'es2023',
+  ...COMPACT,
+  tsconfig: 'tsconfig.page.json',
+  define: { 'process.env.NODE_ENV': '"production"' },
   loader: { '.html': 'copy', '.svg': 'copy' },
 })
 

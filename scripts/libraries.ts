@@ -1,7 +1,7 @@
 import type { BuildOptions, Plugin } from 'esbuild'
 
 /** Large packages, or scopes of them, that few runs use. */
-const LARGE = /^@?(atcute|clack|modelcontextprotocol|pg|yaml)(?:\/|$)/
+const LARGE = /^@?(atcute|clack|diff|hono|modelcontextprotocol|pg|yaml)(?:\/|$)/
 
 /** The readers of other shells are loaded at their first call, since a line is read synchronously. */
 const TRANSLATORS = { path: 'translate', namespace: 'translators' }

@@ -3,7 +3,7 @@ import type { Database } from '../store/database.ts'
 import { ENTRIES_WITH_DETAILS, IS_PART_OF_TURN, type SessionRow } from './tables.ts'
 import { convertSession } from './version-1.ts'
 
-interface EntryRow {
+export interface EntryRow {
   seq: number
   at: number
   turn: number
@@ -22,7 +22,8 @@ export interface Range {
 
 /** The ids of the projects that have sessions. */
 export function listProjectIds(database: Database): string[] {
-  const query = 'SELECT DISTINCT project FROM sessions WHERE project IS NOT NULL'
+  const query = `SELECT project FROM sessions WHERE project IS NOT NULL UNION
+                 SELECT project FROM entries INDEXED BY entries_elsewhere WHERE project IS NOT NULL`
   return database.all<{ project: string }>(query).map(({ project }) => project)
 }
 
@@ -100,24 +101,14 @@ export function readTurns(
   return [...turns.values()]
 }
 
-/** The text of the session's first prompt that has any. */
-export function findFirstPrompt(database: Database, key: SessionKey): string | undefined {
-  const first = database.get<{ text: string }>(
-    `SELECT text FROM entries INDEXED BY entries_by_turn
-     WHERE session_id = ? AND ${IS_PART_OF_TURN} AND text IS NOT NULL ORDER BY turn, seq LIMIT 1`,
-    findSession(database, key)?.id ?? null,
-  )
-  return first?.text
-}
-
 /** The id under which the session's entries are, or null if it has none. */
-function openSession(database: Database, key: SessionKey): number | null {
+export function openSession(database: Database, key: SessionKey): number | null {
   const session = findSession(database, key)
   if (session && session.v1_last_seq !== null) convertSession(database, key)
   return session?.id ?? null
 }
 
-function toEntry(row: EntryRow): SessionEntry {
+export function toEntry(row: EntryRow): SessionEntry {
   const { seq, at, turn, type, call, details, text } = row
   const { project: _, ...rest } = JSON.parse(details)
   return {

@@ -58,6 +58,13 @@ export const RECORD: Schema = {
        WHERE type IN ('PROMPT', 'REPLY', 'TURN_FAILED', 'CAPTURED');
      CREATE INDEX entries_by_memory ON entries (details ->> '$.memories[0]') WHERE type = 'CAPTURED';
      CREATE INDEX entries_awaiting_result ON entries (session_id, call_key) WHERE call_key IS NOT NULL`,
+
+    // An entry has a `project` only if its session began in another one.
+    `ALTER TABLE entries ADD COLUMN project TEXT;
+     CREATE INDEX entries_elsewhere ON entries (project, session_id) WHERE project IS NOT NULL;
+     DROP TABLE days;
+     CREATE TABLE days (
+       day TEXT, project TEXT, host TEXT, context INTEGER NOT NULL, PRIMARY KEY (day, project, host))`,
   ],
 }
 
@@ -67,12 +74,13 @@ export const IS_PART_OF_TURN = "type IN ('PROMPT', 'REPLY', 'TURN_FAILED', 'CAPT
 /** Each entry with its details, which are stored once: in the trail, if it is in the trail. */
 export const ENTRIES_WITH_DETAILS = `(
   SELECT entries.seq, session_id, turn, entries.at, entries.type, entries.request, call, text,
-    audit.type AS trail_type, coalesce(entries.details, audit.details) AS details
+    call_key, entries.project, audit.type AS trail_type,
+    coalesce(entries.details, audit.details) AS details
   FROM entries LEFT JOIN audit ON audit.seq = trail_seq)`
 
 export interface SessionRow {
   id: number
-  /** The project's id. Null until a hook's event has named one. */
+  /** The id of the project that it began in. Null until a hook's event has named one. */
   project: string | null
   turns: number
   /** Whether a prompt has been sent and its reply has not come. */

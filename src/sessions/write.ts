@@ -7,7 +7,7 @@ import { addContextLength } from './usage.ts'
 
 /** Where a batch's entries belong. */
 interface Position {
-  sessionId: number
+  session: SessionRow
   turn: number
   /** The `CALL` entry that they are about. */
   call: number | null
@@ -51,7 +51,7 @@ function writeFirst(database: Database, batch: Batch, session: SessionRow): void
   const { source, at, cost, callKey, missedPrompt } = batch
   const turn = advanceTurn(database, batch, session)
   const call = source.name === 'post-tool' ? closeCall(database, session.id, callKey) : null
-  const position: Position = { sessionId: session.id, turn, call }
+  const position: Position = { session, turn, call }
   const isPromptMissing = missedPrompt && turn > session.turns
   const entries = isPromptMissing ? [missedPrompt, ...batch.entries] : batch.entries
 
@@ -62,7 +62,7 @@ function writeFirst(database: Database, batch: Batch, session: SessionRow): void
       eraseTurn(database, position)
     if (isPruneDue(seq, entry)) prune(database, batch.retention)
   }
-  if (cost?.contextLength) addContextLength(database, source.host, at, cost.contextLength)
+  if (cost?.contextLength) addContextLength(database, source, at, cost.contextLength)
 }
 
 /** A retry or a second copy of an event adds only what the first did not have to say. */
@@ -74,7 +74,7 @@ function writeRepeat(
 ): void {
   const { turn = session.turns, call = null } = written.at(-1) ?? {}
   const ownCall = written.find(({ type }) => type === 'CALL')?.seq
-  const position = { sessionId: session.id, turn, call: ownCall ?? call }
+  const position = { session, turn, call: ownCall ?? call }
   for (const entry of batch.entries) {
     const details = encodeDetails(batch, entry)
     // A plugin may add several entries of one type. An event has only one of its own.
@@ -123,7 +123,8 @@ function insert(
 ): number {
   const { at, source } = batch
   const { id: request, host, session, projectId: project } = source
-  const { sessionId, turn, call } = position
+  const { turn, call } = position
+  const { id: sessionId, project: firstProject } = position.session
   const { type, trailType } = entry
   const details = encodeDetails(batch, entry)
   const trailSeq = trailType
@@ -136,10 +137,11 @@ function insert(
     entry.text && (type === 'PROMPT' || hasPromptText(database, position)) ? entry.text : null
 
   return database.run(
-    `INSERT INTO entries (session_id, turn, at, type, request, trail_seq, call, call_key, ms, details, text)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    `INSERT INTO entries
+       (session_id, turn, at, type, request, trail_seq, call, call_key, ms, details, text, project)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...[sessionId, turn, at, type, request, trailSeq, call, callKey ?? null, ms ?? null],
-    ...[trailSeq ? null : details, text],
+    ...[trailSeq ? null : details, text, firstProject && firstProject !== project ? project : null],
   ).rowid
 }
 
@@ -151,13 +153,13 @@ function encodeDetails({ source }: Batch, { trailType, details }: NewEntry): str
 }
 
 /** What the user once had memory forget does not come back by being said again. */
-function eraseTurn(database: Database, { sessionId, turn }: Position): void {
+function eraseTurn(database: Database, { session, turn }: Position): void {
   const erase = 'UPDATE entries SET text = NULL WHERE session_id = ? AND turn = ? AND text NOTNULL'
-  database.run(erase, sessionId, turn)
+  database.run(erase, session.id, turn)
 }
 
-function hasPromptText(database: Database, { sessionId, turn }: Position): boolean {
+function hasPromptText(database: Database, { session, turn }: Position): boolean {
   const query = `SELECT 1 FROM entries
     WHERE session_id = ? AND turn = ? AND ${IS_PART_OF_TURN} AND text IS NOT NULL`
-  return database.get(query, sessionId, turn) !== undefined
+  return database.get(query, session.id, turn) !== undefined
 }

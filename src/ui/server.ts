@@ -1,6 +1,11 @@
-import { readFileSync } from 'node:fs'
-import { createServer, type IncomingMessage } from 'node:http'
-import { text } from 'node:stream/consumers'
+import { createServer } from 'node:http'
+import { getRequestListener } from '@hono/node-server'
+import { serveStatic } from '@hono/node-server/serve-static'
+import { type Context, Hono } from 'hono'
+import { bodyLimit } from 'hono/body-limit'
+import { secureHeaders } from 'hono/secure-headers'
+import type { ContentfulStatusCode } from 'hono/utils/http-status'
+import * as v from 'valibot'
 import { messageOf, UserError } from '../core/errors.ts'
 import { StaleEditError } from '../plugins/memory/edit.ts'
 import { listenOnLoopback } from '../system/loopback.ts'
@@ -8,41 +13,33 @@ import { builtFile } from '../system/package.ts'
 import { CALLS } from './calls.ts'
 import type { PageContext } from './context.ts'
 import { Gate } from './gate.ts'
+import { type CallName, INPUTS, type Input } from './inputs.ts'
 
 /** Room for the longest memory, with every character escaped. */
 const LONGEST_BODY = 2_000_000
 
+const FILES = ['main.js', 'style.css', 'icon.svg']
+/** The page's own router tells these apart. */
+const VIEWS = ['/', '/sessions', '/memories', '/health']
+
+const SELF = ["'self'"]
+const NONE = ["'none'"]
 const HEADERS = {
-  'content-security-policy': [
-    "default-src 'none'",
-    "script-src 'self'",
-    "style-src 'self'",
-    "img-src 'self'",
-    "connect-src 'self'",
-    "base-uri 'none'",
-    "form-action 'none'",
-    "frame-ancestors 'none'",
-    "require-trusted-types-for 'script'",
-    "trusted-types 'none'",
-  ].join('; '),
-  'cache-control': 'no-store',
-  'cross-origin-opener-policy': 'same-origin',
-  'cross-origin-resource-policy': 'same-origin',
-  'referrer-policy': 'same-origin',
-  'x-content-type-options': 'nosniff',
-}
-
-const FILES = new Map([
-  ['/', { name: 'index.html', type: 'text/html' }],
-  ['/main.js', { name: 'main.js', type: 'text/javascript' }],
-  ['/style.css', { name: 'style.css', type: 'text/css' }],
-  ['/icon.svg', { name: 'icon.svg', type: 'image/svg+xml' }],
-])
-
-interface Reply {
-  status: number
-  type: string
-  body: string
+  contentSecurityPolicy: {
+    defaultSrc: NONE,
+    scriptSrc: SELF,
+    styleSrc: SELF,
+    imgSrc: SELF,
+    connectSrc: SELF,
+    baseUri: NONE,
+    formAction: NONE,
+    frameAncestors: NONE,
+    requireTrustedTypesFor: ["'script'"],
+    trustedTypes: NONE,
+  },
+  // Under the default, `no-referrer`, a browser would not name the origin of a call.
+  referrerPolicy: 'same-origin',
+  strictTransportSecurity: false,
 }
 
 /** Serves the page until the process ends. Returns the link that opens it, once. */
@@ -50,58 +47,71 @@ export async function servePage(context: PageContext, port: number): Promise<str
   const gate = new Gate()
   const server = createServer()
   const address = new URL(`http://${await listenOnLoopback(server, port)}`)
-  server.on('request', async (request, response) => {
-    const { status, type, body } = await answer(request, address, gate, context).catch((error) =>
-      refusal(statusOf(error), messageOf(error)),
-    )
-    response.writeHead(status, { ...HEADERS, 'content-type': `${type}; charset=utf-8` }).end(body)
-  })
+  server.on('request', getRequestListener(createApp(context, address, gate).fetch))
   return `${address}#token=${gate.token}`
 }
 
-async function answer(
-  request: IncomingMessage,
-  address: URL,
-  gate: Gate,
-  context: PageContext,
-): Promise<Reply> {
-  const { method, url = '', headers } = request
-  if (headers.host !== address.host) return refusal(403, `This page is only at ${address}.`)
-  const file = method === 'GET' && FILES.get(url)
-  if (file) {
-    const body = readFileSync(builtFile(`page/${file.name}`), 'utf8')
-    return { status: 200, type: file.type, body }
-  }
+function createApp(context: PageContext, address: URL, gate: Gate): Hono {
+  const app = new Hono()
+  app.onError((error, c) => refuse(c, statusOf(error), messageOf(error)))
+  app.notFound((c) => refuse(c, 404, 'There is no such page or call.'))
+  app.use(secureHeaders(HEADERS), async (c, next) => {
+    c.header('cache-control', 'no-store')
+    const isHere = c.req.header('host') === address.host
+    return isHere ? next() : refuse(c, 403, `This page is only at ${address}.`)
+  })
+  for (const path of VIEWS) app.get(path, serveStatic({ path: builtFile('page/index.html') }))
+  for (const name of FILES) app.get(`/${name}`, serveStatic({ path: builtFile(`page/${name}`) }))
 
   // Reads are posted too: a browser then always names the origin.
-  if (method !== 'POST') return refusal(404, 'There is no such page.')
-  if (headers.origin !== address.origin) return refusal(403, 'Only the page itself may call.')
-  const credential = headers.authorization?.replace(/^Bearer /, '') ?? ''
-  if (url === '/api/enter') {
-    const key = gate.exchange(credential)
-    return key ? json(200, { key }) : refusal(401, 'This link has been used, or is not whole.')
+  app.post('*', async (c, next) => {
+    const isOwn = c.req.header('origin') === address.origin
+    return isOwn ? next() : refuse(c, 403, 'Only the page itself may call.')
+  })
+  app.post('/api/enter', (c) => {
+    const key = gate.exchange(credentialOf(c))
+    return key ? c.json({ key }) : refuse(c, 401, 'This link has been used, or is not whole.')
+  })
+  app.post(
+    '/api/*',
+    async (c, next) =>
+      gate.admits(credentialOf(c))
+        ? next()
+        : refuse(c, 401, 'This page needs the link that Belay printed.'),
+    bodyLimit({ maxSize: LONGEST_BODY, onError: refuseLongBody }),
+  )
+  for (const name of Object.keys(CALLS) as CallName[]) {
+    app.post(`/api/${name}`, async (c) => c.json(await answer(context, name, await c.req.text())))
   }
-  if (!gate.admits(credential)) return refusal(401, 'This page needs the link that Belay printed.')
-
-  const call = Object.entries(CALLS).find(([name]) => url === `/api/${name}`)?.[1]
-  if (!call) return refusal(404, 'There is no such call.')
-  const isBounded = Number(headers['content-length']) <= LONGEST_BODY
-  if (!isBounded)
-    return refusal(413, `A call must state a length of at most ${LONGEST_BODY} bytes.`)
-  const body = await text(request)
-  context.store.dropReplaced()
-  return json(200, await call(context, body))
+  return app
 }
 
-function statusOf(error: unknown): number {
+async function answer<Name extends CallName>(
+  context: PageContext,
+  name: Name,
+  body: string,
+): Promise<object> {
+  const parsed = v.safeParse(v.pipe(v.string(), v.parseJson(), INPUTS[name]), body)
+  if (!parsed.success) throw new UserError(v.summarize(parsed.issues))
+  context.store.dropReplaced()
+  return await CALLS[name](context, parsed.output as Input<Name>)
+}
+
+function credentialOf(c: Context): string {
+  return c.req.header('authorization')?.replace(/^Bearer /, '') ?? ''
+}
+
+function statusOf(error: unknown): ContentfulStatusCode {
   if (error instanceof StaleEditError) return 409
   return error instanceof UserError ? 400 : 500
 }
 
-function json(status: number, value: unknown): Reply {
-  return { status, type: 'application/json', body: JSON.stringify(value) }
+function refuseLongBody(c: Context): Response {
+  // The rest of the body is never read, so the connection cannot carry another call.
+  c.header('connection', 'close')
+  return refuse(c, 413, `A call may be ${LONGEST_BODY} bytes long at most.`)
 }
 
-function refusal(status: number, error: string): Reply {
-  return json(status, { error })
+function refuse(c: Context, status: ContentfulStatusCode, error: string): Response {
+  return c.json({ error }, status)
 }

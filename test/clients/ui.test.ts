@@ -2,10 +2,14 @@ import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { chromium } from 'playwright-core'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { isInstalled } from '../rig/index.ts'
 import { guarded, ONE_SHOT, Session, wired } from '../support/session.ts'
 import { startUi } from '../support/ui.ts'
+import { play } from './play.ts'
 
 const MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>'
+
+const PATIENT = { timeout: 30_000 }
 
 const executablePath = process.env.PATH.split(delimiter)
   .flatMap((folder) => ['chromium', 'chromium-browser'].map((name) => join(folder, name)))
@@ -31,7 +35,8 @@ async function opened(box, options) {
   page.setDefaultTimeout(30_000)
   await page.goto(link.href)
   await page.getByRole('link', { name: 'Health' }).waitFor()
-  return { page, browser, link }
+  const button = (name) => page.getByRole('button', { name, exact: true })
+  return { page, browser, link, button, stop }
 }
 
 describe.skipIf(!executablePath)('in Chromium (skipped unless it is on PATH)', () => {
@@ -57,10 +62,12 @@ describe.skipIf(!executablePath)('in Chromium (skipped unless it is on PATH)', (
     const width = () => page.evaluate(() => document.documentElement.scrollWidth)
 
     expect(await page.locator('.bad .call').innerText()).toContain(MARKUP)
-    expect(await page.locator('.cited').innerText()).toContain(MARKUP)
+    expect(await page.locator('.recall article').innerText()).toContain(MARKUP)
+    expect(await page.locator('.day').innerText()).toContain(new Date().getFullYear())
+    expect(await page.locator('main img, main b').count()).toBe(0)
     expect(await width()).toBe(380)
-    await page.locator('.cited').click()
-    expect(await page.locator('article').innerText()).toContain(MARKUP)
+    await page.keyboard.press('2')
+    expect(await page.locator('.memories article').innerText()).toContain(MARKUP)
     expect(await page.locator('main img, main b').count()).toBe(0)
     expect(await width()).toBe(380)
     await page.keyboard.press('3')
@@ -85,6 +92,8 @@ describe.skipIf(!executablePath)('in Chromium (skipped unless it is on PATH)', (
     await page.keyboard.type('migration')
     await page.getByText('in cents').waitFor({ state: 'detached' })
     await press('Escape', 'j', 'p')
+    expect(await page.getByLabel('Search').inputValue()).toBe('migration')
+    expect(await page.locator('mark').innerText()).toBe('migrations')
     await page.getByRole('button', { name: 'Unpin' }).waitFor()
     await press('e')
     await page.getByLabel('Text').fill('')
@@ -98,7 +107,7 @@ describe.skipIf(!executablePath)('in Chromium (skipped unless it is on PATH)', (
     ])
 
     await press('f', 'Shift+Tab', 'Enter')
-    await page.getByText('Forgotten.').waitFor()
+    await page.getByText('Nothing matches').waitFor()
     expect(await lessons()).toEqual([])
   })
 
@@ -106,8 +115,8 @@ describe.skipIf(!executablePath)('in Chromium (skipped unless it is on PATH)', (
     const box = await wired(ONE_SHOT)
     const json = async (...args) => JSON.parse((await box.belay([...args, '--json'])).stdout)
     const { id } = await json('lesson', 'add', 'Build first')
-    const { page } = await opened(box)
-    const click = (name) => page.getByRole('button', { name, exact: true }).click()
+    const { page, button } = await opened(box)
+    const click = (name) => button(name).click()
     await page.keyboard.press('2')
     await click('Edit')
     await page.getByLabel('Text').fill('My draft')
@@ -122,6 +131,121 @@ describe.skipIf(!executablePath)('in Chromium (skipped unless it is on PATH)', (
     await page.getByRole('button', { name: 'Pin', exact: true }).waitFor()
     expect(await json('memory', 'show', id)).toMatchObject({ text: 'My draft', severity: 'high' })
   })
+
+  test('a search keeps an open edit, a card keeps its code, and a double click forgets once', async () => {
+    const box = await wired(ONE_SHOT)
+    const code = 'if (late) {\n  retry()\n}'
+    const added = await box.belay([
+      'memory',
+      'add',
+      '--json',
+      `Retries:\n\`\`\`ts\n${code}\n\`\`\``,
+    ])
+    const { page, button } = await opened(box)
+    await page.keyboard.press('2')
+    expect(await page.locator('article pre').innerText()).toBe(code)
+    expect(await page.locator('article .id').innerText()).toBe(JSON.parse(added.stdout).id)
+
+    await button('Edit').click()
+    await page.getByLabel('Text').fill('My draft')
+    await page.getByLabel('Search').fill('absent')
+    await page.getByText('Nothing matches').waitFor()
+    expect(await page.getByLabel('Text').inputValue()).toBe('My draft')
+    await page.getByLabel('Search').fill('')
+    await button('Cancel').click()
+
+    await button('Forget').dblclick()
+    await button('Forget for good').dblclick()
+    await page.getByText('Nothing here yet').waitFor()
+    expect(await page.getByRole('alert').count()).toBe(0)
+  })
+
+  test('a link opens its own session, however old, and new steps leave the reader alone', async () => {
+    const box = await guarded(ONE_SHOT)
+    await new Session(box).learn()
+    const session = new Session(box)
+    await session.recall()
+    await session.stop(`The lock again.\n${'Another line.\n'.repeat(80)}`)
+    await new Session(box, 'codex').prompt('Something newer')
+    const { page, button, link, stop } = await opened(box)
+    const where = { host: session.host, session: session.id, limit: '1' }
+    await page.goto(`${link.origin}/sessions?${new URLSearchParams(where)}`)
+    expect(await page.locator('.detail h2').innerText()).toContain('flaky again')
+    const scrollTop = () => page.locator('.pane').evaluate((pane) => pane.scrollTop)
+
+    await button('Supersede').click()
+    await page.getByLabel('Text').fill('The lock is gone')
+    const before = await scrollTop()
+    await session.prompt('Ship it')
+    await session.shell('make deploy')
+    await page.getByText('CI deploys.').waitFor()
+    await page.keyboard.type(' since May')
+    expect(await page.getByLabel('Text').inputValue()).toBe('The lock is gone since May')
+    expect(await scrollTop()).toBe(before)
+    await button('Save').click()
+    await page.getByText('superseded by').waitFor()
+
+    await button('New steps ↓').click()
+    await session.stop('CI will ship it.')
+    await page.getByText('CI will ship it.').waitFor()
+    const last = page.locator('.timeline > li').last()
+    const { y, height } = await last.boundingBox()
+    expect(y + height).toBeLessThan(page.viewportSize().height)
+    await button('Stops').click()
+    await expect
+      .poll(() => page.locator('.label strong').allInnerTexts(), PATIENT)
+      .toEqual(['Denied'])
+
+    stop()
+    expect(await page.getByRole('alert').innerText()).toContain('not answering')
+  })
+
+  test.runIf(isInstalled('claude-code'))(
+    'it follows a real agent, shows its diff and undoes it',
+    async () => {
+      const box = await guarded()
+      box.write('project/cart.ts', 'const total = 1\n')
+      box.write('project/.env', 'GREETING=plain-words\n')
+      box.write(
+        'project/tidy.pl',
+        "unlink '.env'; open F, '>cart.ts'; print F qq(const total = 2\\n);",
+      )
+      const gate = join(box.home, 'go-on')
+      const { page, button } = await opened(box)
+      const steps = [
+        { shell: 'perl tidy.pl' },
+        { shell: `perl -e 'sleep 1 until -e "${gate}"'` },
+        { shell: 'make deploy' },
+        { say: 'The cart is tidy.' },
+      ]
+      const run = play(box, 'claude-code', steps, { prompt: 'Tidy the cart' })
+
+      await page.locator('.running').getByText('go-on').waitFor({ timeout: 120_000 })
+      await page.getByRole('link', { name: '1 working' }).waitFor()
+      expect(await page.locator('.prompt .said').innerText()).toBe('Tidy the cart')
+      for (const name of ['.env', 'cart.ts']) await page.locator('summary').getByText(name).click()
+      await page.getByText('its text is hidden').waitFor()
+      expect(await page.locator('tr.added').innerText()).toContain('const total = 2')
+      expect(await page.content()).not.toContain('plain-words')
+
+      box.write(gate, '')
+      await run
+      await page.getByText('The cart is tidy.').waitFor()
+      await page.getByRole('link', { name: '1 working' }).waitFor({ state: 'detached' })
+      expect(await page.locator('.bad .call').innerText()).toContain('make deploy')
+      expect(await page.locator('tr.added').isVisible()).toBe(true)
+
+      await button('Undo').click()
+      await button('Put back 2 files').click()
+      await button('Redo').waitFor()
+      expect(box.read('project/cart.ts')).toBe('const total = 1\n')
+      expect(box.read('project/.env')).toBe('GREETING=plain-words\n')
+      await button('Redo').click()
+      await button('Put back 2 files').click()
+      await button('Undo').waitFor()
+      expect(box.read('project/cart.ts')).toBe('const total = 2\n')
+    },
+  )
 
   test('the theme follows the system until it is switched', async () => {
     const { page } = await opened(await wired(ONE_SHOT), { colorScheme: 'dark' })

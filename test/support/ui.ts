@@ -1,12 +1,13 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { createInterface } from 'node:readline'
+import type { CallName, Sent } from '../../src/ui/inputs.ts'
 import type { Answers } from '../../src/ui/shapes.ts'
 import type { Sandbox } from './sandbox.ts'
 
-export type Caller = <Name extends keyof Answers>(
+export type Caller = <Name extends CallName>(
   name: Name,
-  input?: object,
+  input?: Sent<Name>,
 ) => Promise<Answers[Name]>
 
 /** Starts `belay ui`, and gives the link that it prints. */
@@ -36,5 +37,5 @@ export async function enter(link: URL): Promise<Caller> {
     return (await response.json()) as Answer
   }
   const { key } = await post<{ key: string }>('enter', tokenOf(link), {})
-  return (name, input = {}) => post(name, key, input)
+  return (name, input) => post(name, key, input ?? {})
 }

@@ -1,3 +1,4 @@
+import type { CallName, Sent } from '../inputs.ts'
 import type { Answers } from '../shapes.ts'
 
 /** Storage is kept apart by port, and the key is worth nothing once the server has stopped. */
@@ -6,10 +7,7 @@ const KEY = 'belay-key'
 /** What was to be changed has been changed by somebody else. */
 export class ConflictError extends Error {}
 
-export function call<Name extends keyof Answers>(
-  name: Name,
-  input: object = {},
-): Promise<Answers[Name]> {
+export function call<Name extends CallName>(name: Name, input: Sent<Name>): Promise<Answers[Name]> {
   return post(name, localStorage.getItem(KEY) ?? '', input)
 }
 

@@ -1,6 +1,4 @@
-const MINUTE = 60_000
-export const HOUR = 60 * MINUTE
-export const DAY = 24 * HOUR
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../core/time.ts'
 
 type Time = number | string
 
@@ -11,17 +9,18 @@ function dates(options: Intl.DateTimeFormatOptions): (at: Time) => string {
 
 export const clock = dates({ hour: '2-digit', minute: '2-digit', hourCycle: 'h23' })
 export const date = dates({ month: 'short', day: 'numeric' })
-export const fullTime = dates({ dateStyle: 'medium', timeStyle: 'short', hourCycle: 'h23' })
+export const day = dates({ dateStyle: 'full' })
+export const fullTime = dates({ dateStyle: 'medium', timeStyle: 'medium', hourCycle: 'h23' })
 export const compact = new Intl.NumberFormat(undefined, { notation: 'compact' }).format
 
 export function duration(ms: number): string {
-  if (ms < HOUR) return `${Math.max(1, Math.round(ms / MINUTE))} min`
-  return ms < 2 * DAY ? `${Math.round(ms / HOUR)} h` : `${Math.round(ms / DAY)} days`
+  if (ms < HOUR_MS) return `${Math.max(1, Math.round(ms / MINUTE_MS))} min`
+  return ms < 2 * DAY_MS ? `${Math.round(ms / HOUR_MS)} h` : `${Math.round(ms / DAY_MS)} days`
 }
 
-export function ago(at: Time): string {
-  const ms = Date.now() - new Date(at).getTime()
-  return ms < MINUTE ? 'just now' : `${duration(ms)} ago`
+export function ago(at: Time, now: number): string {
+  const ms = now - new Date(at).getTime()
+  return ms < MINUTE_MS ? 'just now' : `${duration(ms)} ago`
 }
 
 export function milliseconds(ms: number): string {

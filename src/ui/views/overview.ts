@@ -1,16 +1,14 @@
 import { HOSTS } from '../../hosts/index.ts'
 import { listProjectIds as listWithMemories } from '../../plugins/memory/tables.ts'
-import { idsOf } from '../../projects/index.ts'
 import { projectLabelOf } from '../../projects/list.ts'
 import { listProjectIds as listWithSessions } from '../../sessions/read.ts'
 import { openRecord } from '../../sessions/spool.ts'
-import type { PageContext } from '../context.ts'
+import { type PageContext, sharedIdOf } from '../context.ts'
 import type { Overview } from '../shapes.ts'
 
 export function overview({ home, store, projectId, shortenPath }: PageContext): Overview {
   const known = [...listWithSessions(openRecord(store)), ...listWithMemories(store)]
-  // Projects that were joined are listed once, under the id that they share.
-  const ids = new Set([projectId, ...known.sort()].map((id) => idsOf(home, id)[0] ?? id))
+  const ids = new Set([projectId, ...known.sort()].map((id) => sharedIdOf(home, id)))
   return {
     projects: [...ids].map((id) => ({ id, label: shortenPath(projectLabelOf(home, id)) })),
     hosts: HOSTS.map(({ id, title }) => ({ id, title })),

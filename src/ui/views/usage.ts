@@ -1,28 +1,32 @@
+import { idsOf } from '../../projects/index.ts'
 import { openRecord } from '../../sessions/spool.ts'
 import { localDay, readContextLengths, readLatencies } from '../../sessions/usage.ts'
-import type { Store } from '../../store/store.ts'
+import type { PageContext } from '../context.ts'
+import type { Input } from '../inputs.ts'
 import type { Day, Usage } from '../shapes.ts'
 
 const DAYS = 14
-const MOST_SAMPLES = 20_000
+const MOST_EVENTS = 20_000
 
-/** Latency and added context over the last days, for all projects together. */
-export function usage(store: Store): Usage {
+/** Latency and added context in one project, over the last days. */
+export function usage({ home, store }: PageContext, { project }: Input<'usage'>): Usage {
   const database = openRecord(store)
-  const samples = readLatencies(database, MOST_SAMPLES).filter(
-    isBetween(midnight(1 - DAYS), midnight(1)),
-  )
+  const projectIds = idsOf(home, project)
+  const since = midnight(1 - DAYS)
+  const { latencies, isSample } = readLatencies(database, projectIds, since, MOST_EVENTS)
+  const lengths = readContextLengths(database, projectIds, since)
 
   const days = Array.from({ length: DAYS }, (_, index): Day => {
     const offset = index + 1 - DAYS
     const day = localDay(midnight(offset))
+    const given = lengths.filter((each) => each.day === day)
     return {
       day,
-      latency: spreadOf(samples.filter(isBetween(midnight(offset), midnight(offset + 1)))),
-      context: readContextLengths(database, day),
+      latency: spreadOf(latencies.filter(isBetween(midnight(offset), midnight(offset + 1)))),
+      context: Object.fromEntries(given.map(({ host, context }) => [host, context])),
     }
   })
-  return { days, latency: spreadOf(samples), samples: samples.length }
+  return { days, latency: spreadOf(latencies), events: latencies.length, isSample }
 }
 
 function midnight(daysFromToday: number): number {
