@@ -95,22 +95,13 @@ await bundle({
 
 for (const library of libraries.builds(dist)) await bundle({ ...FOR_NODE, ...COMPACT, ...library })
 
+// What runs inside a host: the client that `belay init` installs, and the one in a built plugin.
 await bundle({
   ...FOR_NODE,
-  entryPoints: ['opencode', 'pi', 'cline'].map((id) => ({
-    in: `src/hosts/${id}/client/main.ts`,
-    out: `${id}-client`,
-  })),
-  outdir: dist,
-  format: 'esm',
-})
-
-await bundle({
-  ...FOR_NODE,
-  entryPoints: ['opencode', 'pi'].map((id) => ({
-    in: `src/hosts/${id}/client/packaged.ts`,
-    out: `${id}-packaged`,
-  })),
+  entryPoints: ['opencode', 'pi', 'cline'].flatMap((id) => [
+    { in: `src/hosts/${id}/client/main.ts`, out: `${id}-client` },
+    { in: `src/hosts/${id}/client/packaged.ts`, out: `${id}-packaged` },
+  ]),
   outdir: dist,
   format: 'esm',
 })

@@ -3,6 +3,8 @@ import { type Host, type Machine, MCP_SERVER } from '../core/host.ts'
 import type { HostPackaging } from '../core/host-packaging.ts'
 import { claudeCode } from './claude-code/index.ts'
 import { packaging as forClaudeCode } from './claude-code/packaging.ts'
+import { cline } from './cline/index.ts'
+import { packaging as forCline } from './cline/packaging.ts'
 import { codex } from './codex/index.ts'
 import { packaging as forCodex } from './codex/packaging.ts'
 import { copilot } from './copilot/index.ts'
@@ -36,6 +38,7 @@ export const PACKAGED: readonly PackagedHost[] = [
   { host: pi, packaging: forPi },
   { host: qwen, packaging: forQwen },
   { host: kilo, packaging: forKilo },
+  { host: cline, packaging: forCline },
 ]
 
 /** The name of Belay's own plugin, which is also that of its server. */

@@ -18,6 +18,7 @@ export interface Api {
     name: string
     build(messages: Message[]): Promise<Message[]>
   }): void
+  registerMcpServer(server: { name: string; transport: object }): void
 }
 
 export interface SetupContext {
