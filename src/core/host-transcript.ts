@@ -21,6 +21,8 @@ export interface TranscriptRow {
   part?: string
   /** The agent goes on after this row, so what it has said is not yet its answer. */
   isMidTurn?: boolean
+  /** The reply ends the turn. For a host that does not mark where a hook made the agent go on. */
+  isFinal?: boolean
   /** The turn is over, and this row begins no other: a hook's feedback, a command, an interrupt. */
   ending?: 'finished' | 'abandoned'
   /** The files that tool calls set out to change. */
@@ -40,7 +42,8 @@ export interface TranscriptRow {
 
 /** Where a host keeps the transcripts of past sessions. */
 export interface TranscriptArchive {
-  /** Inside the host's config directory. */
+  /** The directory that holds the folders, if that is not the host's config directory. */
+  root?: (machine: Machine) => string
   folders: readonly string[]
   /**
    * Matches a transcript's path from its folder, written with forward slashes. It should take any

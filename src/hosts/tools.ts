@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import type { Tool, ToolKind } from '../core/events.ts'
-import { fields, isFields, list, text } from '../core/json.ts'
+import { type Fields, fields, isFields, list, text } from '../core/json.ts'
 import { patchedFiles } from './patch.ts'
 
 /** A tool's kind, and the names of the arguments that Belay reads. */
@@ -83,6 +83,12 @@ export function editedPaths(table: ToolTable, name: unknown, input: unknown): st
 export function contentText(content: unknown): string | undefined {
   const texts = list(content).flatMap((block) => text(fields(block).text) ?? [])
   return text(content) ?? text(texts.join('\n'))
+}
+
+export function findBlocks(content: unknown, type: string): Fields[] {
+  return list(content)
+    .map(fields)
+    .filter((block) => block.type === type)
 }
 
 function findShape(table: ToolTable, call: Pick<Tool, 'name' | 'input' | 'mcp'>): ToolShape {

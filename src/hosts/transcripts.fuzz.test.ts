@@ -7,7 +7,7 @@ import { scratch } from '../../test/support/scratch.ts'
 import { fileTranscript } from '../plugins/memory/backfill/file-transcript.ts'
 import { turnsOf, workspaceOf } from '../plugins/memory/backfill/read.ts'
 import { withoutRewound } from '../plugins/memory/backfill/rewind.ts'
-import { HOSTS } from './index.ts'
+import { HOSTS, hostById } from './index.ts'
 import { lastTurn } from './transcripts.ts'
 
 // No transcript of Cursor's was recorded, so its rows follow its documentation.
@@ -17,8 +17,11 @@ const CURSOR = ['user', 'assistant'].map((role) =>
 
 function linesOf(id) {
   if (id === 'cursor') return CURSOR
-  const file = new URL(`../../test/fixtures/transcripts/${id}.jsonl`, import.meta.url)
-  return readFileSync(file, 'utf8').trim().split('\n')
+  const read = (name) =>
+    readFileSync(new URL(`../../test/fixtures/transcripts/${name}`, import.meta.url), 'utf8')
+  if (id !== 'cline') return read(`${id}.jsonl`).trim().split('\n')
+  const rows = hostById(id).transcript.archive.rowsOfDocument(JSON.parse(read('cline.json')))
+  return rows.map((row) => JSON.stringify(row))
 }
 
 describe.each(HOSTS.filter((host) => host.transcript))('a transcript of $id', (host) => {

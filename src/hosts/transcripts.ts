@@ -82,7 +82,8 @@ export function parseRow(format: TranscriptFormat, line: Buffer): TranscriptRow 
 export function archivedTranscripts(host: Host, machine: Machine): string[] {
   const archive = host.transcript?.archive
   if (!archive) return []
-  const folders = archive.folders.map((name) => join(host.install.configDirectory(machine), name))
+  const { root = host.install.configDirectory } = archive
+  const folders = archive.folders.map((name) => join(root(machine), name))
   return folders.filter(existsSync).flatMap((folder) =>
     readdirSync(folder, { recursive: true, encoding: 'utf8' })
       .filter((path) => archive.pattern.test(path.replaceAll(sep, '/')))

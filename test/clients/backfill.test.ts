@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { connect } from '../../src/store/sqlite.ts'
-import { CLIENT_IDS } from '../rig/index.ts'
+import { ALL_CLIENT_IDS } from '../rig/index.ts'
 import { pathsUnder } from '../support/files.ts'
 import { sandbox } from '../support/index.ts'
 import { listed } from '../support/mcp.ts'
@@ -22,7 +22,7 @@ async function backfill(box) {
   return stdout
 }
 
-describe.each(CLIENT_IDS)('%s', (id) => {
+describe.each(ALL_CLIENT_IDS)('%s', (id) => {
   it('leaves a session that is read whole, without its subagent', async () => {
     const box = sandbox()
     await talk(box, id, FIRST, [
@@ -34,6 +34,16 @@ describe.each(CLIENT_IDS)('%s', (id) => {
       { host: id, text: asMemory(FIRST), files: ['notes.txt'] },
     ])
   })
+})
+
+it.each(['pi', 'qwen', 'kilo', 'cline'])('%s has a captured turn known again', async (id) => {
+  const box = await wired(id)
+  box.hook('note', `{ prompt: () => ({ context: 'Mind the linter.' }) }`)
+  box.hook('nag', `{ 'turn-end': () => ({ continue: 'Check the changelog.' }) }`)
+  const [prompt, say] = FIRST
+  await play(box, id, [{ say }, { say: 'The changelog is fine.' }], { prompt })
+  expect(await backfill(box)).toContain('1 turn was remembered already')
+  expect(await listed(box)).toMatchObject([{ text: expect.stringContaining(asMemory(FIRST)) }])
 })
 
 it('claude-code has a turn that was rewound left out', async () => {

@@ -51,6 +51,23 @@ it.each([
   expect(memory.files).toEqual(files)
 })
 
+it.each([
+  ['pi.jsonl', 'PI_CODING_AGENT_DIR', 'sessions/p/s.jsonl'],
+  ['qwen.jsonl', 'QWEN_HOME', 'projects/p/chats/s.jsonl'],
+  ['cline.json', 'CLINE_DATA_DIR', 'sessions/s/s.messages.json'],
+])('reads the recorded %s from %s', async (name, variable, path) => {
+  const box = sandbox()
+  const recorded = readFileSync(new URL(`../fixtures/transcripts/${name}`, import.meta.url), 'utf8')
+  const moved = recorded.replaceAll('/home/user', box.home).replace('Do the steps.', PROMPT)
+  box.write(`moved/${path}`, moved.replaceAll(/"(All done|Done)\."/g, JSON.stringify(REPLY)))
+  box.write('moved/sessions/s/s.json', JSON.stringify({ cwd: box.project }))
+  await backfill(box, [], { env: { [variable]: join(box.home, 'moved') } })
+  const at = expect.stringMatching(/^2027-01-02T1/)
+  expect(await listed(box)).toMatchObject([
+    { text: `${PROMPT}\n\n→ ${REPLY}`, at, session: expect.any(String), files: ['notes.txt'] },
+  ])
+})
+
 it('keeps only what a person asked, with the answer to it', async () => {
   const box = sandbox()
   const other = assistant('The invoice exporter rounds currency amounts twice.')
@@ -152,6 +169,16 @@ const gemini = (id, [prompt, reply]) => [
 ]
 
 const ROLLOUT = '.codex/sessions/rollout-s.jsonl'
+const qwen = ({ project: cwd }, parentUuid, [prompt, reply]) => [
+  {
+    type: 'user',
+    provenance: 'real_user',
+    parentUuid,
+    cwd,
+    message: { parts: [{ text: prompt }] },
+  },
+  { type: 'assistant', message: { parts: [{ text: reply }] } },
+]
 const codexHeader = (box) => ({ type: 'session_meta', payload: { id: 's', cwd: box.project } })
 const codexEvent = (type, more) => ({ type: 'event_msg', payload: { type, ...more } })
 const codex = ([prompt, reply]) => [
@@ -203,6 +230,26 @@ it.each([
     (box) => [
       ...[user(WRONG[0], { parentUuid: 'start', cwd: box.project }), assistant(WRONG[1])],
       ...[user(PROMPT, { parentUuid: 'start', cwd: box.project }), assistant(REPLY)],
+    ],
+  ],
+  [
+    'a branch in pi',
+    '.pi/agent/sessions/p/s.jsonl',
+    (box) => [
+      { type: 'session', cwd: box.project },
+      ...[WRONG, [PROMPT, REPLY]].flatMap(([prompt, reply]) => [
+        { type: 'message', id: prompt, parentId: null, message: { role: 'user', content: prompt } },
+        { type: 'message', parentId: prompt, message: { role: 'assistant', content: reply } },
+      ]),
+    ],
+  ],
+  [
+    'a turn in Qwen Code',
+    '.qwen/projects/p/chats/s.jsonl',
+    (box) => [
+      ...qwen(box, 'start', [PROMPT, REPLY]),
+      ...qwen(box, 'telemetry', WRONG),
+      { type: 'system', subtype: 'rewind', parentUuid: 'telemetry' },
     ],
   ],
 ])('leaves out %s that the user took back', async (_, path, rowsFor) => {

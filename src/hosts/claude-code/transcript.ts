@@ -1,6 +1,6 @@
 import type { TranscriptFormat, TranscriptRow } from '../../core/host.ts'
-import { type Fields, fields, list, text } from '../../core/json.ts'
-import { contentText, editedPaths } from '../tools.ts'
+import { type Fields, fields, text } from '../../core/json.ts'
+import { contentText, editedPaths, findBlocks } from '../tools.ts'
 import { promptOrigin } from './protocol.ts'
 import { TOOLS } from './tools.ts'
 
@@ -77,10 +77,4 @@ function steeringRow({ type, prompt, isMeta }: Fields): TranscriptRow | undefine
 function readEnding(prompt: string): TranscriptRow['ending'] {
   if (prompt.startsWith(INTERRUPT)) return 'abandoned'
   return COMMAND.test(prompt) || prompt.startsWith(STOP_FEEDBACK) ? 'finished' : undefined
-}
-
-function findBlocks(content: unknown, type: string): Fields[] {
-  return list(content)
-    .map(fields)
-    .filter((block) => block.type === type)
 }

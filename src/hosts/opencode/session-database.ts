@@ -16,18 +16,18 @@ const MESSAGES = `
   SELECT id, time_updated AS at, data FROM message WHERE session_id = ? ORDER BY time_created, id`
 const PARTS = 'SELECT data FROM part WHERE message_id = ? ORDER BY id'
 
-export const sessionDatabase: SessionDatabase = {
-  files,
-  sessions: (query) => query(SESSIONS),
-  rows,
+/** Also serves a fork of OpenCode, which names its files and variables after its program. */
+export function sessionDatabaseFor(program: string): SessionDatabase {
+  return { files: (machine) => files(program, machine), sessions: (query) => query(SESSIONS), rows }
 }
 
-function files({ home, env }: Machine): string[] {
-  const folder = join(env.XDG_DATA_HOME || join(home, '.local', 'share'), 'opencode')
-  if (env.OPENCODE_DB) return [resolve(folder, env.OPENCODE_DB)].filter(existsSync)
+function files(program: string, { home, env }: Machine): string[] {
+  const folder = join(env.XDG_DATA_HOME || join(home, '.local', 'share'), program)
+  const chosen = env[`${program.toUpperCase()}_DB`]
+  if (chosen) return [resolve(folder, chosen)].filter(existsSync)
   const names = existsSync(folder) ? readdirSync(folder) : []
   // Each release channel has a database of its own.
-  const databases = names.filter((name) => /^opencode.*\.db$/.test(name))
+  const databases = names.filter((name) => name.startsWith(program) && name.endsWith('.db'))
   // Older versions kept a folder of JSON files. It is given so that it is reported as unread.
   const found = databases.length > 0 ? databases : ['storage/session']
   return found.map((name) => join(folder, name)).filter(existsSync)

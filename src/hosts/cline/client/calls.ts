@@ -1,11 +1,11 @@
 import type { HostAnswer } from '../../../core/host.ts'
 import { fields, list } from '../../../core/json.ts'
 import type { ClaudePayload } from '../../claude-format/payload.ts'
+import { hasFailed, outputText } from '../results.ts'
 import type { Control, Snapshot, ToolCall, ToolResult } from './api.ts'
 import { entriesOf, lineOf } from './commands.ts'
 import { HOOK_SECONDS, inTime } from './deadline.ts'
 import type { Link } from './link.ts'
-import { hasFailed, outputText } from './results.ts'
 
 const SHELL = 'run_commands'
 

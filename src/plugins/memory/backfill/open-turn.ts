@@ -5,6 +5,7 @@ export class OpenTurn {
   readonly prompts: string[]
   readonly #parts = new Map<string | undefined, string>()
   #edits: NonNullable<TranscriptRow['edits']> = []
+  #hasFinalReply = false
   /** Whether the agent's last word so far is an answer, and not a step on the way to one. */
   isAnswered = false
   /** It was left unanswered, so the rows up to the next prompt are no part of it. */
@@ -19,6 +20,7 @@ export class OpenTurn {
   steer(prompt: string): void {
     this.prompts.push(prompt)
     this.#parts.clear()
+    this.#hasFinalReply = false
     this.isCutOff = false
   }
 
@@ -27,13 +29,15 @@ export class OpenTurn {
     this.isCutOff = true
   }
 
-  add({ steering, reply, part, at, isMidTurn, edits = [], failedCalls = [] }: TranscriptRow): void {
-    if (this.isCutOff) return
+  add(row: TranscriptRow): void {
+    if (this.isCutOff || this.#hasFinalReply) return
+    const { steering, reply, part, at, isMidTurn, isFinal, edits = [], failedCalls = [] } = row
     if (steering) this.prompts.push(steering)
     if (!this.isAnswered) this.at = at ?? this.at
     if (reply) {
       this.#parts.set(part, reply)
       this.isAnswered = true
+      this.#hasFinalReply = isFinal === true
       this.at = at
     }
     if (isMidTurn) this.isAnswered = false

@@ -1,7 +1,7 @@
 // Cline's own tools return an item for each command, file or query. Others return one value.
-import { fields, text } from '../../../core/json.ts'
-import { contentText } from '../../tools.ts'
-import type { ToolResult } from './api.ts'
+import { fields, text } from '../../core/json.ts'
+import { contentText } from '../tools.ts'
+import type { ToolResult } from './client/api.ts'
 
 export function outputText({ output }: ToolResult): string {
   return [output].flat().map(itemText).filter(Boolean).join('\n')
