@@ -33,7 +33,11 @@ const capabilities: Capabilities = {
     note: 'a headless run exits before it takes up a continuation',
   },
   'turn-failed': { native: ['afterRun.failure'], effects: [] },
-  'session-end': { native: ['dispose'], effects: [] },
+  'session-end': {
+    native: ['dispose'],
+    effects: [],
+    note: 'also after half an hour of idleness; the next prompt then resumes the session',
+  },
 }
 
 export const protocol: HostProtocol = {

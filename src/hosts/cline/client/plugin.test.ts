@@ -62,7 +62,8 @@ it('has Cline run nothing but what was checked', async () => {
   const { call } = start((_, command) => answers[command])
   expect(await call('beforeTool', shell({ commands: ['a', 'b', 'c'], command: 'e' }))).toEqual({
     input: { commands: ['a', 'd'] },
-    appendContext: 'Command 2 of 3 did not run. No.\n',
+    appendContext:
+      'Command 2 of 3 did not run. No.\nThe other commands did run, so do not repeat them.',
   })
 })
 
@@ -83,6 +84,14 @@ it.each([
   await vi.advanceTimersByTimeAsync(30_000)
   expect(await repeat).toMatchObject(control)
   expect(sent).toHaveLength(1)
+})
+
+it('runs no command of a call while one is unchecked, so that the repeat runs none twice', async () => {
+  const { sent, call } = start((_, command) => (command === 'slow' ? after(2.5) : {}))
+  const commands = ['quick', 'slow']
+  expect(await call('beforeTool', shell(commands))).toEqual({ skip: true, reason: TOO_LATE })
+  expect(await call('beforeTool', shell(commands))).toMatchObject({ input: { commands } })
+  expect(sent).toHaveLength(2)
 })
 
 it('drops a late answer once another call has run', async () => {
