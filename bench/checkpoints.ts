@@ -4,10 +4,9 @@ import { claudeCode } from '../src/hosts/claude-code/index.ts'
 import type { Sandbox } from '../test/support/sandbox.ts'
 import { asHost, interleave, median, type Subject } from './measure.ts'
 import { heading, report } from './report.ts'
-import { inSandbox, payloadOf } from './setup.ts'
+import { fillRepository, inSandbox, payloadOf } from './setup.ts'
 
 const MEGABYTE = 1024 * 1024
-const FILES_IN_A_FOLDER = 16
 
 type Times = { before: number; after: number }
 
@@ -23,17 +22,6 @@ export async function checkpoints(): Promise<void> {
       await timeUndo(box, paths)
     })
   }
-}
-
-function fillRepository(box: Sandbox, files: number): string[] {
-  const paths = Array.from({ length: files }, (_, index) => {
-    const folder = Math.floor(index / FILES_IN_A_FOLDER)
-    const path = `project/package-${Math.floor(folder / 25)}/module-${folder}/file-${index}.ts`
-    return box.write(path, `export const value${index} = ${index}\n`.repeat(80))
-  })
-  box.git(box.project, 'add', '.')
-  box.git(box.project, '-c', 'gc.auto=0', 'commit', '--quiet', '--message=Fill')
-  return paths
 }
 
 /** A large tree takes several calls, each of which says that it has not finished. */

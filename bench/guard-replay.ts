@@ -7,7 +7,7 @@ import { isWithin } from '../src/system/paths.ts'
 import type { Sandbox } from '../test/support/sandbox.ts'
 import { build, checkoutsOf, filesOf, put, type Scene, textOf } from './guard-state.ts'
 import { heading, report, skipped } from './report.ts'
-import { inSandbox } from './setup.ts'
+import { inSandbox, REAL_CALLS } from './setup.ts'
 
 interface Call extends Scene {
   command: string
@@ -20,9 +20,6 @@ interface Call extends Scene {
   /** For an invented call. */
   expect?: 'stop' | 'pass'
 }
-
-// Other people's sessions, so they are not in the repository.
-const REAL_CALLS = join(process.env.BELAY_DATA ?? '', 'guard/real/commands.jsonl')
 
 export async function guardReplay(): Promise<void> {
   heading('The guard, on calls replayed in the state that they met (model-labelled, never run)')

@@ -10,6 +10,7 @@ import { guardScale } from './guard-scale.ts'
 import { large, oneShot, transcript, warm } from './hooks.ts'
 import { identity } from './identity.ts'
 import { overlay } from './overlay.ts'
+import { realCalls } from './real-calls.ts'
 import { forgetting } from './recall-forgetting.ts'
 import { histories } from './recall-histories.ts'
 import { latency, silence } from './recall-prompts.ts'
@@ -22,6 +23,7 @@ import { empty, full } from './survey.ts'
 import { sync } from './sync.ts'
 
 const SUITES: Record<string, () => Promise<void>> = {
+  'real-calls': realCalls,
   warm,
   'one-shot': oneShot,
   large,

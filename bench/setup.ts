@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import type { EventName } from '../src/core/events.ts'
 import type { Host } from '../src/core/host.ts'
 import type { Fields } from '../src/core/json.ts'
@@ -8,6 +8,10 @@ import { quote } from '../src/system/quote.ts'
 import { Sandbox } from '../test/support/sandbox.ts'
 import { asHost, type Subject } from './measure.ts'
 
+const FILES_IN_A_FOLDER = 16
+
+/** Other people's sessions, so they are not in the repository. */
+export const REAL_CALLS = join(process.env.BELAY_DATA ?? '', 'guard/real/commands.jsonl')
 export const NODE = quote(process.execPath)
 const PEER = resolve('node_modules/cc-safety-net/dist/bin/cc-safety-net.js')
 export const PEER_COMMAND = `${NODE} ${quote(PEER)} hook --coding-cli`
@@ -24,6 +28,17 @@ export async function inSandbox(
   } finally {
     await box.remove()
   }
+}
+
+export function fillRepository(box: Sandbox, files: number): string[] {
+  const paths = Array.from({ length: files }, (_, index) => {
+    const folder = Math.floor(index / FILES_IN_A_FOLDER)
+    const path = `project/package-${Math.floor(folder / 25)}/module-${folder}/file-${index}.ts`
+    return box.write(path, `export const value${index} = ${index}\n`.repeat(80))
+  })
+  box.git(box.project, 'add', '.')
+  box.git(box.project, '-c', 'gc.auto=0', 'commit', '--quiet', '--message=Fill')
+  return paths
 }
 
 export function addUserHooks(box: Sandbox, amount: number): void {
