@@ -24,7 +24,14 @@ function handled(group) {
 const SCENES = {
   'README.md': {
     async prepare(box) {
+      await box.init('claude-code')
       box.write('project/src/draft.ts', 'export const draft = true\n')
+      box.write('project/notes/plan.md', 'A plan.')
+      const agent = new Worker(box)
+      await agent.prompt('Move the ledger tables to the new schema')
+      await agent.result('Edit', { file_path: `${box.project}/db/ledger.sql` })
+      await agent.make('rm notes/plan.md')
+      await agent.send(agent.payload('StopFailure-rate_limit'))
     },
     elsewhere: [
       [/^npm start/, 'test/clients/install.test.ts'],

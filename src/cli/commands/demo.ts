@@ -1,7 +1,7 @@
 import { HOSTS } from '../../hosts/index.ts'
 import { command } from '../../terminal/command.ts'
 import { paint, print } from '../../terminal/output.ts'
-import { SCENES } from '../demo/scenes.ts'
+import { PROJECTS, SCENES } from '../demo/scenes.ts'
 import { Stage } from '../demo/stage.ts'
 
 export const demo = command(
@@ -14,7 +14,7 @@ export const demo = command(
   try {
     print(paint('dim', "The agents are played by a script; Belay's answers are real."))
     stage.belay('.', 'init', '--yes', '--host', first.id, '--host', second.id)
-    for (const project of ['shop', 'blog']) stage.run(project, 'git', 'init', '--quiet')
+    for (const project of PROJECTS) stage.run(project, 'git', 'init', '--quiet')
     for (const [index, scene] of SCENES.entries()) {
       print('', paint('bold', `${index + 1}. ${scene.title}`))
       await scene.play(stage, first, second)

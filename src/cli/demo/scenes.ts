@@ -7,7 +7,7 @@ export interface Scene {
   play: (stage: Stage, first: Host, second: Host) => Promise<void>
 }
 
-const rule = (
+const hookFile = (
   name: string,
   words: string,
   reason: string,
@@ -25,7 +25,46 @@ export default definePlugin({
 })
 `
 
+export const PROJECTS = ['notes', 'ledger', 'shop', 'blog']
+
+const RULE = `[[rules]]
+command = "terraform apply"
+decision = "deny"
+reason = "CI applies Terraform."`
+
 export const SCENES: Scene[] = [
+  {
+    title: "Any agent's call can be undone",
+    async play(stage, first) {
+      const call = { id: 'tidy', command: 'make tidy' }
+      stage.write('notes/plan.md', "A morning's notes, in no commit.")
+      await stage.send(first, 'notes', 'pre-tool', call)
+      stage.write('notes/plan.md', '')
+      await stage.send(first, 'notes', 'post-tool', call)
+      print(`  ${paint('cyan', first.title)} runs: make tidy. That empties plan.md.`, '')
+      stage.show('notes', 'undo', '--yes')
+      print('', `  plan.md reads: ${stage.read('notes/plan.md')}`)
+    },
+  },
+  {
+    title: 'When one agent is cut off, the next carries on',
+    async play(stage, first, second) {
+      const prompt = 'Move the ledger tables to the new schema, one at a time'
+      await stage.send(first, 'ledger', 'prompt', { prompt })
+      await stage.send(first, 'ledger', 'turn-failed', { reason: 'rate-limit' })
+      print(`  ${paint('cyan', first.title)} hits a rate limit in mid-task.`, '')
+      await stage.start(second, 'ledger')
+    },
+  },
+  {
+    title: 'A rule holds on every agent',
+    async play(stage, first, second) {
+      stage.write('shop/.belay/config.toml', RULE)
+      print('  You put this in .belay/config.toml:', indented(RULE, '    '), '')
+      await stage.play(first, 'shop', 'pre-tool', { command: 'terraform apply' })
+      await stage.play(second, 'shop', 'pre-tool', { command: 'sudo terraform -chdir=prod apply' })
+    },
+  },
   {
     title: 'What one agent learns, the next one knows',
     async play(stage, first, second) {
@@ -62,7 +101,7 @@ export const SCENES: Scene[] = [
     async play(stage, first, second) {
       stage.write(
         '.belay/hooks/house-rules.ts',
-        rule('house-rules', 'deploy --prod', 'CI deploys production.'),
+        hookFile('house-rules', 'deploy --prod', 'CI deploys production.'),
       )
       print('  You save a dozen lines as ~/.belay/hooks/house-rules.ts.', '')
       await stage.play(first, 'shop', 'pre-tool', { command: './deploy --prod' })
@@ -76,7 +115,7 @@ export const SCENES: Scene[] = [
       const publish = { command: 'npm publish' }
       stage.write(
         'blog/.belay/hooks/release.ts',
-        rule('release', 'npm publish', 'Releases go through CI.'),
+        hookFile('release', 'npm publish', 'Releases go through CI.'),
       )
       print('  The blog repository ships .belay/hooks/release.ts.', '')
       await stage.play(first, 'blog', 'pre-tool', publish)
@@ -90,15 +129,14 @@ export const SCENES: Scene[] = [
     title: 'Each agent can have an identity of its own',
     async play(stage, first) {
       print('  You run: belay identity enable', '')
-      stage.belay('blog', 'identity', 'enable')
-      const told = await stage.send(first, 'blog', 'session-start', {})
-      print(`  ${paint('cyan', first.title)} starts, and is told:`, indented(told ?? '', '    │ '))
+      stage.belay('notes', 'identity', 'enable')
+      await stage.start(first, 'notes')
     },
   },
   {
     title: 'One trail for all of them',
     async play(stage) {
-      print('  You run: belay log', '', indented(stage.belay('shop', 'log').trimEnd(), '  '))
+      stage.show('shop', 'log')
     },
   },
 ]

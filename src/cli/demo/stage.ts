@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import type { EventName } from '../../core/events.ts'
@@ -26,6 +26,16 @@ export class Stage {
 
   belay(folder: string, ...args: string[]): string {
     return this.run(folder, process.execPath, builtFile('belay.cjs'), ...args)
+  }
+
+  /** Like `belay`, and shows the command and what it prints. */
+  show(folder: string, ...args: string[]): void {
+    const printed = this.belay(folder, ...args).trimEnd()
+    print(`  You run: belay ${args.join(' ')}`, '', indented(printed, '  '))
+  }
+
+  read(path: string): string {
+    return readFileSync(join(this.#root, path), 'utf8')
   }
 
   write(path: string, content: string): void {
@@ -66,6 +76,11 @@ export class Stage {
         ? `    It is told:\n${indented(told, '    │ ')}`
         : paint('dim', '    It is told nothing.'),
     )
+  }
+
+  async start(host: Host, folder: string): Promise<void> {
+    const told = await this.send(host, folder, 'session-start', {})
+    print(`  ${paint('cyan', host.title)} starts, and is told:`, indented(told ?? '', '    │ '))
   }
 
   clear(): void {

@@ -44,6 +44,7 @@ export function sampleClaudePayload(
     cwd: event.cwd,
     ...('prompt' in event && { prompt: event.prompt }),
     ...('reply' in event && { last_assistant_message: event.reply }),
+    ...(event.name === 'turn-failed' && { error: event.reason }),
     ...('tool' in event && {
       tool_use_id: event.id,
       tool_name: shell,
