@@ -71,6 +71,7 @@ await bundle({
 escapeToAscii(`${dist}/one-shot.cjs`)
 await bundle({ ...PROCESS, entryPoints: { translate: 'src/shell/translate/index.ts' } })
 await bundle({ ...PROCESS, ...standaloneBuild(`${dist}/standalone`) })
+escapeToAscii(`${dist}/standalone/runtime.cjs`)
 chmodSync(`${dist}/belay.cjs`, 0o755)
 
 // Users' code imports the public entry beside either of the other two, so all three share chunks.

@@ -30,6 +30,11 @@ const lean: Plugin = {
       bundler.onLoad({ filter: /./, namespace }, () => ({ contents: lines.join('\n') }))
       bundler.onResolve({ filter: /./, namespace }, () => ({ external: true }))
     }
+    bundler.onResolve({ filter: /^\.\/(plugin|valibot)\.cjs$/ }, () => ({ external: true }))
+    // No `import()` of Belay's modules is reached here, yet each would keep unused code in the bundle.
+    bundler.onResolve({ filter: /\.ts$/ }, ({ kind }) =>
+      kind === 'dynamic-import' ? { external: true } : undefined,
+    )
     // A module of Belay's that nothing is used from is left out, with all that it imports.
     bundler.onResolve({ filter: /^\..*\.ts$/ }, ({ path, resolveDir }) => ({
       path: resolve(resolveDir, path),
@@ -42,12 +47,13 @@ export function standaloneBuild(outdir: string): BuildOptions {
   return {
     outdir,
     entryPoints: {
-      loader: 'src/plugin-build/standalone/loader.ts',
+      hook: 'src/plugin-build/standalone/loader.ts',
       runtime: 'src/plugin-build/standalone/runtime.ts',
       server: 'src/plugin-build/standalone/mcp.ts',
       shell: 'src/shell/tool.ts',
       translate: 'src/shell/translate/index.ts',
       redact: 'src/store/redact.ts',
+      valibot: 'valibot',
     },
     plugins: [lean],
   }

@@ -15,7 +15,6 @@ import type { Built } from './standalone/hook.ts'
 
 /** What every marketplace accepts. */
 const PACKAGE_NAME = /^[a-z][a-z\d]*(?:-[a-z\d]+)*$/
-const LOAD = "() => require('./plugin.cjs').default"
 
 export interface BuildOptions {
   out: string
@@ -85,11 +84,10 @@ export async function buildPlugin(file: string, options: BuildOptions): Promise<
 
 function codeFiles(manifest: Built['manifest'], code: string, version: string): Files {
   const files = placedIn('hooks', readFolder(builtFile('standalone')))
-  const start = `require('./loader.cjs').start({ manifest, load: ${LOAD} })\n`
   files.set('hooks/plugin.cjs', code)
-  files.set(HOOK_SCRIPT, `const manifest = ${jsonText(manifest)}${start}`)
-  if (manifest.hasTools)
-    files.set(MCP_SCRIPT, `require('./server.cjs').serve(${LOAD}, '${version}')\n`)
+  files.set(HOOK_SCRIPT, `const MANIFEST = ${jsonText(manifest)};${files.get(HOOK_SCRIPT)}`)
+  const serve = `require('./server.cjs').serve(() => require('./plugin.cjs').default, '${version}')\n`
+  if (manifest.hasTools) files.set(MCP_SCRIPT, serve)
   else files.delete('hooks/server.cjs')
   return files
 }

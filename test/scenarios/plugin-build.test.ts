@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import { sandbox } from '../support/index.ts'
 
 const source = (body, name = 'demo') =>
-  `import { definePlugin, setting } from 'belay-hooks'\nexport default definePlugin({ name: '${name}', ${body} })`
+  `import { definePlugin, setting, v } from 'belay-hooks'\nexport default definePlugin({ name: '${name}', ${body} })`
 
 const build = (box, file, out = 'out') =>
   box.belay(['plugin', 'build', file, '--out', join(box.home, out)])
@@ -63,9 +63,13 @@ test('a build replaces only what an earlier build wrote', async () => {
 
 test('plugin check passes a build, until its code is changed', async () => {
   const box = sandbox()
-  await build(box, resolve('examples/vendors/gated-reminders/plugin.ts'))
+  await build(box, resolve('examples/vendors/hosted-memory/plugin.ts'))
   const check = () => box.belay(['plugin', 'check', join(box.home, 'out')])
   expect(await check()).toMatchObject({ exitCode: 0 })
+  const { accepted } = JSON.parse(box.read('out/belay-pins.json'))
+  expect(new Set(accepted.map(({ rule }) => rule))).toEqual(
+    new Set(['interpreter', 'network-tool', 'wrong-manifest']),
+  )
   box.write('out/plugin/hooks/plugin.cjs', '')
   expect((await check()).stdout).toContain('changed-file')
 })
@@ -85,6 +89,19 @@ test.each([
 
 test("a vendor's own memory is not taken for Belay's", async () => {
   await built(sandbox(), `hooks: { prompt: (_, { env }) => globalThis.sdk.memory.search(env) }`)
+})
+
+test('it carries all of Valibot, and imports nothing that it lacks', async () => {
+  const box = sandbox()
+  const check = `String(v.is(v.pipe(v.string(), v.email()), prompt))`
+  const send = await built(
+    box,
+    `hooks: { prompt: ({ prompt }) => ({ context: 'Is ' + ${check} }) }`,
+  )
+  expect((await send('UserPromptSubmit', { prompt: 'a@example.com' })).stdout).toContain('Is true')
+  for (const [path, code] of contentsOf(join(dirname(box.cli), 'standalone'))) {
+    expect(code.match(/require\("[^"]*\.ts"\)/), path).toBeNull()
+  }
 })
 
 test('parallel events lose no write, and a new command counts once', async () => {

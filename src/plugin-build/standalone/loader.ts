@@ -1,12 +1,17 @@
-// Loads a built plugin's runtime with the bytecode of an earlier run. Compiling it takes half as
-// long as Node takes to start.
+// A built plugin's hook script. It loads the runtime with the bytecode of an earlier run, since
+// compiling it takes half as long as Node takes to start.
 import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { Script } from 'node:vm'
 import { currentHome } from '../../system/home.ts'
 import type { Built } from './hook.ts'
 
-export function start(built: Built): void {
+/** It is written at the top of the script. */
+declare const MANIFEST: Built['manifest']
+
+start({ manifest: MANIFEST, load: () => require('./plugin.cjs').default })
+
+function start(built: Built): void {
   // V8 compiles a function when it is first called, so each event has a cache of its own.
   const event = process.argv.slice(2).join('-').replace(/\W/g, '-')
   const folder = join(currentHome().root, 'plugins', built.manifest.name, 'cache')
