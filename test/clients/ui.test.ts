@@ -4,7 +4,7 @@ import { chromium } from 'playwright-core'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { isInstalled } from '../rig/index.ts'
 import { guarded, ONE_SHOT, Session, wired } from '../support/session.ts'
-import { startUi } from '../support/ui.ts'
+import { addCommands, startUi } from '../support/ui.ts'
 import { play } from './play.ts'
 
 const MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>'
@@ -198,6 +198,29 @@ describe.skipIf(!executablePath)('in Chromium (skipped unless it is on PATH)', (
 
     stop()
     expect(await page.getByRole('alert').innerText()).toContain('not answering')
+  })
+
+  test('earlier steps load above the reader and stay true, and a question shows in the title', async () => {
+    const box = await wired(ONE_SHOT)
+    const session = new Session(box, 'claude-code', { env: { CLAUDE_CODE_SESSION_ATTENDED: '1' } })
+    await session.learn()
+    await addCommands(box, { host: session.host, session: session.id }, 250)
+    const { page, button } = await opened(box)
+    const first = page.getByText('echo 50', { exact: true })
+    await button('Show earlier steps').scrollIntoViewIfNeeded()
+    const { y } = await first.boundingBox()
+    await button('Show earlier steps').click()
+    await page.getByText('Raising LOCK_TTL').waitFor()
+    expect((await first.boundingBox()).y).toBeCloseTo(y, -1)
+
+    await box.belay(['memory', 'forget', '--all', '--yes'])
+    await page.getByText('Raising LOCK_TTL').waitFor({ state: 'detached' })
+    expect(await page.locator('.call').count()).toBe(250)
+
+    box.write('project/draft.ts', 'a day of work')
+    await session.shell('git clean -fd')
+    await page.locator('.detail').getByText('Needs permission').waitFor()
+    await expect.poll(() => page.title(), PATIENT).toContain('(1 waiting)')
   })
 
   test.runIf(isInstalled('claude-code'))(

@@ -2,13 +2,10 @@ import { randomBytes } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { recordEntries } from '../../src/sessions/index.ts'
-import { Store } from '../../src/store/store.ts'
-import { homeAt } from '../../src/system/home.ts'
 import { sandbox } from '../support/index.ts'
 import { guarded, HOSTS, ONE_SHOT, Session } from '../support/session.ts'
 import { allow } from '../support/trust.ts'
-import { enter, startUi } from '../support/ui.ts'
+import { addCommands, enter, startUi } from '../support/ui.ts'
 import { Worker } from '../support/work.ts'
 
 /** Starts the page's server. `steps` and `memories` are about the sandbox's project unless told. */
@@ -110,10 +107,10 @@ describe('a timeline', () => {
     expect(await texts()).toEqual([undefined, undefined])
     expect((await steps(session))[0].mentions).toMatchObject([edited])
     expect(await recalled()).toMatchObject([edited])
+    expect(JSON.stringify(await call('sessions', { project }))).not.toContain('Why')
 
     await Promise.all([call('forget', { project, id }), call('forget', { project, id })])
     expect(await recalled()).toEqual([{ id }])
-    expect(JSON.stringify(await call('sessions', { project }))).not.toContain('Why')
   })
 
   test('keeps each reply under its own prompt after a backfill', async () => {
@@ -184,14 +181,7 @@ describe('a timeline', () => {
     const session = new Session(box)
     await session.prompt('Rename the cart module')
     const where = { project: box.project, host: 'claude-code', session: session.id }
-    const commands = Array.from({ length: 450 }, (_, index) => `echo ${index}`)
-    const store = new Store(box.belayHome)
-    await recordEntries(homeAt(box.belayHome), store, {
-      source: { ...where, projectId: box.project, id: 'calls', name: 'mcp' },
-      entries: commands.map((command) => ({ type: 'ACTION', tool: 'Bash', command })),
-      retention: { keep_days: 1, keep_entries: 1000 },
-    })
-    store.close()
+    const commands = await addCommands(box, where, 450)
 
     const { call } = await opened(box)
     const back = [await call('timeline', where)]

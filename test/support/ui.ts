@@ -1,6 +1,10 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { createInterface } from 'node:readline'
+import type { SessionKey } from '../../src/core/sessions.ts'
+import { recordEntries } from '../../src/sessions/index.ts'
+import { Store } from '../../src/store/store.ts'
+import { homeAt } from '../../src/system/home.ts'
 import type { CallName, Sent } from '../../src/ui/inputs.ts'
 import type { Answers } from '../../src/ui/shapes.ts'
 import type { Sandbox } from './sandbox.ts'
@@ -38,4 +42,21 @@ export async function enter(link: URL): Promise<Caller> {
   }
   const { key } = await post<{ key: string }>('enter', tokenOf(link), {})
   return (name, input) => post(name, key, input ?? {})
+}
+
+/** Makes a session long, with one step for each of the commands that it returns. */
+export async function addCommands(
+  box: Sandbox,
+  key: SessionKey,
+  amount: number,
+): Promise<string[]> {
+  const commands = Array.from({ length: amount }, (_, index) => `echo ${index}`)
+  const store = new Store(box.belayHome)
+  await recordEntries(homeAt(box.belayHome), store, {
+    source: { ...key, project: box.project, projectId: box.project, id: 'calls', name: 'mcp' },
+    entries: commands.map((command) => ({ type: 'ACTION', tool: 'Bash', command })),
+    retention: { keep_days: 1, keep_entries: 1000 },
+  })
+  store.close()
+  return commands
 }

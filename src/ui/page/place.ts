@@ -6,6 +6,8 @@ import { MOST_LISTED, type Overview } from '../shapes.ts'
 import { useCall } from './live.ts'
 
 const FIRST_LISTED = 50
+/** As many as the styles define. */
+const HUES = 10
 
 type Parameters = Record<string, string | undefined>
 
@@ -55,8 +57,6 @@ export function linkToSession(
 export function useProjectLabel(project: string): string {
   return useOverview().projects.find(({ id }) => id === project)?.label ?? project
 }
-
-const HUES = 7
 
 /** Gives a host's title, and the class that colours it. */
 export function useHosts(): (host: string) => { title: string; hue: string } {

@@ -53,16 +53,19 @@ function describer(context: PageContext, project: string): (summary: SessionSumm
   })
 }
 
-/** The record has no text for a session from version 1, or one whose only turn was edited. */
 export function findTitle(
   { home, store }: PageContext,
   project: string,
   key: SessionKey,
 ): string | undefined {
   const recorded = findFirstPrompt(openRecord(store), { ...key, projectIds: idsOf(home, project) })
-  const captured = recorded
-    ? undefined
-    : findCapturedTurn(new Memories(store, project), key.session)
-  const prompt = captured ? splitTurn(captured).prompt : recorded
+  const prompt = recorded ?? findCapturedPrompt(new Memories(store, project), key)
   return prompt && clip(oneLine(prompt), LONGEST_TITLE)
+}
+
+/** The record has no text for a session from version 1, so its first memory stands in. */
+function findCapturedPrompt(memories: Memories, { session }: SessionKey): string | undefined {
+  const captured = findCapturedTurn(memories, session)
+  if (!captured || memories.isRewordedSince(captured.id, 0)) return undefined
+  return splitTurn(captured).prompt
 }

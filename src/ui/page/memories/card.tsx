@@ -87,7 +87,7 @@ export function MemoryCard({ card, place, isReworded }: CardProps): VNode {
         <>
           <Said text={(isWhole && whole.data?.text) || card.text} marks={marks} />
           <footer>
-            <Facts memory={card}>{isReworded && <Badge tone="warn">edited since</Badge>}</Facts>
+            <Facts memory={card}>{isReworded && <Badge tone="warn">changed since</Badge>}</Facts>
             {isForgetting ? (
               <ForgetQuestion
                 isBusy={action.isPending}
