@@ -94,7 +94,7 @@ export interface Hunk {
 export interface Diff {
   hunks: Hunk[]
   /** Why some or all of it is not shown. */
-  note?: string
+  notes: string[]
 }
 
 /** What an undo would do, or has done. */

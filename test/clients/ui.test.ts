@@ -263,7 +263,7 @@ describe.skipIf(!executablePath)('in Chromium (skipped unless it is on PATH)', (
       await button('Redo').waitFor()
       expect(box.read('project/cart.ts')).toBe('const total = 1\n')
       expect(box.read('project/.env')).toBe('GREETING=plain-words\n')
-      await button('Redo').click()
+      await page.keyboard.press('Enter')
       await button('Put back 2 files').click()
       await button('Undo').waitFor()
       expect(box.read('project/cart.ts')).toBe('const total = 2\n')

@@ -215,10 +215,11 @@ describe('a change', () => {
       '.env': 'GREETING=plain-words\n',
       '.npmrc': '//example.test/:_authToken=abcd\n',
       'customers.csv': 'Ingrid\n',
+      odd: 'a\u202eb\r\n',
       'cart.ts': 'const a = 1\nconst b = 2\n',
       'deploy.sh': `TOKEN=${token}\n`,
     }
-    const script = `rm .env .npmrc customers.csv; printf 'const a = 1\\nconst b = 3\\n' > cart.ts
+    const script = `rm .env .npmrc customers.csv odd; printf 'const a = 1\\nconst b = 3\\n' > cart.ts
       echo run >> deploy.sh; printf 'a\\0b' > logo.png; seq 100000 > huge; seq 3000 > long`
     const { call, id } = await changed(files, script, '[guard]\nsecret_files = ["*.csv"]\n')
     const diff = (name) => call('diff', { id, name })
@@ -226,12 +227,16 @@ describe('a change', () => {
     expect((await diff('cart.ts')).hunks).toEqual([
       { oldStart: 1, newStart: 1, lines: [' const a = 1', '-const b = 2', '+const b = 3'] },
     ])
-    expect((await diff('deploy.sh')).hunks[0].lines).toEqual([' TOKEN=[redacted]', '+run'])
+    expect(await diff('deploy.sh')).toMatchObject({
+      hunks: [{ lines: [' TOKEN=[redacted]', '+run'] }],
+      notes: [expect.stringContaining('left out')],
+    })
+    expect((await diff('odd')).hunks[0].lines).toEqual(['-a\\u{202e}b'])
     const notes = { '.env': 'hidden', '.npmrc': 'hidden', 'customers.csv': 'hidden' }
     for (const [name, note] of Object.entries({ ...notes, 'logo.png': 'text', huge: 'large' })) {
-      expect(await diff(name)).toEqual({ hunks: [], note: expect.stringContaining(note) })
+      expect(await diff(name)).toEqual({ hunks: [], notes: [expect.stringContaining(note)] })
     }
-    expect((await diff('long')).note).toBe('1,000 more lines not shown.')
+    expect((await diff('long')).notes).toEqual(['1,000 more lines not shown.'])
     await expect(diff('../.belay/config.toml')).rejects.toThrow('did not change')
   })
 

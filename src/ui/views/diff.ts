@@ -17,6 +17,8 @@ const MOST_LINES = 2000
 const LONGEST_LINE = 1000
 /** The time to compare two files grows with the square of this. */
 const MOST_EDITS = 1000
+const UNSEEN = /[^\P{C}\t]/gu
+const REDACTED = 'Secrets and private parts are left out, and so is any change to them.'
 
 /** What a call did to one file. No secret file's text, and no secret, leaves this function. */
 export async function diff(context: PageContext, { id, name }: Input<'diff'>): Promise<Diff> {
@@ -33,22 +35,30 @@ export async function diff(context: PageContext, { id, name }: Input<'diff'>): P
   if (before === after) return only('Its text did not change.')
   if (before.includes('\0') || after.includes('\0')) return only('It is not a text file.')
   // Each is redacted whole, since a secret such as a key may be known only by a line far above it.
-  return compare(redact(before), redact(after))
+  const shown = { before: redact(before), after: redact(after) }
+  const { hunks, notes } = compare(shown.before, shown.after)
+  const isWhole = shown.before === before && shown.after === after
+  return { hunks, notes: isWhole ? notes : [...notes, REDACTED] }
 }
 
 function compare(before: string, after: string): Diff {
-  if (before === after) return only('All that changed is secret or private, and is hidden.')
   const options = { context: 3, maxEditLength: MOST_EDITS }
   const patch = structuredPatch('', '', before, after, '', '', options)
   const hunks = patch?.hunks ?? [wholeReplacement(before, after)]
 
   let room = MOST_LINES
   const shown = hunks.flatMap(({ oldStart, newStart, lines }) => {
-    const fitting = lines.slice(0, Math.max(0, room)).map((line) => clip(line, LONGEST_LINE))
+    const fitting = lines.slice(0, Math.max(0, room)).map(visible)
     room -= lines.length
     return fitting.length > 0 ? { oldStart, newStart, lines: fitting } : []
   })
-  return { hunks: shown, note: room < 0 ? `${count(-room, 'more line')} not shown.` : undefined }
+  return { hunks: shown, notes: room < 0 ? [`${count(-room, 'more line')} not shown.`] : [] }
+}
+
+/** A character that cannot be seen, or that reorders the line, is spelled out for the reviewer. */
+function visible(line: string): string {
+  const spell = (unseen: string): string => `\\u{${unseen.codePointAt(0)?.toString(16)}}`
+  return clip(line.replace(/\r$/, ''), LONGEST_LINE).replace(UNSEEN, spell)
 }
 
 function wholeReplacement(before: string, after: string): Hunk {
@@ -58,5 +68,5 @@ function wholeReplacement(before: string, after: string): Hunk {
 }
 
 function only(note: string): Diff {
-  return { hunks: [], note }
+  return { hunks: [], notes: [note] }
 }

@@ -48,7 +48,7 @@ function Diff(file: { id: number; name: string }): VNode {
           ))}
         </table>
       )}
-      {data.note && <p class="aside">{data.note}</p>}
+      {data.notes.length > 0 && <p class="aside">{data.notes.join(' ')}</p>}
     </div>
   )
 }
@@ -62,7 +62,7 @@ function Lines({ hunk }: { hunk: Hunk }): VNode {
         <td>{'- '.includes(sign) && before++}</td>
         <td>{'+ '.includes(sign) && after++}</td>
         <td>{sign}</td>
-        <td>{plain(line.slice(1))}</td>
+        <td>{line.slice(1)}</td>
       </tr>
     )
   })

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact'
+import { useRef } from 'preact/hooks'
 import { count, plain } from '../../../core/text.ts'
 import type { Sent } from '../../inputs.ts'
 import type { Change, UndoPlan } from '../../shapes.ts'
@@ -19,6 +20,15 @@ export function Undo({ change: { id, undoneBy } }: { change: Change }): VNode {
   }))
   const { isPending, mutate, data } = undo
   const isAsking = data !== undefined && !data.request.agreed
+  const main = useRef<HTMLButtonElement>(null)
+
+  /** The question's buttons are about to go, and the focus must not go with them. */
+  function answer(request?: Request): void {
+    main.current?.focus()
+    if (request) mutate(request)
+    else undo.reset()
+  }
+
   return (
     <>
       <footer>
@@ -27,24 +37,23 @@ export function Undo({ change: { id, undoneBy } }: { change: Change }): VNode {
           {undoneBy && <Badge tone="note">undone</Badge>}
         </span>
         <div class="actions">
-          {undoneBy ? (
-            <Button look="plain" isBusy={isPending} onClick={() => mutate({ id: undoneBy })}>
-              Redo
+          <Button
+            look="plain"
+            element={main}
+            isBusy={isPending}
+            onClick={() => mutate({ id: undoneBy ?? id })}
+          >
+            {undoneBy ? 'Redo' : 'Undo'}
+          </Button>
+          {!undoneBy && (
+            <Button look="plain" isBusy={isPending} onClick={() => mutate({ id, isTurn: true })}>
+              Undo the turn
             </Button>
-          ) : (
-            <>
-              <Button look="plain" isBusy={isPending} onClick={() => mutate({ id })}>
-                Undo
-              </Button>
-              <Button look="plain" isBusy={isPending} onClick={() => mutate({ id, isTurn: true })}>
-                Undo the turn
-              </Button>
-            </>
           )}
         </div>
       </footer>
       <Failure error={undo.error} />
-      {isAsking && <Question {...data} onAsk={mutate} onCancel={undo.reset} />}
+      {isAsking && <Question {...data} onAnswer={answer} />}
       {data && !isAsking && <Outcome plan={data.plan} />}
     </>
   )
@@ -53,11 +62,11 @@ export function Undo({ change: { id, undoneBy } }: { change: Change }): VNode {
 interface QuestionProps {
   request: Request
   plan: UndoPlan
-  onAsk(request: Request): void
-  onCancel(): void
+  /** With the next request, or with none to cancel. */
+  onAnswer(request?: Request): void
 }
 
-function Question({ request, plan, onAsk, onCancel }: QuestionProps): VNode {
+function Question({ request, plan, onAnswer }: QuestionProps): VNode {
   const cancel = useFocusAtFirst<HTMLButtonElement>()
   const { changes, extent } = plan
   const lines = changes.slice(0, MOST_LINES)
@@ -72,14 +81,14 @@ function Question({ request, plan, onAsk, onCancel }: QuestionProps): VNode {
       {changes.length > lines.length && (
         <p>and {count(changes.length - lines.length, 'more file')}</p>
       )}
-      <Remainder plan={plan} onName={(name) => onAsk({ ...request, names: [name] })} />
+      <Remainder plan={plan} onName={(name) => onAnswer({ ...request, names: [name] })} />
       <div class="actions">
         {changes.length > 0 && (
-          <Button look="primary" onClick={() => onAsk({ ...request, agreed: extent })}>
+          <Button look="primary" onClick={() => onAnswer({ ...request, agreed: extent })}>
             Put back {count(changes.length, 'file')}
           </Button>
         )}
-        <Button element={cancel} onClick={onCancel}>
+        <Button element={cancel} onClick={() => onAnswer()}>
           Cancel
         </Button>
       </div>
