@@ -65,6 +65,9 @@ async function expectOldSessionsOnPage() {
   expect(arrowSteps).toMatch(/invoice export.*deploy --prod/)
   for (const text of ['What is slow there?', ARROW_REPLY]) expect(arrowSteps).toContain(text)
   expect(await timeline(open)).toMatch(/LOCK_TTL.*Looking at the lock.*git push/)
+  const { days, isSample } = await call('usage', { project })
+  expect(days.flatMap(({ context }) => Object.keys(context))).toContain('claude-code')
+  expect(isSample).toBe(true)
   stop()
 }
 
