@@ -2,6 +2,7 @@ import { UserError } from '../core/errors.ts'
 import type { SessionKey } from '../core/sessions.ts'
 import type { Database } from '../store/database.ts'
 import type { Store } from '../store/store.ts'
+import { IS_IN_PART, listSessionsIn } from './read-project.ts'
 import { writeAfterSpool } from './spool.ts'
 import { IS_PART_OF_TURN, recordDatabase } from './tables.ts'
 import { eraseFromTrail, withoutText } from './trail.ts'
@@ -42,15 +43,13 @@ export function eraseSessionText(
   { session, before }: { session?: string; before: number },
 ): SessionKey[] {
   const database = drainedRecord(store)
-  const sessions = database.all<SessionKey & { id: number }>(
-    `SELECT id, host, session FROM sessions
-     WHERE project IN (SELECT value FROM json_each(?)) AND session = coalesce(?, session)`,
-    ...[JSON.stringify(projectIds), session ?? null],
+  const sessions = listSessionsIn(database, projectIds, {}).filter(
+    (each) => session === undefined || each.session === session,
   )
-  database.run(
-    `UPDATE entries SET text = NULL WHERE session_id IN ${NUMBERS} AND at < ?2 AND text IS NOT NULL`,
-    ...[JSON.stringify(sessions.map(({ id }) => id)), before],
-  )
+  const erase = `UPDATE entries SET text = NULL WHERE ${IS_IN_PART} AND at < ?3 AND text IS NOT NULL`
+  database.transaction(() => {
+    for (const { id } of sessions) database.run(erase, JSON.stringify(projectIds), id, before)
+  })
   return sessions
 }
 

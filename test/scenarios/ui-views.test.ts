@@ -174,6 +174,10 @@ describe('a timeline', () => {
       expect(await call('usage', { project: id })).toMatchObject({ events: 2, isSample: false })
     }
     expect(await call('active')).toMatchObject([{ project: other }])
+
+    await box.belay(['memory', 'forget', '--all', '--yes'], { cwd: other })
+    expect((await steps(session, { project: other }))[0].text).toBeUndefined()
+    expect((await steps(session))[0].text).toBe('Tidy the cart')
   })
 
   test('is read in pages that hold each step once, in either direction', async () => {
