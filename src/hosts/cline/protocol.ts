@@ -36,7 +36,7 @@ const capabilities: Capabilities = {
   'session-end': {
     native: ['dispose'],
     effects: [],
-    note: 'also after half an hour of idleness; the next prompt then resumes the session',
+    note: 'also at a switch between Plan and Act, and after half an hour of idleness; the next prompt then resumes the session',
   },
 }
 
