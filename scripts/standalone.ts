@@ -1,5 +1,6 @@
 // How to bundle what `belay plugin build` copies into each plugin. Each event there is a process
 // of its own, so a hook loads as little as it can.
+import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { resolve } from 'node:path'
 import type { BuildOptions, Plugin } from 'esbuild'
@@ -43,6 +44,22 @@ const lean: Plugin = {
   },
 }
 
+/** A built plugin is never wired and reads no past sessions, so a host leaves those parts empty. */
+const withoutInstallers: Plugin = {
+  name: 'without-installers',
+  setup(bundler) {
+    const namespace = 'emptied'
+    bundler.onResolve({ filter: /\/(install|session-database)\.ts$/ }, (imported) => {
+      const isHost = /hosts[\\/][^\\/]+[\\/]index\.ts$/.test(imported.importer)
+      return isHost ? { path: resolve(imported.resolveDir, imported.path), namespace } : undefined
+    })
+    bundler.onLoad({ filter: /./, namespace }, ({ path }) => {
+      const names = readFileSync(path, 'utf8').match(/(?<=^export (?:const|function) )\w+/gm) ?? []
+      return { contents: names.map((name) => `export function ${name}() {}`).join('\n') }
+    })
+  },
+}
+
 export function standaloneBuild(outdir: string): BuildOptions {
   return {
     outdir,
@@ -55,6 +72,6 @@ export function standaloneBuild(outdir: string): BuildOptions {
       redact: 'src/store/redact.ts',
       valibot: 'valibot',
     },
-    plugins: [lean],
+    plugins: [withoutInstallers, lean],
   }
 }
