@@ -10,8 +10,9 @@ import { placedIn, readFolder } from './output.ts'
 import { jsonText, writeRepository } from './repository.ts'
 
 const SCRIPT = 'hooks/start.sh'
-const INTRODUCTION = `It needs \`sh\`, and ${NEEDS}. From the first session on, the guard, undo and the audit trail are on,
-and the command is \`~/.belay/bin/belay\`. No prompt or reply is kept until you run
+const INTRODUCTION = `It needs \`sh\`, and ${NEEDS}.
+From the first session on, the guard, undo and the audit trail are on, and the command is
+\`~/.belay/bin/belay\`. No prompt or reply is kept until you run
 \`~/.belay/bin/belay memory capture on\`.`
 
 /** Writes Belay itself, as it is installed here, as a plugin. */

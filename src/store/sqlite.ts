@@ -29,7 +29,7 @@ function loadDriver(): Driver {
   // Belay's plugin comes without the package.
   if (hasSqlite()) return withoutWarnings(() => require('node:sqlite'))
   throw new Error(
-    `${PACKAGE} is not installed; install belay-hooks again, or use Node 22.16 or later`,
+    `${PACKAGE} is not installed; install belay-hooks again, or use Node 24.7 or later`,
   )
 }
 
@@ -44,10 +44,12 @@ function withoutWarnings<Result>(work: () => Result): Result {
   }
 }
 
-/** Whether this Node's own SQLite has FTS5, stable or not. */
+/** Whether Node's own SQLite will do, stable or not. It needs FTS5, and parameters like `?1`. */
 export function hasSqlite(nodeVersion = process.versions.node): boolean {
   const [major = 0, minor = 0] = nodeVersion.split('.').map(Number)
-  return major === 22 ? minor >= 16 : major >= 24
+  if (major === 22) return minor >= 20
+  if (major === 24) return minor >= 7
+  return major > 24
 }
 
 /** Before 24.15 and 25.7, loading `node:sqlite` prints an ExperimentalWarning. */

@@ -51,7 +51,9 @@ test.each(IDS.filter(isInstalled))('Belay installs as a plugin in %s', async (id
   if (id === 'codex') appendFileSync(join(box.home, '.codex/config.toml'), codexApproval(box))
   const both = await play(box, id, [{ shell: 'true' }, saving('belay', 'Tests run at dusk.')], {
     env: { ...env, BELAY_DEBUG: '1' },
+    prompt: 'The lock expired again. Why is checkout flaky?',
   })
+  expect(both.modelSaw('expired too soon')).toBe(true)
   const times = (event) => box.read('.belay/belay.log').split(`${id} ${event}:`).length - 1
   expect(['session-start', 'prompt', 'pre-tool', 'turn-end'].map(times)).toEqual([1, 1, 2, 1])
   expect(both.tools.filter((name) => name.endsWith('save_memory')).length).toBeLessThan(2)

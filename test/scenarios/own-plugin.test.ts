@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs'
+import { cpSync, existsSync, readdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { hasSqlite } from '../../src/store/sqlite.ts'
@@ -40,7 +40,7 @@ test('without a Node that has node:sqlite, it says so and blocks nothing', async
   const box = sandbox()
   const { send, PATH } = await plugin(box)
   const env = { PATH: hasSqlite() ? join(box.root, 'no-node') : PATH }
-  expect(JSON.parse((await send('SessionStart', {}, env)).stdout).systemMessage).toContain('22.16')
+  expect(JSON.parse((await send('SessionStart', {}, env)).stdout).systemMessage).toContain('22.20')
   const start = await send('sessionStart', {}, env, 'copilot')
   expect(JSON.parse(start.stdout).additionalContext).toContain('Tell the user')
   expect(await send('PreToolUse', {}, env)).toMatchObject({ stdout: '', exitCode: 0 })
@@ -131,6 +131,17 @@ describe.runIf(hasSqlite())('on a Node that has node:sqlite', () => {
     expect(await isGuarding()).toBe(false)
     expect((await box.belay(['uninstall'])).stdout).toContain('claude plugin uninstall belay@belay')
     expect(await isGuarding()).toBe(true)
+  })
+
+  test('it takes over when the Belay of `belay init` has been removed', async () => {
+    const box = sandbox()
+    const installed = join(box.root, 'from-npm')
+    cpSync(dirname(box.cli), installed, { recursive: true })
+    await box.run([process.execPath, join(installed, 'belay.cjs'), 'init', '--yes', '--host=codex'])
+    rmSync(installed, { recursive: true })
+    const { isGuarding, version } = await plugin(box)
+    expect(await isGuarding()).toBe(true)
+    expect(entryOf(box)).toContain(version)
   })
 
   test('it answers Codex until the entries of `belay init` are trusted', async () => {

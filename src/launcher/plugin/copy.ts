@@ -10,7 +10,7 @@ import { entriesIn, makePrivateDirectory } from '../../system/files.ts'
 import type { Home } from '../../system/home.ts'
 import { trustedPath } from '../../system/machine.ts'
 import { builtFile } from '../../system/package.ts'
-import { installLauncher } from '../install.ts'
+import { installLauncher, launcherStarts } from '../install.ts'
 import { COPY_FOLDER } from '../lasting-copy.ts'
 import { compareReleases, versionIn } from './version.ts'
 
@@ -20,11 +20,13 @@ const PREFIX = 'belay-plugin-'
 export async function provideBelay(home: Home, machine: Machine, version: string): Promise<void> {
   const { entry } = loadInstallation(home) ?? {}
   // The first release recorded no entry.
-  const isSetUp = existsSync(home.launcher) && (entry === undefined || existsSync(entry))
+  const isSetUp = entry
+    ? existsSync(entry) && launcherStarts(home, entry)
+    : existsSync(home.launcher)
   if (!isSetUp || isUpdate(home, version, entry)) {
     if (hasSqlite()) await install(home, machine, version)
     else if (isSetUp) return
-    else throw new Error(`Node ${process.versions.node} has no node:sqlite with full-text search`)
+    else throw new Error(`Node ${process.versions.node} has no node:sqlite that Belay can use`)
   }
   makePrivateDirectory(join(home.pluginNotes, version))
 }

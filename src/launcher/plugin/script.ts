@@ -4,11 +4,11 @@ import { say } from '../cannot-answer.ts'
 import { fill } from '../install.ts'
 import template from './start.sh'
 
-export const NEEDS = 'Node 22.16 or later on the PATH'
+export const NEEDS = 'Node 22.20, 24.7 or later on the PATH'
 
 const WARNING =
   `Belay's plugin could not set itself up, so nothing is guarded, copied or remembered. It needs ` +
-  `${NEEDS}, and to write to ~/.belay. With Node 20, install Belay with npm in its place.`
+  `${NEEDS}, and to write to ~/.belay. With an older Node, install Belay with npm in its place.`
 
 /** The script that every hook of Belay's own plugin runs, and its MCP server too. */
 export function startScript(version: string, hosts: readonly PackagedHost[]): string {

@@ -1,3 +1,4 @@
+import { Option } from 'commander'
 import { collect, command } from '../../../terminal/command.ts'
 
 const create = command(
@@ -37,7 +38,7 @@ const build = command(
   'plugin build --self --out ../belay-plugin',
 )
   .requiredOption('--out <dir>', 'the folder to write, or that of an earlier build')
-  .option('--self', 'build Belay itself, in place of a file')
+  .addOption(new Option('--self', 'build Belay itself, in place of a file').conflicts('skills'))
   .option('--release <version>', "the plugin's version, if not 0.1.0, or Belay's own with --self")
   .option('--description <text>', 'what marketplaces say of it')
   .option('--author <name>', 'who publishes it')
