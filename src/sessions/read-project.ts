@@ -2,8 +2,8 @@
 
 import type { SessionEntry, SessionKey, SessionSummary } from '../core/sessions.ts'
 import type { Database } from '../store/database.ts'
-import { type EntryRow, findSession, openSession, type Range, toEntry } from './read.ts'
-import { ENTRIES_WITH_DETAILS, IS_PART_OF_TURN } from './tables.ts'
+import { type EntryRow, findSession, type Range, toEntry, valuesOf } from './read.ts'
+import { ENTRIES_WITH_DETAILS, IS_IN_PART, IS_PART_OF_TURN, PROJECT_IDS } from './tables.ts'
 
 /** One session, and all the ids of one project. */
 export interface SessionPart extends SessionKey {
@@ -15,11 +15,6 @@ export type Only = { types: readonly SessionEntry['type'][] } | { requests: read
 
 /** For a `CALL` or a `RESULT`, `request` is the id of the event that announced the call. */
 export type CallEntry = SessionEntry & { request?: string }
-
-/** A query that uses these two takes the project's ids as `?1` and the session's id as `?2`. */
-const PROJECT_IDS = '(SELECT value FROM json_each(?1))'
-export const IS_IN_PART = `session_id = ?2
-  AND coalesce(project, (SELECT project FROM sessions WHERE id = ?2)) IN ${PROJECT_IDS}`
 
 const SESSIONS_OF_PROJECT = `
   SELECT id, host, session, started, last, turns FROM sessions
@@ -44,7 +39,7 @@ export function listSessionsIn(
 
 export function findSessionIn(database: Database, part: SessionPart): SessionSummary | undefined {
   const query = `SELECT * FROM (${SESSIONS_OF_PROJECT}) WHERE id = ?2`
-  return database.get(query, JSON.stringify(part.projectIds), openSession(database, part))
+  return database.get(query, ...valuesOf(database, part))
 }
 
 /** The ids of the projects that a session has worked in. */
@@ -73,7 +68,7 @@ export function readEntriesIn(
      WHERE ${IS_IN_PART} AND seq > ?3 AND seq < ?4 AND ${condition}
        AND (type != 'CALL' OR call_key IS NOT NULL) AND details IS NOT NULL
      ORDER BY seq ${isForwards ? 'ASC' : 'DESC'} LIMIT ?5`,
-    ...[JSON.stringify(part.projectIds), openSession(database, part)],
+    ...valuesOf(database, part),
     ...[after ?? Number.MIN_SAFE_INTEGER, before, limit, ...values],
   )
   return (isForwards ? rows : rows.reverse()).map((row) => {

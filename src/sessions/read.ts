@@ -1,6 +1,6 @@
-import type { SessionEntry, SessionKey, SessionSummary, SessionTurn } from '../core/sessions.ts'
+import type { SessionEntry, SessionKey, SessionTurn } from '../core/sessions.ts'
 import type { Database } from '../store/database.ts'
-import { ENTRIES_WITH_DETAILS, IS_PART_OF_TURN, type SessionRow } from './tables.ts'
+import { ENTRIES_WITH_DETAILS, IS_IN_PART, IS_PART_OF_TURN, type SessionRow } from './tables.ts'
 import { convertSession } from './version-1.ts'
 
 export interface EntryRow {
@@ -12,6 +12,11 @@ export interface EntryRow {
   trail_type?: string | null
   details: string
   text: string | null
+}
+
+/** A session, or with `projectIds` only what it did in that project. */
+export interface Selection extends SessionKey {
+  projectIds?: readonly string[]
 }
 
 export interface Range {
@@ -27,34 +32,21 @@ export function listProjectIds(database: Database): string[] {
   return database.all<{ project: string }>(query).map(({ project }) => project)
 }
 
-/** The most recently active first. */
-export function listSessions(
-  database: Database,
-  projectIds: readonly string[],
-  limit: number,
-): SessionSummary[] {
-  return database.all(
-    `SELECT host, session, started, last, turns FROM sessions
-     WHERE project IN (SELECT value FROM json_each(?)) ORDER BY last DESC LIMIT ?`,
-    ...[JSON.stringify(projectIds), limit],
-  )
-}
-
 export function findSession(database: Database, key: SessionKey): SessionRow | undefined {
   const query = 'SELECT * FROM sessions WHERE host = ? AND session = ?'
   return database.get(query, key.host, key.session)
 }
 
 /** The first entries after `after`, or else the latest ones. Oldest first either way. */
-export function readEntries(database: Database, key: SessionKey, range: Range): SessionEntry[] {
+export function readEntries(database: Database, key: Selection, range: Range): SessionEntry[] {
   const { after, before = Number.MAX_SAFE_INTEGER, limit } = range
   const isForwards = after !== undefined
   // An entry has no details once the trail has dropped them, and is itself about to go.
   const rows = database.all<EntryRow>(
     `SELECT * FROM ${ENTRIES_WITH_DETAILS}
-     WHERE session_id = ? AND seq > ? AND seq < ? AND details IS NOT NULL
-     ORDER BY seq ${isForwards ? 'ASC' : 'DESC'} LIMIT ?`,
-    ...[openSession(database, key), after ?? Number.MIN_SAFE_INTEGER, before, limit],
+     WHERE ${IS_IN_PART} AND seq > ?3 AND seq < ?4 AND details IS NOT NULL
+     ORDER BY seq ${isForwards ? 'ASC' : 'DESC'} LIMIT ?5`,
+    ...[...valuesOf(database, key), after ?? Number.MIN_SAFE_INTEGER, before, limit],
   )
   return (isForwards ? rows : rows.reverse()).map(toEntry)
 }
@@ -75,14 +67,14 @@ export function findCallEntry(
 /** The turns with the numbers `first` to `last`. */
 export function readTurns(
   database: Database,
-  key: SessionKey,
+  key: Selection,
   first: number,
   last: number,
 ): SessionTurn[] {
   const rows = database.all<EntryRow>(
     `SELECT * FROM entries INDEXED BY entries_by_turn
-     WHERE session_id = ? AND turn BETWEEN ? AND ? AND ${IS_PART_OF_TURN} ORDER BY turn, seq`,
-    ...[openSession(database, key), first, last],
+     WHERE ${IS_IN_PART} AND turn BETWEEN ?3 AND ?4 AND ${IS_PART_OF_TURN} ORDER BY turn, seq`,
+    ...[...valuesOf(database, key), first, last],
   )
   const turns = new Map<number, SessionTurn>()
   for (const entry of rows.map(toEntry).filter(({ agent }) => !agent)) {
@@ -99,6 +91,11 @@ export function readTurns(
     }
   }
   return [...turns.values()]
+}
+
+/** What `IS_IN_PART` takes. */
+export function valuesOf(database: Database, key: Selection): [string | null, number | null] {
+  return [key.projectIds ? JSON.stringify(key.projectIds) : null, openSession(database, key)]
 }
 
 /** The id under which the session's entries are, or null if it has none. */

@@ -5,7 +5,8 @@ import type { Database } from '../store/database.ts'
 import { retryWhileLocked } from '../store/retry.ts'
 import type { Store } from '../store/store.ts'
 import type { Home } from '../system/home.ts'
-import { findSession, listSessions, readEntries, readTurns } from './read.ts'
+import { findSession, readEntries, readTurns, type Selection } from './read.ts'
+import { listSessionsIn } from './read-project.ts'
 import { openRecord } from './spool.ts'
 
 const MOST_READ = 1000
@@ -20,23 +21,26 @@ export interface SessionScope extends SessionKey {
 export function sessionsService(home: Home, store: Store, scope: SessionScope): Sessions {
   const projectIds = (): string[] => idsOf(home, scope.projectId)
 
-  /** Reads one session, given its number of turns. Another project's is as good as absent. */
+  /** Reads one session, given its number of turns. What it did in another project is left out. */
   function readSession<Item>(
     { host = scope.host, session = scope.session }: Partial<SessionKey>,
-    read: (database: Database, key: SessionKey, turns: number) => Item[],
+    read: (database: Database, key: Selection, turns: number) => Item[],
   ): Promise<Item[]> {
     return readRecord(store, (database) => {
       const found = findSession(database, { host, session })
       if (!found) return []
       const isCurrent = host === scope.host && session === scope.session
-      const isInProject = projectIds().some((id) => id === found.project)
-      return isCurrent || isInProject ? read(database, { host, session }, found.turns) : []
+      const selection = { host, session, projectIds: isCurrent ? undefined : projectIds() }
+      return read(database, selection, found.turns)
     })
   }
 
   return {
     list: ({ limit = 50 } = {}) =>
-      readRecord(store, (database) => listSessions(database, projectIds(), bound(limit))),
+      readRecord(store, (database) => {
+        const found = listSessionsIn(database, projectIds(), { limit: bound(limit) })
+        return found.map(({ id: _, ...summary }) => summary)
+      }),
     entries: ({ after, before, limit = 200, ...named } = {}) =>
       readSession(named, (database, key) =>
         readEntries(database, key, { after, before, limit: bound(limit) }),

@@ -71,6 +71,12 @@ export const RECORD: Schema = {
 /** SQLite uses the partial index `entries_by_turn` only for a query that repeats its condition. */
 export const IS_PART_OF_TURN = "type IN ('PROMPT', 'REPLY', 'TURN_FAILED', 'CAPTURED')"
 
+/** A query that uses these two takes a project's ids as `?1` and the session's id as `?2`. */
+export const PROJECT_IDS = '(SELECT value FROM json_each(?1))'
+/** Whether an entry is of that session and that project. With null for the ids, of any project. */
+export const IS_IN_PART = `session_id = ?2 AND (?1 IS NULL
+  OR coalesce(project, (SELECT project FROM sessions WHERE id = ?2)) IN ${PROJECT_IDS})`
+
 /** Each entry with its details, which are stored once: in the trail, if it is in the trail. */
 export const ENTRIES_WITH_DETAILS = `(
   SELECT entries.seq, session_id, turn, entries.at, entries.type, entries.request, call, text,

@@ -2,7 +2,8 @@
 
 import type { Database } from '../store/database.ts'
 import type { Source } from './batch.ts'
-import { IS_IN_PART, listSessionsIn } from './read-project.ts'
+import { listSessionsIn } from './read-project.ts'
+import { IS_IN_PART } from './tables.ts'
 
 export interface Latency {
   at: number

@@ -41,6 +41,19 @@ test('`belay handoff` prints the work, or starts an agent with it', async () => 
   expect((await new Session(box, 'codex').start()).context).not.toContain(TASK)
 })
 
+test('work that a session was resumed for in another project is handed over only there', async () => {
+  const box = await wired()
+  const session = new Session(box)
+  await session.learn()
+  session.cwd = box.repository('another')
+  await session.prompt(TASK)
+
+  expect((await box.belay(['handoff'])).stdout).not.toContain(TASK)
+  const { stdout } = await box.belay(['handoff'], { cwd: session.cwd })
+  expect(stdout).toContain(TASK)
+  expect(stdout).not.toContain('checkout_test')
+})
+
 test('the person sees a hand-off, and can switch it off', async () => {
   const box = await wired()
   await working(box)
