@@ -7,8 +7,8 @@ import { play, watch, wired } from './play.ts'
 // What only a client's own interface does. Each run ends at the first event that is watched.
 
 function playInTerminal(box, id, steps, options) {
-  const inTerminalUntil = join(box.home, 'events')
-  const session = { inTerminalUntil, bypassPermissions: false, mayFail: true, timeoutMs: 60_000 }
+  const terminal = [{ waitForFile: join(box.home, 'events') }]
+  const session = { terminal, bypassPermissions: false, mayFail: true, timeoutMs: 60_000 }
   return play(box, id, steps, { ...session, ...options })
 }
 

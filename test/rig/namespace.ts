@@ -7,6 +7,7 @@ import type { ClientId } from './clients/index.ts'
 import type { ModelRequest } from './model.ts'
 import { PATH } from './path.ts'
 import type { Lane, Step } from './script.ts'
+import type { Move } from './terminal.ts'
 import { typescriptCommand } from './typescript.ts'
 
 export interface Job {
@@ -16,7 +17,7 @@ export interface Job {
   env: Record<string, string>
   lanes: Lane[]
   timeoutMs: number
-  inTerminalUntil?: string
+  terminal?: readonly Move[]
   failWith?: number
   service?: string
 }
@@ -25,8 +26,11 @@ export interface Outcome {
   /** Null when a signal ended the client. */
   exitCode: number | null
   timedOut: boolean
+  /** In a terminal, the last screen. */
   stdout: string
   stderr: string
+  /** In a terminal, the screen after each wait. */
+  screens: string[]
   requests: ModelRequest[]
   /** The steps that the client never asked for. */
   unplayed: Step[]

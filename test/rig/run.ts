@@ -39,7 +39,7 @@ function stringsIn(value: unknown): string[] {
 /** Runs one session of a real client, offline, with `steps` as its model's replies. */
 export async function runClient(id: ClientId, options: RunOptions): Promise<Run> {
   const { home, cwd, steps, env = {}, timeoutMs = DEFAULT_TIMEOUT_MS } = options
-  const { inTerminalUntil, failWith } = options
+  const { terminal, failWith } = options
   const movedSettings = Object.entries(env)
     .filter(([name]) => SETTINGS_FOLDER_VARIABLE.test(name))
     .map(([, folder]) => folder)
@@ -58,7 +58,7 @@ export async function runClient(id: ClientId, options: RunOptions): Promise<Run>
     env: { ...BASE_ENV, HOME: home, PWD: cwd, ...launch.env, ...env },
     lanes: compile(steps, client.dialect, cwd),
     timeoutMs,
-    inTerminalUntil,
+    terminal,
     failWith,
     service: options.service,
   }

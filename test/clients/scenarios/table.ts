@@ -41,7 +41,7 @@ function inTerminalIfNeeded(box, id, lastReply) {
     `{ 'turn-end': ({ reply }) => ${note} }`,
     "import { writeFileSync } from 'node:fs'",
   )
-  return { inTerminalUntil: ended, mayFail: true }
+  return { terminal: [{ waitForFile: ended }], mayFail: true }
 }
 
 /** Each client calls this from a file of its own, so that vitest can run them side by side. */

@@ -27,8 +27,8 @@ export const claudeCode: Client = {
     fullContextTokens: 990_000,
   },
 
-  prepare({ home, cwd, prompt, resume, bypassPermissions = true, inTerminalUntil, args = [] }) {
-    if (inTerminalUntil) {
+  prepare({ home, cwd, prompt, resume, bypassPermissions = true, terminal, args = [] }) {
+    if (terminal) {
       const file = join(home, '.claude.json')
       setJson(file, ['hasCompletedOnboarding'], true)
       setJson(file, ['customApiKeyResponses', 'approved'], [DUMMY_KEY.slice(-20)])
@@ -36,7 +36,7 @@ export const claudeCode: Client = {
     }
     return {
       args: [
-        ...(inTerminalUntil ? [] : ['--print', '--output-format', 'stream-json', '--verbose']),
+        ...(terminal ? [] : ['--print', '--output-format', 'stream-json', '--verbose']),
         ...(bypassPermissions ? ['--permission-mode', 'bypassPermissions'] : []),
         ...(resume ? ['--continue'] : []),
         ...args,

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { Protocol } from '../protocols/protocol.ts'
 import type { Dialect } from '../script.ts'
+import type { Move } from '../terminal.ts'
 
 export interface Session {
   /** A scratch HOME. The client reads its settings from their default places in it. */
@@ -15,8 +16,8 @@ export interface Session {
   bypassHookTrust?: boolean
   /** False leaves the client in its default permission mode, where it may refuse a tool. */
   bypassPermissions?: boolean
-  /** Starts the client's own interface in a terminal, and ends it once this file has some text. */
-  inTerminalUntil?: string
+  /** Starts the client's own interface in a terminal, where a person makes these moves. */
+  terminal?: readonly Move[]
 }
 
 export interface Client {

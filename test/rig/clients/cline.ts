@@ -22,7 +22,7 @@ export const cline: Client = {
     fullContextTokens: 127_000,
   },
 
-  prepare({ home, prompt, resume, bypassPermissions = true, inTerminalUntil, args = [] }) {
+  prepare({ home, prompt, resume, bypassPermissions = true, terminal, args = [] }) {
     const settings = {
       provider: PROVIDER,
       apiKey: DUMMY_KEY,
@@ -39,7 +39,7 @@ export const cline: Client = {
         ...['--act', '--auto-approve', String(bypassPermissions)],
         // By default, three stopped calls in a row end the run.
         ...['--retries', '20'],
-        ...(inTerminalUntil ? ['--tui'] : []),
+        ...(terminal ? ['--tui'] : []),
         // This works only in a terminal.
         ...(resume ? ['--id', latestSession(home)] : []),
         ...args,

@@ -64,12 +64,12 @@ export const codex: Client = {
     resume,
     bypassHookTrust = true,
     bypassPermissions = true,
-    inTerminalUntil,
+    terminal,
     args = [],
   }) => ({
     args: [
       ...OVERRIDES.flatMap((override) => ['--config', override]),
-      ...(inTerminalUntil
+      ...(terminal
         ? ['--config', `projects={"${cwd}"={trust_level="trusted"}}`]
         : ['exec', '--json', '--skip-git-repo-check']),
       ...(bypassPermissions ? ['--dangerously-bypass-approvals-and-sandbox'] : []),

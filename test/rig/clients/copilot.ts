@@ -24,14 +24,14 @@ export const copilot: Client = {
     fullContextTokens: 127_000,
   },
 
-  prepare({ home, cwd, prompt, resume, bypassPermissions = true, inTerminalUntil, args = [] }) {
-    if (inTerminalUntil) setJson(join(home, '.copilot/config.json'), ['trustedFolders'], [cwd])
+  prepare({ home, cwd, prompt, resume, bypassPermissions = true, terminal, args = [] }) {
+    if (terminal) setJson(join(home, '.copilot/config.json'), ['trustedFolders'], [cwd])
     return {
       args: [
         ...(bypassPermissions ? ['--allow-all'] : []),
         ...(resume ? ['--continue'] : []),
         ...args,
-        `--${inTerminalUntil ? 'interactive' : 'prompt'}=${prompt}`,
+        `--${terminal ? 'interactive' : 'prompt'}=${prompt}`,
       ],
       env: {
         COPILOT_PROVIDER_BASE_URL: `${MODEL_URL}/v1`,

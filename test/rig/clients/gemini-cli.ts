@@ -20,7 +20,7 @@ export const geminiCli: Client = {
     fullContextTokens: 900_000,
   },
 
-  prepare({ home, prompt, resume, bypassPermissions = true, inTerminalUntil, args = [] }) {
+  prepare({ home, prompt, resume, bypassPermissions = true, terminal, args = [] }) {
     // No flag or variable sets these two.
     setJson(join(home, SETTINGS), ['security', 'auth', 'selectedType'], 'gemini-api-key')
     setJson(join(home, SETTINGS), ['privacy', 'usageStatisticsEnabled'], false)
@@ -30,7 +30,7 @@ export const geminiCli: Client = {
         ...(bypassPermissions ? ['--approval-mode', 'yolo'] : []),
         ...(resume ? ['--resume', 'latest'] : []),
         ...args,
-        `--${inTerminalUntil ? 'prompt-interactive' : 'prompt'}=${prompt}`,
+        `--${terminal ? 'prompt-interactive' : 'prompt'}=${prompt}`,
       ],
       env: {
         GOOGLE_GEMINI_BASE_URL: MODEL_URL,

@@ -52,16 +52,16 @@ function clientFor(program: string, path: string, env = {}, config = {}): Client
       fullContextTokens: 127_000,
     },
 
-    prepare({ home, prompt, resume, bypassPermissions = true, inTerminalUntil, args = [] }) {
+    prepare({ home, prompt, resume, bypassPermissions = true, terminal, args = [] }) {
       // It can exit while holding a lock, and the next run would wait a minute for that to expire.
       rmSync(join(home, `.local/state/${program}/locks`), { recursive: true, force: true })
       return {
         args: [
-          ...(inTerminalUntil ? [] : ['run']),
+          ...(terminal ? [] : ['run']),
           ...(bypassPermissions ? ['--auto'] : []),
           ...(resume ? ['--continue'] : []),
           ...args,
-          ...(inTerminalUntil ? [`--prompt=${prompt}`] : ['--', prompt]),
+          ...(terminal ? [`--prompt=${prompt}`] : ['--', prompt]),
         ],
         env: {
           [`${prefix}_CONFIG_CONTENT`]: JSON.stringify({ ...CONFIG, ...config }),

@@ -19,7 +19,7 @@ export const pi: Client = {
     fullContextTokens: 127_000,
   },
 
-  prepare({ home, prompt, resume, inTerminalUntil, args = [] }) {
+  prepare({ home, prompt, resume, terminal, args = [] }) {
     setJson(join(home, '.pi/agent/models.json'), ['providers', 'scripted'], {
       baseUrl: `${MODEL_URL}/v1`,
       api: 'openai-completions',
@@ -30,7 +30,7 @@ export const pi: Client = {
       args: [
         ...['--model', 'scripted/scripted'],
         ...(resume ? ['--continue'] : []),
-        ...(inTerminalUntil ? [] : ['--print']),
+        ...(terminal ? [] : ['--print']),
         ...args,
         ...['--', prompt],
       ],

@@ -30,7 +30,7 @@ export const qwen: Client = {
     fullContextTokens: 199_000,
   },
 
-  prepare({ home, prompt, resume, bypassPermissions = true, inTerminalUntil, args = [] }) {
+  prepare({ home, prompt, resume, bypassPermissions = true, terminal, args = [] }) {
     for (const path of SWITCHED_OFF) setJson(join(home, SETTINGS), path, false)
     return {
       args: [
@@ -38,7 +38,7 @@ export const qwen: Client = {
         ...['--approval-mode', bypassPermissions ? 'yolo' : 'default'],
         ...(resume ? ['--continue'] : []),
         ...args,
-        `--${inTerminalUntil ? 'prompt-interactive' : 'prompt'}=${prompt}`,
+        `--${terminal ? 'prompt-interactive' : 'prompt'}=${prompt}`,
       ],
       env: {
         PATH: pathWithNode24(),
