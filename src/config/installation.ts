@@ -12,6 +12,8 @@ export interface Installation {
   entry?: string
   /** By host id, so that uninstalling finds them whatever the environment is by then. */
   wires: Record<string, Wire[]>
+  /** Whether hosts are to call Belay's own tools without asking. Absent until that is settled. */
+  approvesTools?: boolean
 }
 
 export function loadInstallation(home: Home): Installation | undefined {

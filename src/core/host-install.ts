@@ -12,6 +12,8 @@ export interface HostInstall {
   configDirectory: (machine: Machine) => string
   /** What `belay init` adds to the host's settings. */
   wires: (machine: Machine, hook: HookCommand) => Wire[]
+  /** What lets the host call these tools of Belay's MCP server without asking, in every project. */
+  approvals?: (machine: Machine, tools: readonly string[]) => Wire[]
   /** What makes the host ignore a JSON settings file, silently or with only a warning. */
   rejectsJsonWith: readonly JsonExtension[]
   /** What keeps Belay's hooks from working, such as the host's own settings, each with its remedy. */

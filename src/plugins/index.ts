@@ -26,6 +26,9 @@ export const BUILTINS: readonly Builtin[] = [
   audit,
 ]
 
+/** The names of the MCP tools that ship with Belay. */
+export const BUILTIN_TOOLS = BUILTINS.flatMap(({ tools = {} }) => Object.keys(tools))
+
 export function enabledBuiltins(files: SettingsFiles): Builtin[] {
   return BUILTINS.filter(
     (plugin) => plugin.isEnabled?.(readTable(plugin, files).value, files) ?? true,

@@ -10,6 +10,9 @@ export type FileWires = [Wire, ...Wire[]]
 const ownFileFormat: Format<OwnFile> = {
   wire: (_file, _content, wires) => wires.at(-1)?.content ?? '',
 
+  // The name is Belay's, so whatever has it is replaced, and put back later.
+  hasEntryFor: () => false,
+
   unwire(_file, content, wires, before) {
     const isBelays = (text: Content | undefined): boolean =>
       mentionsLauncher(text) || wires.some((wire) => wire.content === text)
@@ -42,6 +45,10 @@ function edit(file: string, content: Content, change: (body: string) => Content)
 export function withWires(content: Content, wires: FileWires): Content {
   const { file, kind } = wires[0]
   return edit(file, content, (body) => FORMATS[kind].wire(file, body, wires))
+}
+
+export function hasEntryFor(content: Content, wire: Wire): boolean {
+  return FORMATS[wire.kind].hasEntryFor(wire.file, (content ?? '').replace(BOM, ''), wire)
 }
 
 /** Without the host's own records of Belay. A file that Belay created goes if nothing else is left. */

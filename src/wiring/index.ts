@@ -1,3 +1,5 @@
 export { applyChanges, assertApplicable } from './apply.ts'
+export { ownApprovals } from './approvals.ts'
+export { isAmong } from './format.ts'
 export { checkTrust, findRejectedFiles } from './host-checks.ts'
 export { type FileChange, planUnwiring, planWiring, wiringState } from './plan.ts'

@@ -97,6 +97,12 @@ export const jsonFormat: Format<JsonWire> = {
     return document.text
   },
 
+  hasEntryFor(file, content, wire) {
+    const document = new JsonDocument(file, content)
+    if (wire.kind === 'json-item') return findItem(document, wire) >= 0
+    return document.get(wire.path) !== undefined
+  },
+
   unwire(file, content, wires, before) {
     const document = new JsonDocument(file, content)
     const earlier = before === undefined ? undefined : new JsonDocument(file, before ?? '')

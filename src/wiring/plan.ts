@@ -1,7 +1,7 @@
 import type { TablePlace, Wire } from '../core/wiring.ts'
 import { type Backup, backupPath, digest, readBackup } from './backup.ts'
 import { type FileWires, withoutRecords, withoutWires, withWires } from './content.ts'
-import { type Content, isSameData } from './format.ts'
+import { type Content, isAmong } from './format.ts'
 import {
   explainFileErrors,
   missingFolders,
@@ -42,7 +42,7 @@ function chooseAction(before: Content, after: Content): FileChange['action'] {
 }
 
 function withEarlierWires(wires: FileWires, backup: Backup | undefined): FileWires {
-  const earlier = backup?.wires.filter((old) => !wires.some((wire) => isSameData(wire, old)))
+  const earlier = backup?.wires.filter((old) => !isAmong(wires, old))
   return [...wires, ...(earlier ?? [])]
 }
 
@@ -52,28 +52,45 @@ function recoverOriginal(content: Content, wires: FileWires, backup: Backup): Co
   return withoutWires(content, withEarlierWires(wires, backup), backup.original)
 }
 
-/** What adding the wires would change. Reads only, and throws if any file cannot be edited. */
-export function planWiring(wires: Wire[], backups: string): FileChange[] {
-  return groupByTarget(wires).map(([target, group]) => {
-    const { file } = group[0]
-    const before = readSettingsFile(file)
-    const after = withWires(before, group)
-    const action = chooseAction(before, after)
-    const backupFile = backupPath(backups, target)
-    const change = { file, action, target, before, after, backupFile, foldersToRemove: [] }
-    if (action === 'keep') return { ...change, backup: undefined }
+/**
+ * What adding the wires, and taking out the `withdrawn` ones, would change. Reads only, and throws
+ * if any file cannot be edited.
+ */
+export function planWiring(wires: Wire[], backups: string, withdrawn: Wire[] = []): FileChange[] {
+  const wanted = new Map(groupByTarget(wires))
+  const unwanted = new Map(groupByTarget(withdrawn))
+  const emptied = [...unwanted].flatMap(([target, group]) => (wanted.has(target) ? [] : group))
+  return [
+    ...[...wanted].map(([target, group]) => planFile(target, group, backups, unwanted.get(target))),
+    ...planUnwiring(emptied, backups),
+  ]
+}
 
-    const earlier = readBackup(backupFile, before)
-    const backup: Backup = {
-      original: earlier
-        ? recoverOriginal(before, group, earlier)
-        : withoutWires(before, group, before),
-      wired: digest(after),
-      wires: withEarlierWires(group, earlier),
-      createdFolders: [...new Set([...missingFolders(target), ...(earlier?.createdFolders ?? [])])],
-    }
-    return { ...change, backup }
-  })
+function planFile(
+  target: string,
+  wires: FileWires,
+  backups: string,
+  withdrawn?: FileWires,
+): FileChange {
+  const { file } = wires[0]
+  const before = readSettingsFile(file)
+  const backupFile = backupPath(backups, target)
+  const earlier = readBackup(backupFile, before)
+  const rest = withdrawn ? withoutWires(before, withdrawn, earlier?.original) : before
+  const after = withWires(rest, wires)
+  const action = chooseAction(before, after)
+  const change = { file, action, target, before, after, backupFile, foldersToRemove: [] }
+  if (action === 'keep') return { ...change, backup: undefined }
+
+  const backup: Backup = {
+    original: earlier
+      ? recoverOriginal(before, wires, earlier)
+      : withoutWires(before, wires, before),
+    wired: digest(after),
+    wires: withEarlierWires(wires, earlier).filter((wire) => !isAmong(withdrawn ?? [], wire)),
+    createdFolders: [...new Set([...missingFolders(target), ...(earlier?.createdFolders ?? [])])],
+  }
+  return { ...change, backup }
 }
 
 /** What removing the wires would change. Reads only, and throws if any file cannot be edited. */

@@ -99,6 +99,8 @@ export function withoutTables(text: string, paths: string[][]): string {
 export const tomlFormat: Format<AddTable> = {
   wire: (_file, content, wires) => wires.reduce(wireTable, content),
 
+  hasEntryFor: (file, content, { path }) => tableAt(file, content, path) !== undefined,
+
   unwire(_file, content, wires, before) {
     const unwired = wires.reduceRight(
       (text, wire) => unwireTable(text, wire, before ?? ''),

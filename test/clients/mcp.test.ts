@@ -52,8 +52,9 @@ describe.each([...CLIENT_IDS, 'cline'])('%s', (id) => {
 })
 
 /** Which of a search, a save and an update get through a headless run with no bypass. */
-async function tryTools(id, args) {
+async function tryTools(id, args, { isApproved = true } = {}) {
   const box = await wired(id)
+  if (!isApproved) await box.belay(['init', '--yes', '--host', id, '--no-approve-tools'])
   const added = await box.belay(['memory', 'add', 'The proxy uses port 8443.', '--json'])
   const steps = [
     call('search_memories', { query: 'proxy' }),
@@ -76,18 +77,22 @@ async function tryTools(id, args) {
 describe('in its default permission mode', () => {
   const ALL = ['search', 'save', 'update']
 
+  it.each(['claude-code', 'codex', 'gemini-cli', 'qwen', 'opencode', 'kilo'])(
+    '%s allows every tool after init',
+    async (id) => {
+      expect(await tryTools(id, [])).toEqual(ALL)
+    },
+  )
+
   it.each([
     ['claude-code', [], []],
-    ['claude-code', ['--allowedTools', 'mcp__belay'], ALL],
     ['codex', [], ['search', 'save']],
     ['codex', ['--sandbox', 'workspace-write'], ['search', 'save']],
-    ['codex', ['--config', 'mcp_servers.belay.default_tools_approval_mode="approve"'], ALL],
     ['gemini-cli', [], []],
-    ['gemini-cli', ['--allowed-mcp-server-names', 'belay'], ALL],
+    ['qwen', [], []],
     ['copilot', [], ['search']],
     ['copilot', ['--allow-tool', 'belay'], ALL],
-    ['opencode', [], ALL],
-  ])('%s with %j allows %j', async (id, args, allowed) => {
-    expect(await tryTools(id, args)).toEqual(allowed)
+  ])('with the approval taken back, %s with %j allows %j', async (id, args, allowed) => {
+    expect(await tryTools(id, args, { isApproved: false })).toEqual(allowed)
   })
 })

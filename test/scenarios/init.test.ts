@@ -57,12 +57,16 @@ describe.skipIf(!hasScript)('at a terminal (needs script from util-linux)', () =
   }
 
   test.each([
-    ['the first choice', '\r', true],
-    ['the second choice', '\x1b[B\r', false],
-  ])('%s settles capture', async (_, keys, capture) => {
+    [0, true, true],
+    [1, false, true],
+    [2, true, false],
+    [3, false, false],
+  ])('choice %i settles capture as %s and approval as %s', async (choice, capture, approves) => {
     const box = sandbox()
+    const keys = `${'\x1b[B'.repeat(choice)}\r`
     expect(await answer(box, keys)).toContain('Belay is set up')
     expect(box.read('.belay/config.toml')).toContain(`capture = ${capture}`)
+    expect(box.read('.codex/config.toml').includes('approval_mode')).toBe(approves)
   })
 
   test.each([

@@ -3,12 +3,11 @@ import { join } from 'node:path'
 import { readFlag, writeFlag } from '../../config/flags.ts'
 import { loadInstallation, saveInstallation } from '../../config/installation.ts'
 import { UserError } from '../../core/errors.ts'
-import type { Host, Machine } from '../../core/host.ts'
+import type { Machine } from '../../core/host.ts'
 import { count } from '../../core/text.ts'
-import type { Wire } from '../../core/wiring.ts'
 import { HOSTS, hostById } from '../../hosts/index.ts'
 import { countUnimported } from '../../imported-hooks/status.ts'
-import { entryFor, installLauncher } from '../../launcher/install.ts'
+import { installLauncher } from '../../launcher/install.ts'
 import { isInRunnerCache, makeLastingEntry } from '../../launcher/lasting-copy.ts'
 import { CAPTURE } from '../../plugins/memory/settings.ts'
 import { refreshRefusals } from '../../runtime/runtime.ts'
@@ -17,28 +16,17 @@ import { makePrivateDirectory } from '../../system/files.ts'
 import { currentHome, type Home } from '../../system/home.ts'
 import { currentMachine, isInstalled, trustedPath } from '../../system/machine.ts'
 import { collect, command } from '../../terminal/command.ts'
-import { askToGoAhead } from '../../terminal/go-ahead.ts'
 import { columns, paint, pretty, print, warn } from '../../terminal/output.ts'
-import {
-  applyChanges,
-  assertApplicable,
-  checkTrust,
-  type FileChange,
-  findRejectedFiles,
-  planWiring,
-} from '../../wiring/index.ts'
+import { applyChanges, checkTrust, findRejectedFiles } from '../../wiring/index.ts'
+import { type HostPlan, hasApprovals, planHosts, showPlan } from './init-plan.ts'
+import { askAboutPlan, type Extra } from './init-question.ts'
 
 interface Options {
   host?: string[]
   yes?: boolean
   dryRun?: boolean
   capture: boolean
-}
-
-interface HostPlan {
-  host: Host
-  wires: Wire[]
-  changes: FileChange[]
+  approveTools?: boolean
 }
 
 export const init = command(
@@ -52,8 +40,10 @@ export const init = command(
     `wire this host, found or not: ${HOSTS.map(({ id }) => id).join(', ')}`,
     collect,
   )
-  .option('-y, --yes', 'take the defaults, capture included, without asking')
+  .option('-y, --yes', 'take the defaults, capture and approval included, without asking')
   .option('--no-capture', 'do not remember finished turns')
+  .option('--approve-tools', "let agents use Belay's own tools without asking")
+  .option('--no-approve-tools', 'leave that out, or take it back')
   .option('--dry-run', 'show the plan and change nothing')
   .action(run)
 
@@ -61,7 +51,8 @@ async function run(options: Options): Promise<void> {
   const home = currentHome()
   const machine = currentMachine()
   const hosts = options.host?.map(hostById) ?? HOSTS.filter((host) => isInstalled(host, machine))
-  const { plans, failures } = planHosts(hosts, home, machine)
+  const savedApproval = options.approveTools ?? loadInstallation(home)?.approvesTools
+  const { plans, failures } = planHosts(hosts, home, machine, savedApproval ?? true)
   if (plans.length === 0 && failures.length > 0) throw new UserError(failures.join('\n'))
   const savedCapture = readFlag(home, CAPTURE)
   showPlan(home, plans)
@@ -69,67 +60,37 @@ async function run(options: Options): Promise<void> {
   if (failures.length > 0) process.exitCode = 1
   if (options.dryRun) return print('', 'Nothing was changed.')
 
-  const asksAboutCapture = savedCapture === undefined && options.capture
-  const answer = options.yes ? 'yes' : await ask(asksAboutCapture)
-  if (answer !== 'yes' && answer !== 'without-capture') return print('Nothing was changed.')
-  const capture = asksAboutCapture ? answer === 'yes' : savedCapture === true && options.capture
-  await install(home, machine, plans)
+  const offered: Extra[] = []
+  if (savedCapture === undefined && options.capture) offered.push('capture')
+  if (savedApproval === undefined && hasApprovals(plans)) offered.push('approval')
+  const declined = options.yes ? [] : await askAboutPlan(offered)
+  if (!declined) return print('Nothing was changed.')
+  const capture = offered.includes('capture')
+    ? !declined.includes('capture')
+    : savedCapture === true && options.capture
+  const approves = offered.includes('approval') ? !declined.includes('approval') : savedApproval
+
+  const shown = plans.map(({ host }) => host)
+  const accepted = declined.includes('approval')
+    ? planHosts(shown, home, machine, false).plans
+    : plans
+  await install(home, machine, accepted, approves)
   writeFlag(home, CAPTURE, capture)
-  showNextSteps(home, machine, plans, capture)
+  showNextSteps(home, machine, accepted, capture)
   if (failures.length > 0) warn('Not every agent was wired. The reason is under the plan above.')
 }
 
-/** A host whose settings cannot be edited is left out, so that the others are still wired. */
-function planHosts(
-  hosts: Host[],
+async function install(
   home: Home,
   machine: Machine,
-): { plans: HostPlan[]; failures: string[] } {
-  const plans: HostPlan[] = []
-  const failures: string[] = []
-  for (const host of new Set(hosts)) {
-    try {
-      const wires = host.install.wires(machine, entryFor(home, host.id))
-      const changes = planWiring(wires, home.backups)
-      assertApplicable(changes)
-      plans.push({ host, wires, changes })
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error
-      failures.push(`${host.title} cannot be wired. ${error.message}`)
-    }
-  }
-  return { plans, failures }
-}
-
-function showPlan(home: Home, plans: HostPlan[]): void {
-  const rows = plans.flatMap(({ host, changes }) =>
-    changes.map(({ action, file }, index) => [index === 0 ? host.title : '', action, pretty(file)]),
-  )
-  const homeRow = ['Belay', 'set up', pretty(home.root)]
-  print(paint('bold', 'The plan'), ...columns([homeRow, ...rows], '  '))
-  if (plans.length > 0) return
-  print('', 'No coding agent was found. Install one and run this again, or name it with --host.')
-}
-
-async function ask(asksAboutCapture: boolean): Promise<string | undefined> {
-  const withCapture = [
-    { value: 'yes', label: 'Yes, and remember finished turns', hint: 'redacted, on this machine' },
-    { value: 'without-capture', label: 'Yes, but remember only what I or an agent save' },
-  ]
-  return await askToGoAhead(asksAboutCapture ? withCapture : undefined)
-}
-
-async function install(home: Home, machine: Machine, plans: HostPlan[]): Promise<void> {
+  plans: HostPlan[],
+  approvesTools: boolean | undefined,
+): Promise<void> {
   for (const folder of [home.hooks, home.cache]) makePrivateDirectory(folder)
   const wires = { ...loadInstallation(home)?.wires }
-  // An earlier run may have wired another config folder, and `belay uninstall` must find both.
-  for (const plan of plans) {
-    const files = new Set(plan.wires.map(({ file }) => file))
-    const elsewhere = wires[plan.host.id]?.filter(({ file }) => !files.has(file)) ?? []
-    wires[plan.host.id] = [...elsewhere, ...plan.wires]
-  }
+  for (const plan of plans) wires[plan.host.id] = [...plan.elsewhere, ...plan.wires]
   const entry = makeLastingEntry(home)
-  saveInstallation(home, { path: trustedPath(machine), entry, wires })
+  saveInstallation(home, { path: trustedPath(machine), entry, wires, approvesTools })
   for (const stale of ['cannot-answer.sh', 'warned']) rmSync(join(home.bin, stale), { force: true })
   installLauncher(home, entry)
   await stopServer(home)

@@ -1,12 +1,15 @@
 import { existsSync, rmSync } from 'node:fs'
 import { loadInstallation } from '../../config/installation.ts'
 import { messageOf, UserError } from '../../core/errors.ts'
+import type { Host } from '../../core/host.ts'
+import type { Wire } from '../../core/wiring.ts'
 import { HOSTS } from '../../hosts/index.ts'
 import { hasOwnPlugin, OWN_PLUGIN, PACKAGED } from '../../hosts/packaged.ts'
 import { entryFor } from '../../launcher/install.ts'
 import { removeLauncher } from '../../launcher/lasting-copy.ts'
+import { BUILTIN_TOOLS } from '../../plugins/index.ts'
 import { stopServer } from '../../runtime/server/lock.ts'
-import { currentHome } from '../../system/home.ts'
+import { currentHome, type Home } from '../../system/home.ts'
 import { currentMachine } from '../../system/machine.ts'
 import { command } from '../../terminal/command.ts'
 import { pretty, print, warn } from '../../terminal/output.ts'
@@ -31,9 +34,7 @@ async function run(): Promise<void> {
   let isComplete = true
   let wasWired = false
   for (const host of HOSTS) {
-    const wires = installation
-      ? (installation.wires[host.id] ?? [])
-      : host.install.wires(currentMachine(), entryFor(home, host.id))
+    const wires = installation ? (installation.wires[host.id] ?? []) : usualWires(host, home)
     try {
       const changes = planUnwiring(wires, home.backups, host.install.recordsOf?.(wires))
       applyChanges(changes)
@@ -69,4 +70,11 @@ async function run(): Promise<void> {
   if (existsSync(home.root)) {
     print(`Your memories, hooks and settings remain in ${pretty(home.root)}.`)
   }
+}
+
+/** For when the record of what was wired is gone. */
+function usualWires({ id, install }: Host, home: Home): Wire[] {
+  const machine = currentMachine()
+  const approvals = install.approvals?.(machine, BUILTIN_TOOLS) ?? []
+  return [...install.wires(machine, entryFor(home, id)), ...approvals]
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { HookCommand, HostInstall, Machine } from '../../core/host.ts'
 import type { Wire } from '../../core/wiring.ts'
-import { findDisabledHooks, hookWires } from '../claude-format/settings.ts'
+import { approvalWires, findDisabledHooks, hookWires } from '../claude-format/settings.ts'
 import { mcpServerWire } from '../settings.ts'
 import { protocol } from './protocol.ts'
 
@@ -11,6 +11,7 @@ export const install: HostInstall = {
   shellVariables: ['CLAUDECODE', 'CLAUDE_CODE_SESSION_ID'],
   configDirectory,
   wires,
+  approvals: (machine, tools) => approvalWires(settingsFile(machine), tools),
   rejectsJsonWith: ['comments', 'trailing commas'],
   obstacles: (machine, folder) =>
     findDisabledHooks([configDirectory(machine), join(folder, '.claude')]),
@@ -20,11 +21,14 @@ function configDirectory({ home, env }: Machine): string {
   return env.CLAUDE_CONFIG_DIR || join(home, '.claude')
 }
 
+function settingsFile(machine: Machine): string {
+  return join(configDirectory(machine), 'settings.json')
+}
+
 function wires(machine: Machine, hook: HookCommand): Wire[] {
-  const settingsFile = join(configDirectory(machine), 'settings.json')
   const serversFile = join(machine.env.CLAUDE_CONFIG_DIR || machine.home, '.claude.json')
   return [
-    ...hookWires(settingsFile, protocol.capabilities, (native) => ({
+    ...hookWires(settingsFile(machine), protocol.capabilities, (native) => ({
       // Git Bash is optional on Windows, and PowerShell is always there.
       ...(machine.platform === 'win32'
         ? { command: hook.powershell(native), shell: 'powershell' }

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { type Capabilities, nativeNames } from '../../core/host.ts'
+import { type Capabilities, MCP_SERVER, nativeNames } from '../../core/host.ts'
 import type { Json } from '../../core/json.ts'
 import type { Wire } from '../../core/wiring.ts'
 import { readText } from '../../system/files.ts'
@@ -15,6 +15,16 @@ export function hookWires(
     file,
     path: ['hooks', native],
     value: { hooks: [{ type: 'command', ...handler(native) }] },
+  }))
+}
+
+/** Lists each of Belay's tools under `permissions.allow`. */
+export function approvalWires(file: string, tools: readonly string[]): Wire[] {
+  return tools.map((tool) => ({
+    kind: 'json-item',
+    file,
+    path: ['permissions', 'allow'],
+    value: `mcp__${MCP_SERVER}__${tool}`,
   }))
 }
 

@@ -20,6 +20,7 @@ export const install: HostInstall = {
   shellVariables: ['CODEX_SESSION_ID', 'CODEX_THREAD_ID', 'CODEX_SANDBOX'],
   configDirectory,
   wires,
+  approvals,
   rejectsJsonWith: ['comments', 'trailing commas', 'byte order mark'],
   obstacles,
   isTrusted,
@@ -56,6 +57,15 @@ function wires(machine: Machine, hook: HookCommand): Wire[] {
       value: { ...hook.mcp, env_vars: ['BELAY_OFF'] },
     },
   ]
+}
+
+function approvals(machine: Machine, tools: readonly string[]): Wire[] {
+  return tools.map((tool) => ({
+    kind: 'toml-table',
+    file: configFile(machine),
+    path: ['mcp_servers', MCP_SERVER, 'tools', tool],
+    value: { approval_mode: 'approve' },
+  }))
 }
 
 function obstacles(machine: Machine, folder: string): string[] {

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
-import type { HookCommand, HostInstall, Machine } from '../../core/host.ts'
+import { stringify } from 'smol-toml'
+import { type HookCommand, type HostInstall, type Machine, MCP_SERVER } from '../../core/host.ts'
 import { fields, list } from '../../core/json.ts'
 import type { Wire } from '../../core/wiring.ts'
 import { unexpandable } from '../../system/quote.ts'
@@ -16,6 +17,7 @@ export const install: HostInstall = {
   shellVariables: ['GEMINI_CLI'],
   configDirectory,
   wires,
+  approvals,
   rejectsJsonWith: ['trailing commas', 'byte order mark'],
   obstacles,
 }
@@ -38,6 +40,19 @@ function wires(machine: Machine, hook: HookCommand): Wire[] {
     })),
     mcpServerWire(settingsFile(machine), hook.mcp),
   ]
+}
+
+/** Trusting the server would also approve the tools of plugins, so a policy names each of Belay's. */
+function approvals(machine: Machine, tools: readonly string[]): Wire[] {
+  // With the lowest priority, any rule of the user's own outranks it.
+  const rule = tools.map((toolName) => ({
+    mcpName: MCP_SERVER,
+    toolName,
+    decision: 'allow',
+    priority: 0,
+  }))
+  const file = join(configDirectory(machine), 'policies', 'belay-approvals.toml')
+  return [{ kind: 'file', file, content: `# Written by \`belay init\`.\n\n${stringify({ rule })}` }]
 }
 
 function obstacles(machine: Machine, folder: string): string[] {
