@@ -48,3 +48,10 @@ test('it names the events when given another word', async () => {
     stderr: expect.stringMatching(/Did you mean .?pre-tool/),
   })
 })
+
+test("it says that a repository's hooks were skipped, and how to allow them", async () => {
+  const box = sandbox()
+  box.write('project/.belay/hooks/team.ts', 'export default {}')
+  const { stdout } = await box.belay(['fire', 'pre-tool', '--command', 'ls'])
+  expect(stdout).toMatch(/project hooks: those in .* are off .*`belay allow`/)
+})

@@ -76,3 +76,13 @@ test('with the gitmem preset, the gate holds between scars and their confirmatio
   await gitmem('confirm_scars', 'Accepted.')
   expect(await session.shell('git push')).toEqual({})
 })
+
+test('belay log quotes a lesson for as long as it is kept', async () => {
+  const box = await wired()
+  const id = await taught(box, LESSON, '--when', 'git push')
+  await new Session(box).shell('git push')
+  const denials = async () => (await box.belay(['log', '--all', '--type', 'denied'])).stdout
+  expect(await denials()).toContain(`git push  (lessons: ${id} "${LESSON}")`)
+  await box.belay(['memory', 'forget', id, '--yes'])
+  expect(await denials()).toContain(`git push  (lessons: ${id})`)
+})

@@ -55,6 +55,15 @@ export function listProjectIds(store: Store): string[] {
   return rows.map(({ project }) => project)
 }
 
+/** The text of the lesson with this id, unless several projects have one. */
+export function lessonText(store: Store, id: string): string | undefined {
+  // The first condition lets SQLite use the index that leaves out the turns.
+  const query = `SELECT DISTINCT text FROM memories INDEXED BY memories_saved
+                 WHERE kind != 'turn' AND kind = 'lesson' AND id = ?`
+  const [only, other] = memoryDatabase(store).all<{ text: string }>(query, id)
+  return other ? undefined : only?.text
+}
+
 export function countMemories(store: Store, projectIds: readonly string[]): number {
   const query = `SELECT count(*) AS total FROM memories
                  WHERE project IN (SELECT value FROM json_each(?))`

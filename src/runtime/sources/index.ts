@@ -46,7 +46,8 @@ export function folderSource(
 ): VersionedSource {
   const { home } = runtime
   const { invocation } = run
-  const announces = invocation.event.name === 'session-start'
+  // A session hears of hooks that are off once, at its start. A trial has no start.
+  const announces = invocation.event.name === 'session-start' || invocation.dryRun
   const folder =
     name === 'user'
       ? withTableCheck(runtime.userHooks, run)

@@ -6,11 +6,13 @@ import { clip, count, oneLine } from '../../../core/text.ts'
 import { hostById } from '../../../hosts/index.ts'
 import { idsOf, projectIdOf } from '../../../projects/index.ts'
 import { entriesAfter, type Filter, lastSeq, latest, verify } from '../../../sessions/read-trail.ts'
+import { redact } from '../../../store/redact.ts'
 import { Store } from '../../../store/store.ts'
 import { currentHome } from '../../../system/home.ts'
 import { command, currentPlace } from '../../../terminal/command.ts'
 import { limitOption } from '../../../terminal/limit.ts'
 import { paint, print, printJson } from '../../../terminal/output.ts'
+import { lessonText } from '../../memory/tables.ts'
 import { erase } from './erase.ts'
 
 const FOLLOW_EVERY_MS = 250
@@ -84,7 +86,9 @@ async function run(options: Options): Promise<void> {
   const filter = { ...options, containing: grep, projectIds }
   if (json && !follow) return printJson(latest(store, filter, limit))
 
-  const format = json || jsonl ? JSON.stringify : lineOf
+  const isJson = json || jsonl
+  const format = (entry: TrailEntry): string =>
+    isJson ? JSON.stringify(entry) : lineOf(entry, store)
   let shown = lastSeq(store)
   const show = async (entries: Iterable<TrailEntry>): Promise<void> => {
     for (const entry of entries) {
@@ -96,7 +100,7 @@ async function run(options: Options): Promise<void> {
     return await show(entriesAfter(store, filter, 0))
   }
   const entries = latest(store, filter, limit)
-  if (entries.length === 0 && format === lineOf && !follow) {
+  if (entries.length === 0 && !isJson && !follow) {
     print(`No entries${all ? '' : ' in this project; --all shows the others'}.`)
   }
   await show(entries)
@@ -108,7 +112,7 @@ async function run(options: Options): Promise<void> {
   }
 }
 
-function lineOf(entry: TrailEntry): string {
+function lineOf(entry: TrailEntry, store: Store): string {
   const { at, type, host, session, agent, by, status, reason } = entry
   const who = oneLine(`${host} ${session.slice(0, 8)}${agent ? `/${agent.type ?? agent.id}` : ''}`)
   const what = entry.command ?? [entry.tool ?? entry.event, ...(entry.paths ?? [])].join(' ')
@@ -117,13 +121,19 @@ function lineOf(entry: TrailEntry): string {
     by,
     isPlain ? undefined : status,
     reason && clip(reason, 80),
-    entry.memories?.join(' '),
+    entry.memories?.map((id) => (by === 'lessons' ? describeLesson(store, id) : id)).join(' '),
     entry.identity,
     entry.erased && 'text erased',
   ].filter(Boolean)
   const time = new Date(at).toLocaleString('sv-SE')
   const note = notes.length > 0 ? paint('dim', `  (${oneLine(notes.join(': '))})`) : ''
   return `${paint('dim', time)}  ${paint(COLOURS[type], type)}${' '.repeat(6 - type.length)}  ${who}  ${oneLine(what)}${note}`
+}
+
+/** The trail has only the id, so that a lesson which is forgotten is gone from here too. */
+function describeLesson(store: Store, id: string): string {
+  const text = lessonText(store, id)
+  return text === undefined ? id : `${id} "${clip(oneLine(redact(text)), 80)}"`
 }
 
 function parseType(text: string): TrailEntry['type'] {
