@@ -32,6 +32,7 @@ export type { EventFields } from './core/sample.ts'
 export interface Result {
   decision?: Verdict['decision']
   reason?: string
+  summary?: string
   context?: string
   continue?: string
   command?: string
@@ -122,6 +123,7 @@ function resultOf(event: HookEvent, outcome: Outcome): Result {
   const result: Result = {
     decision: verdict?.decision,
     reason: verdict?.reason,
+    summary: verdict?.summary,
     context: context[0]?.text,
     continue: 'continued' in event && event.continued ? undefined : continuations[0]?.text,
     command: isStopped(outcome) ? undefined : outcome.command?.text,

@@ -58,6 +58,8 @@ export interface Answer {
   decision?: Decision
   /** Why, in words the model or the user can act on. */
   reason?: string
+  /** What the user reads in place of a reason that is written for the model. */
+  summary?: string
   /** Text that starts one more turn. */
   continue?: string
   /** The command line to run in place of a shell call's. Every hook then judges the call again. */
@@ -85,6 +87,7 @@ export interface AnswerTo<Name extends EventName> {
   context?: Only<Name, 'context', string>
   decision?: Extract<EffectOf<Name>, Decision>
   reason?: Only<Name, Decision, string>
+  summary?: Only<Name, Decision, string>
   continue?: Only<Name, 'continue', string>
   command?: Only<Name, 'command', string>
   output?: Only<Name, 'output', string>
@@ -115,8 +118,8 @@ function checkDecision({ decision }: Fields, allowed: readonly Effect[]): void {
 
 function checkField(key: string, field: unknown, answer: Fields, allowed: readonly Effect[]): void {
   const keys = allowed.filter((effect) => !DECISIONS.includes(effect))
-  if (key === 'reason') {
-    if (answer.decision === undefined) throw new HookFailure('output', 'a reason needs a decision')
+  if (key === 'reason' || key === 'summary') {
+    if (answer.decision === undefined) throw new HookFailure('output', `a ${key} needs a decision`)
   } else if (!keys.some((known) => known === key)) {
     throw new HookFailure('output', `this event does not take ${JSON.stringify(key.slice(0, 40))}`)
   }

@@ -42,13 +42,17 @@ export function withoutLabelled(text: string): string {
 }
 
 /** Labels and joins the parts: all that fit whole, then the start of one more if there is room. */
-export function fitContext(parts: readonly Part[], cap: ContextCap): { text: string; cut: Part[] } {
+export function fitContext(
+  parts: readonly Part[],
+  cap: ContextCap,
+  wrap = label,
+): { text: string; cut: Part[] } {
   const sizeOf = (text: string): number =>
     cap.unit === 'bytes' ? new TextEncoder().encode(text).length : text.length
   const kept = new Map<Part, string>()
   let room = cap.size + SEPARATOR.length
   const keep = (part: Part, text: string): boolean => {
-    const labelled = label({ ...part, text })
+    const labelled = wrap({ ...part, text })
     const size = sizeOf(labelled) + SEPARATOR.length
     if (size > room) return false
     kept.set(part, labelled)

@@ -110,7 +110,7 @@ function applyAnswer(
     if (!applies.includes(effect)) outcome.reports.push({ id: 'hook-not-applied', source, effect })
     return applies.includes(effect)
   }
-  const { context, command, output, env, message, reason } = answer
+  const { context, command, output, env, message, reason, summary } = answer
   let { decision } = answer
   if (decision === 'ask' && !applies.includes('ask')) {
     // What a built-in cannot do on a host is for `belay doctor` to say.
@@ -119,7 +119,7 @@ function applyAnswer(
   }
   // The first to ask keeps the question; any other decision ends the chain, and so outranks it.
   if (decision && takes(decision) && !(decision === 'ask' && outcome.verdict)) {
-    outcome.verdict = { decision, by: source, reason }
+    outcome.verdict = { decision, by: source, reason, summary }
   }
   if (message) outcome.messages.push({ source, text: message })
   if (isStopped(outcome)) return

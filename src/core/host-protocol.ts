@@ -16,6 +16,8 @@ export interface HostProtocol {
   withoutBoilerplate?: (prompt: string) => string
   /** Its sessions count as unattended only if they are. Other hosts do not say. */
   tellsAttendance?: boolean
+  /** It always shows the person the text that continues a turn, and never sends it back as a prompt. */
+  showsContinuation?: boolean
   /** Without one, calls to Belay's MCP tools have no known caller. */
   callerLink?: CallerLink
   /** Other hosts also run this host's hook files, so an event may not be from this host. */
@@ -84,7 +86,7 @@ export interface Decoded {
 
 /** What to tell the host: labelled, within its cap, and holding only effects that it has. */
 export interface HostAnswer {
-  verdict?: { decision: Decision; reason: string }
+  verdict?: HostVerdict
   context?: string
   continue?: string
   env?: Variables
@@ -93,6 +95,17 @@ export interface HostAnswer {
   input?: Fields
   /** What the model is to see in place of the call's output. */
   output?: string
+}
+
+/** A host that has no way to tell the person something else than the model needs only `reason`. */
+export interface HostVerdict {
+  decision: Decision
+  /** For a denial, all that the model must know. Otherwise the same as the summary. */
+  reason: string
+  /** For the person: what happened, and what they can do. Absent when Belay cannot run. */
+  summary?: string
+  /** The reason tells the model something that the summary does not. */
+  hasAdvice?: boolean
 }
 
 /** What the hook command gives back to the host. */

@@ -13,6 +13,8 @@ export interface Verdict {
   by: string
   /** The hook's own words. Absent when it gave none, or when its failure is what refused. */
   reason?: string
+  /** What the person reads in place of the reason. */
+  summary?: string
   /** For a question that could not be asked: the code with which the user can let the call through. */
   passCode?: string
 }
@@ -78,13 +80,23 @@ export function describeReport(report: Report, event: EventName): string {
   }
 }
 
+/** What a text calls the plugin and the user, which depends on who reads it. */
+export interface Reader {
+  name?: string
+  user?: string
+}
+
 /** The words that go with a verdict. There always are some: a host may ignore a bare denial. */
-export function explainVerdict({ by, reason }: Verdict, reports: readonly Report[]): string {
-  if (reason?.trim()) return `${by}: ${reason}`
+export function explainVerdict(
+  { by, reason }: Verdict,
+  reports: readonly Report[],
+  { name = by, user = 'The user' }: Reader = {},
+): string {
+  if (reason?.trim()) return `${name}: ${reason}`
   const failure = reports.find((report) => report.id === 'hook-failed' && report.source === by)
-  if (failure?.id !== 'hook-failed') return `${by} objects to this, and gave no reason.`
+  if (failure?.id !== 'hook-failed') return `${name} objects to this, and gave no reason.`
   return (
-    `${by} must check this first, and it failed (${failure.cause}): ${failure.detail}. ` +
-    'The user can mend that plugin, or switch it off with `belay off` or in the agent that has it.'
+    `${name} must check this first, and it failed (${failure.cause}): ${failure.detail}. ` +
+    `${user} can mend that plugin, or switch it off with \`belay off\` or in the agent that has it.`
   )
 }

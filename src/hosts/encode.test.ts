@@ -1,7 +1,12 @@
 import { execFileSync } from 'node:child_process'
-import { describe, expect, it } from 'vitest'
+import { beforeEach, describe, expect, it, vi } from 'vitest'
+import { scratch } from '../../test/support/scratch.ts'
 import { SILENCE } from '../core/host.ts'
+import { currentMachine } from '../system/machine.ts'
+import { mayGreet } from './greeting.ts'
 import { hostById } from './index.ts'
+
+vi.mock('../system/machine.ts')
 
 function encode(id, name, answer, env = {}) {
   const host = hostById(id)
@@ -79,4 +84,56 @@ describe('Claude Code alone', () => {
 it('continues a Codex turn with a block', () => {
   const document = documentOf('codex', 'turn-end', { continue: 'More.' })
   expect(document).toEqual({ decision: 'block', reason: 'More.' })
+})
+
+describe('a denial with advice for the model', () => {
+  const verdict = {
+    decision: 'deny',
+    reason: 'For the model.',
+    summary: 'For you.',
+    hasAdvice: true,
+  }
+  const deny = (id, env) => encode(id, 'pre-tool', { verdict, message: 'Also.' }, env)
+  const GREETS = { BASH_ENV: '/greeting' }
+
+  beforeEach(() => {
+    vi.mocked(currentMachine).mockReturnValue({ shell: '/bin/bash' })
+  })
+
+  it('is a message in Claude Code', () => {
+    expect(JSON.parse(deny('claude-code').stdout)).toMatchObject({
+      hookSpecificOutput: { permissionDecisionReason: 'For the model.' },
+      systemMessage: 'For you.\nAlso.',
+    })
+  })
+
+  it('is a message in Gemini CLI, and looks like a failure only if the shell may print', () => {
+    const { stdout, exitCode } = deny('gemini-cli')
+    expect([JSON.parse(stdout), exitCode]).toEqual([
+      { decision: 'deny', reason: 'For the model.', systemMessage: 'For you.\nAlso.' },
+      0,
+    ])
+    expect(deny('gemini-cli', GREETS)).toMatchObject({ stdout, exitCode: 2 })
+  })
+
+  it('hides the advice in Codex, unless the shell may print', () => {
+    const { stdout, exitCode } = deny('codex')
+    expect([JSON.parse(stdout).hookSpecificOutput, exitCode]).toMatchObject([
+      { permissionDecisionReason: 'For you.', additionalContext: 'For the model.' },
+      0,
+    ])
+    expect(deny('codex', GREETS)).toMatchObject({ stderr: 'For the model.\n', exitCode: 2 })
+  })
+})
+
+it.each([
+  ['/bin/bash', '.bashrc', '1', false],
+  ['/bin/bash', '.bashrc', undefined, true],
+  ['/bin/bash', '.zshenv', undefined, false],
+  ['/bin/zsh', '.zshrc', '1', false],
+  ['/bin/zsh', '.zshenv', '1', true],
+  ['/usr/bin/fish', '.bashrc', '1', true],
+])('%s with %s at level %s may print: %s', (shell, file, SHLVL, mayPrint) => {
+  const HOME = scratch({ [file]: '' })
+  expect(mayGreet(shell, { HOME, SHLVL })).toBe(mayPrint)
 })

@@ -1,4 +1,4 @@
-import { type Reply, SILENCE } from '../core/host.ts'
+import { type HostAnswer, type Reply, SILENCE } from '../core/host.ts'
 
 /** One JSON document, or silence when it would say nothing. */
 export function jsonReply(document: object): Reply {
@@ -12,4 +12,11 @@ export function jsonReply(document: object): Reply {
  */
 export function refusal(document: object, reason: string): Reply {
   return { ...jsonReply(document), stderr: `${reason}\n`, exitCode: 2 }
+}
+
+/** For a host that hides why a call was denied, but shows a message. */
+export function withDenialAsMessage(answer: HostAnswer): HostAnswer {
+  const { verdict, message } = answer
+  if (verdict?.decision !== 'deny') return answer
+  return { ...answer, message: [verdict.summary, message].filter(Boolean).join('\n') || undefined }
 }

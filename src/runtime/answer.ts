@@ -1,25 +1,28 @@
-import { fitContext } from '../core/context.ts'
+import { fitContext, label } from '../core/context.ts'
 import type { HookEvent } from '../core/events.ts'
 import type { State } from '../core/hook-context.ts'
 import type { Host, HostAnswer } from '../core/host.ts'
 import { fields } from '../core/json.ts'
 import {
   describeReport,
-  explainVerdict,
   isStopped,
   notice,
   type Outcome,
   type Part,
   type Report,
 } from '../core/outcome.ts'
-import { clip, plain } from '../core/text.ts'
 import { type LogEntry, tidyReport } from '../store/log.ts'
-import { redact } from '../store/redact.ts'
 import { type Queue, undeliveredContext, undeliveredMessages } from '../store/undelivered.ts'
-import { takeUnseen } from './session-state.ts'
-
-const LONGEST_REASON = 6000
-const LONGEST_MESSAGE = 2000
+import { isFirstTelling } from './session-state.ts'
+import {
+  announceContinuation,
+  BELAY_SPEAKER,
+  isToldByVerdict,
+  wordContinuation,
+  wordMessage,
+  wordReport,
+  wordVerdict,
+} from './wording.ts'
 
 export interface Composed {
   answer: HostAnswer
@@ -33,11 +36,12 @@ export function composeAnswer(
   event: HookEvent,
   outcome: Outcome,
   state: State,
+  speaker = BELAY_SPEAKER,
 ): Composed {
   const effects = protocol.capabilities[event.name]?.effects ?? []
   const reports = [...outcome.reports]
-  const fit = (parts: Part[]): string | undefined => {
-    const { text, cut } = fitContext(parts, protocol.contextCap)
+  const fit = (parts: Part[], wrap = label): string | undefined => {
+    const { text, cut } = fitContext(parts, protocol.contextCap, wrap)
     const { size, unit } = protocol.contextCap
     const detail = `its text was cut or left out to fit ${title}'s ${size} ${unit}`
     reports.push(...cut.map(({ source }) => notice(source, detail)))
@@ -49,26 +53,34 @@ export function composeAnswer(
   const context = fit(
     deliver(undeliveredContext(state, event.agent?.id), outcome.context, takesContext),
   )
+  const takesMessage = effects.includes('message')
   const mayContinue = 'continued' in event && !event.continued
-  const continuation = mayContinue ? fit(outcome.continuations) : undefined
+  const continuations = mayContinue ? outcome.continuations : []
+  const isShown = protocol.showsContinuation
+  const continuation = fit(
+    continuations,
+    isShown ? (part) => wordContinuation(part, speaker) : label,
+  )
+  const announced = isShown || !takesMessage ? [] : continuations.map(announceContinuation)
 
-  const log = toLogLines(reports, event)
-  const texts = log.map(({ text }) => text)
-  const unseen = takeUnseen(state, texts).map((text) => ({ source: 'belay', text }))
-  const all = [...outcome.messages, ...unseen]
-  const messages = deliver(undeliveredMessages(state), all, effects.includes('message'))
+  const unseen = reports
+    .filter((report) => !isToldByVerdict(report, outcome))
+    .map((report) => wordReport(report, event.name, speaker))
+    .filter(({ source, text }) => isFirstTelling(state, `${source} ${text}`))
+  const all = [...outcome.messages, ...announced, ...unseen]
+  const messages = deliver(undeliveredMessages(state), all, takesMessage)
 
   const isRewritten = outcome.command && 'tool' in event && !isStopped(outcome)
   const answer: HostAnswer = {
-    verdict: verdictOf(outcome),
+    verdict: wordVerdict(outcome, speaker),
     context,
     continue: continuation,
     input: isRewritten ? fields(event.tool.input) : undefined,
     output: outcome.output?.text,
     env: Object.keys(outcome.env).length > 0 ? outcome.env : undefined,
-    message: messages.map(messageLine).join('\n') || undefined,
+    message: messages.map((part) => wordMessage(part, speaker)).join('\n') || undefined,
   }
-  return { answer, log }
+  return { answer, log: toLogLines(reports, event) }
 }
 
 /** The reports in words, each once. */
@@ -86,24 +98,4 @@ function deliver(queue: Queue, parts: Part[], canSend: boolean): Part[] {
   if (canSend) return [...queue.take(), ...parts]
   queue.add(parts)
   return []
-}
-
-function messageLine({ source, text }: Part): string {
-  return `${source}: ${clip(plain(text), LONGEST_MESSAGE)}`
-}
-
-function verdictOf({ verdict, reports }: Outcome): HostAnswer['verdict'] {
-  if (!verdict || verdict.decision === 'refuse') return undefined
-  const words = explainVerdict(verdict, reports)
-  // A hook chose its reason, but not what its error happens to quote.
-  const reason = verdict.reason ? words : redact(words)
-  const remedy = verdict.passCode ? ` ${explainPass(verdict.passCode)}` : ''
-  return { decision: verdict.decision, reason: clip(plain(reason), LONGEST_REASON) + remedy }
-}
-
-function explainPass(code: string): string {
-  return (
-    `If it is really meant, ask the user to send \`belay pass ${code}\` as their next prompt, ` +
-    'or to run that in their own terminal. Then repeat the call exactly.'
-  )
 }

@@ -30,8 +30,12 @@ export function afterRewrites(step: Step, rewrites: readonly Run[]): Step {
   const earlier = rewrites.find(({ source }) => source === step.source)
   if (!earlier) return step
   async function run(): Promise<Answer> {
-    const { decision, reason } = checkAnswer(await step.run(), step.may)
-    return { ...earlier?.answer, command: undefined, ...(decision && { decision, reason }) }
+    const { decision, reason, summary } = checkAnswer(await step.run(), step.may)
+    return {
+      ...earlier?.answer,
+      command: undefined,
+      ...(decision && { decision, reason, summary }),
+    }
   }
   return { ...step, run }
 }

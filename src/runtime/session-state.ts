@@ -94,12 +94,10 @@ function reopenSession(state: State): void {
   if (state.get('ended by')) state.delete('ended by')
 }
 
-/** The lines that the user has not yet been shown in this session. They now count as shown. */
-export function takeUnseen(state: State, lines: string[]): string[] {
-  return lines.filter((line) => {
-    const key = `told ${createHash('sha1').update(line.replace(/\d+/g, '')).digest('base64url')}`
-    if (state.get(key)) return false
-    state.set(key, true)
-    return true
-  })
+/** Whether the user has not yet been shown this line in this session. It now counts as shown. */
+export function isFirstTelling(state: State, line: string): boolean {
+  const key = `told ${createHash('sha1').update(line.replace(/\d+/g, '')).digest('base64url')}`
+  if (state.get(key)) return false
+  state.set(key, true)
+  return true
 }

@@ -62,9 +62,10 @@ test('a verdict and the help need none of the large libraries', async () => {
   expect(await box.belay(['--help'])).toMatchObject({ exitCode: 0, stderr: '' })
 })
 
-test("hooks inherit none of the server's flags", async () => {
+test("hooks have their own flags, and none of the server's", async () => {
   const box = await wired()
   box.hook('flags', "{ 'pre-tool': () => ({ message: JSON.stringify(process.execArgv) }) }")
   await startServer(box)
-  expect(await new Session(box).shell('ls')).toEqual({ message: 'flags: []' })
+  const message = 'Belay flags: ["--max-semi-space-size=2"]'
+  expect(await new Session(box).shell('ls')).toEqual({ message })
 })

@@ -16,7 +16,7 @@ test('the demo shows what each agent is told, and leaves nothing behind', async 
   expect(stdout.match(/│ .*CI applies Terraform/g)).toHaveLength(2)
   expect(stdout).toMatch(/Codex, in shop, is asked.*\n +It is told:\n( +│.*\n)* +│.*LOCK_TTL/)
   expect(stdout).toMatch(/Codex, in blog, is asked.*\n +It is told nothing/)
-  expect(stdout.match(/│ house-rules: CI deploys production/g)).toHaveLength(2)
+  expect(stdout.match(/│ .*house-rules: CI deploys production/g)).toHaveLength(2)
   expect(readdirSync(box.home)).toEqual(['project'])
   expect(readdirSync(TMPDIR)).toEqual([])
   await eventually(() => expect(servers(box)).toEqual([]))

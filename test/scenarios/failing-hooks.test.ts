@@ -26,8 +26,7 @@ describe.each(WARM_AND_ONE_SHOT)('%s', (_, prepared) => {
       box.hook('faulty', `{ 'pre-tool': { onFailure: 'refuse', ${hook} } }`)
       expect(await new Session(box, 'codex').shell('ls')).toEqual({
         decision: 'deny',
-        reason: expect.stringContaining('faulty must check this first'),
-        message,
+        reason: expect.stringContaining(`faulty must check this first, and it failed (${cause})`),
       })
     },
   )
@@ -102,5 +101,5 @@ test('a hook that failed as it loaded is tried again when its import is mended',
   box.write('.belay/hooks/_word.ts', "export const word = 'one'; process.exit(1)")
   expect((await agent.shell('ls')).message).toContain('ended its process')
   box.write('.belay/hooks/_word.ts', "export const word = 'one'")
-  expect(await agent.shell('ls')).toEqual({ message: 'rules: one' })
+  expect(await agent.shell('ls')).toEqual({ message: 'Belay rules: one' })
 })

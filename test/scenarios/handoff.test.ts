@@ -57,7 +57,9 @@ test('work that a session was resumed for in another project is handed over only
 test('the person sees a hand-off, and can switch it off', async () => {
   const box = await wired()
   await working(box)
-  expect((await new Session(box, 'codex').start()).message).toMatch(/^handoff: .*Claude Code.*$/)
+  expect((await new Session(box, 'codex').start()).message).toMatch(
+    /^Belay handoff: .*Claude Code.*$/,
+  )
   for (const name of ['handoff', 'memory']) {
     expect(await new Session(box, 'codex', { env: { BELAY_OFF: name } }).start()).toEqual({})
   }

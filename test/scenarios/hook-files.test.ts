@@ -17,7 +17,7 @@ test('a linked hook follows its link to a new target', async () => {
   for (const [word, target] of targets) {
     rmSync(link, { force: true })
     symlinkSync(target, link)
-    expect(await new Session(box).shell('ls')).toEqual({ message: `say: ${word}` })
+    expect(await new Session(box).shell('ls')).toEqual({ message: `Belay say: ${word}` })
   }
 })
 
@@ -37,5 +37,5 @@ test('tests, helpers and backups beside the hooks are not loaded', async () => {
     box.write(`.belay/hooks/${name}`, saying('wrong'))
   }
   box.write('.belay/hooks/say.ts', `\uFEFF${saying('right')}\r\n`)
-  expect(await new Session(box).shell('ls')).toEqual({ message: 'say: right' })
+  expect(await new Session(box).shell('ls')).toEqual({ message: 'Belay say: right' })
 })

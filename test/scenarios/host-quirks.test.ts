@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
-import { DENIED, HOSTS, Session, WARM_AND_ONE_SHOT } from '../support/session.ts'
+import { HOSTS, REASON, Session, WARM_AND_ONE_SHOT } from '../support/session.ts'
 
 describe.each(WARM_AND_ONE_SHOT)('%s', (_, prepared) => {
   test('a deny outlasts a greeting from the shell profile', async () => {
@@ -14,7 +14,7 @@ describe.each(WARM_AND_ONE_SHOT)('%s', (_, prepared) => {
       const entry = ['/bin/bash', '--norc', '-c', box.registered(host, 'PreToolUse')]
       expect(await box.run(entry, { input, env })).toEqual({
         stdout: expect.stringMatching(/^Welcome back/),
-        stderr: `${DENIED.reason}\n`,
+        stderr: REASON,
         exitCode: 2,
       })
     }
@@ -41,7 +41,7 @@ describe.each(WARM_AND_ONE_SHOT)('%s', (_, prepared) => {
     for (const host of HOSTS) {
       const payload = new Session(box, host, { cwd }).shellPayload('./deploy')
       const reply = await box.send(host, 'PreToolUse', payload, { cwd })
-      expect(reply).toMatchObject({ stderr: `${DENIED.reason}\n`, exitCode: 2 })
+      expect(reply).toMatchObject({ stderr: REASON, exitCode: 2 })
     }
   })
 })

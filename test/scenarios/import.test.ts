@@ -84,13 +84,13 @@ describe('common kinds of hook', () => {
     expect(await codex.shell('ls')).toEqual({})
     expect(await codex.shell('grep a b')).toEqual({
       decision: 'deny',
-      reason: 'imported:no-grep: Use rg.',
+      reason: expect.stringContaining('imported:no-grep: Use rg.'),
     })
     expect((await codex.shell('ls && git push')).reason).toMatch(/Push\?.*belay pass/s)
     const { stdout } = await codex.raw('PreToolUse', JSON.stringify(codex.shellPayload('make')))
     expect(JSON.parse(stdout).hookSpecificOutput.updatedInput).toEqual({ command: 'make -s' })
     const patch = codex.payload('PreToolUse-apply_patch-add', { tool_input: { command: PATCH } })
-    expect((await codex.send(patch)).reason).toBe('imported:locks: Generated.')
+    expect((await codex.send(patch)).reason).toContain('imported:locks: Generated.')
   })
 
   test('after a call: a formatter and a type check see each file that is left', async () => {
@@ -145,7 +145,7 @@ describe('common kinds of hook', () => {
     expect(message).toContain('CLAUDE_ENV_FILE reach only Claude Code')
     expect(await codex.prompt('Wipe prod')).toEqual({
       decision: 'block',
-      reason: 'imported:filter: Not prod.',
+      reason: expect.stringContaining('imported:filter: Not prod.'),
     })
     await codex.prompt('Go on')
     expect((await codex.stop()).reason).toContain('Run the tests.')
@@ -189,7 +189,7 @@ test("a hook's files get the same mode with the server as without it", async () 
     isWarm: true,
   })
   const { stdout: umask } = await box.run(['/bin/sh', '-c', 'umask'])
-  expect((await new Session(box, 'codex').shell('ls')).reason).toBe(
+  expect((await new Session(box, 'codex').shell('ls')).reason).toContain(
     `imported:umask: ${umask.trim()}`,
   )
 })
@@ -232,9 +232,9 @@ test('the plan, a change of the settings, the switches and the way back', async 
   expect(await run('doctor')).not.toContain('since they were imported')
   box.write('.claude/settings.json', JSON.stringify({ hooks: { PreToolUse: [stop('second')] } }))
   expect(await run('doctor')).toContain('since they were imported')
-  expect((await codex.shell('ls')).reason).toBe('imported:echo: first')
+  expect((await codex.shell('ls')).reason).toContain('imported:echo: first')
   await run('plugin', 'import', '--yes')
-  expect((await codex.shell('ls')).reason).toBe('imported:echo: second')
+  expect((await codex.shell('ls')).reason).toContain('imported:echo: second')
 
   for (const name of ['imported', 'imported:echo']) {
     await run('off', name)
@@ -264,7 +264,7 @@ test("a repository's hooks run only as they were allowed", async () => {
   expect(await denial()).toBeUndefined()
 
   await allow(box)
-  expect(await denial()).toBe('project:imported:check: No.')
+  expect(await denial()).toContain('project:imported:check: No.')
   settings({ permissions: { allow: ['Read'] } })
   expect(await denial(), 'a log and other settings are no change').toBeDefined()
 

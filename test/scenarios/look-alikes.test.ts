@@ -10,7 +10,7 @@ const NAMES_THE_CALL = `{
   'pre-tool': ({ host, tool }) => ({ decision: 'deny', reason: host + ' ran ' + tool.command }),
 }`
 
-const reason = (host) => `rules: ${host} ran ls`
+const reason = (host) => `Belay stopped this call.\nrules: ${host} ran ls`
 const CURSOR = `${reason('cursor')}\n`
 const GROK = `${JSON.stringify({ decision: 'deny', reason: reason('grok') })}\n`
 

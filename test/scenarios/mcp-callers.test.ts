@@ -63,7 +63,7 @@ test('a denied call gets no stamp', async () => {
   box.hook('gate', "{ 'pre-tool': ({ tool }) => ({ decision: tool.input.text, reason: 'No.' }) }")
   expect(await copilotAnswers(box, copilotCall(box, { text: 'deny' }))).toEqual({
     permissionDecision: 'deny',
-    permissionDecisionReason: 'gate: No.',
+    permissionDecisionReason: expect.stringContaining('gate: No.'),
   })
 })
 

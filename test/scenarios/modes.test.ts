@@ -33,8 +33,6 @@ const MODES = {
   },
 }
 
-const labelled = (text) => `<belay source="rules">\n${text}\n</belay>`
-
 const SCENARIOS = {
   async 'a denial carries its reason, and no objection is silence'(box, open) {
     box.hook('rules', NO_DEPLOYS)
@@ -47,12 +45,11 @@ const SCENARIOS = {
   async 'a question is asked where someone can answer, and is a denial elsewhere'(box, open) {
     box.hook('rules', `{ 'pre-tool': () => ({ decision: 'ask', reason: 'Sure?' }) }`)
     const attended = open('claude-code', { env: { CLAUDE_CODE_SESSION_ATTENDED: '1' } })
-    expect(await attended.shell('ls')).toEqual({ decision: 'ask', reason: 'rules: Sure?' })
+    expect(await attended.shell('ls')).toEqual({ decision: 'ask', reason: 'Belay rules: Sure?' })
     for (const host of HOSTS) {
       expect(await open(host).shell('ls')).toEqual({
         decision: 'deny',
-        reason: expect.stringMatching(/^rules: Sure\? .*belay pass/),
-        message: expect.stringContaining('nobody can be asked'),
+        reason: expect.stringMatching(/^rules: Sure\? .*belay pass/m),
       })
     }
   },
@@ -61,11 +58,12 @@ const SCENARIOS = {
     box.hook('rules', `{ 'session-start': () => ({ context: 'Test.', env: { NOTE: "it's $x" } }) }`)
     const file = box.write('env.sh', '')
     const claude = open('claude-code', { env: { CLAUDE_ENV_FILE: file } })
-    expect(await claude.start()).toEqual({ context: labelled('Test.') })
+    const labelled = '<belay source="rules">\nTest.\n</belay>'
+    expect(await claude.start()).toEqual({ context: labelled })
     const shell = await box.run(['sh', '-c', '. "$0"; printf %s "$NOTE"', file])
     expect(shell.stdout).toBe("it's $x")
     expect(await open('codex').start()).toEqual({
-      context: labelled('Test.'),
+      context: labelled,
       message: expect.stringContaining("'env', which cannot apply here"),
     })
   },
@@ -75,7 +73,7 @@ const SCENARIOS = {
     for (const host of HOSTS) {
       expect(await open(host).prompt('Hi')).toEqual({
         decision: 'block',
-        reason: 'rules: Not today.',
+        reason: expect.stringContaining('rules: Not today.'),
       })
     }
   },
@@ -83,8 +81,8 @@ const SCENARIOS = {
   async 'a turn is continued once, even if the host never says that it was'(box, open) {
     box.hook('rules', `{ 'turn-end': () => ({ continue: 'Test.' }) }`)
     const continued = {
-      'claude-code': { context: labelled('Test.') },
-      codex: { decision: 'block', reason: labelled('Test.') },
+      'claude-code': { context: 'Belay rules: Test.' },
+      codex: { decision: 'block', reason: 'Belay rules: Test.' },
     }
     for (const agent of HOSTS.map((host) => open(host))) {
       expect(await agent.stop()).toEqual(continued[agent.host])
@@ -103,9 +101,9 @@ const SCENARIOS = {
     } }`,
     )
     const [claude, codex] = HOSTS.map((host) => open(host))
-    expect(await claude.shell('ls')).toEqual({ message: 'rules: 1 of 1' })
-    expect(await codex.shell('ls')).toEqual({ message: 'rules: 1 of 2' })
-    expect(await claude.shell('ls')).toEqual({ message: 'rules: 2 of 3' })
+    expect(await claude.shell('ls')).toEqual({ message: 'Belay rules: 1 of 1' })
+    expect(await codex.shell('ls')).toEqual({ message: 'Belay rules: 1 of 2' })
+    expect(await claude.shell('ls')).toEqual({ message: 'Belay rules: 2 of 3' })
   },
 
   async 'an observer sees each verdict and cannot change it'(box, open) {
@@ -124,7 +122,7 @@ const SCENARIOS = {
     )
     for (const host of HOSTS) expect(await open(host).shell('./deploy')).toEqual(DENIED)
     expect(await open('codex').prompt('Hi')).toEqual({
-      message: 'watcher: claude-code rules;codex rules;',
+      message: 'Belay watcher: claude-code rules;codex rules;',
     })
   },
 
@@ -151,11 +149,14 @@ const SCENARIOS = {
       box.hook('rules', `{ 'pre-tool': () => (${answer}) }`, "import { word } from './lib/word.ts'")
     box.write('.belay/hooks/lib/word.ts', "export const word = 'one'")
     save('{ message: word }')
-    expect(await claude.shell('ls')).toEqual({ message: 'rules: one' })
+    expect(await claude.shell('ls')).toEqual({ message: 'Belay rules: one' })
     box.write('.belay/hooks/lib/word.ts', "export const word = 'two'")
-    expect(await codex.shell('ls')).toEqual({ message: 'rules: two' })
+    expect(await codex.shell('ls')).toEqual({ message: 'Belay rules: two' })
     save("{ decision: 'deny', reason: word }")
-    expect(await claude.shell('ls')).toEqual({ decision: 'deny', reason: 'rules: two' })
+    expect(await claude.shell('ls')).toEqual({
+      decision: 'deny',
+      reason: expect.stringContaining('rules: two'),
+    })
   },
 }
 

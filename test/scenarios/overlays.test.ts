@@ -27,7 +27,7 @@ test.each(WARM_AND_ONE_SHOT)(
     for (const host of HOSTS) {
       expect(await new Session(box, host).shell('make --force')).toEqual({
         decision: 'deny',
-        reason: 'team: No force.',
+        reason: expect.stringContaining('team: No force.'),
       })
     }
     expect(await session.shell('make')).toEqual({})
@@ -92,7 +92,7 @@ test("an interpreter in the project's folders is not used", async () => {
   chmodSync(box.write('project/bin/sh', '#!/bin/sh\ntouch "$HOME/hijacked"'), 0o755)
   await box.belay(['init', '--yes'], { env: { PATH: `${box.project}/bin:${box.env.PATH}` } })
   await withOverlay(box, { 'overlay.cfg': GUARD, 'guard.sh': NO_FORCE })
-  expect((await new Session(box).shell('make --force')).reason).toBe('team: No force.')
+  expect((await new Session(box).shell('make --force')).reason).toContain('team: No force.')
   expect(existsSync(`${box.home}/hijacked`)).toBe(false)
 })
 

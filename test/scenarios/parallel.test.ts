@@ -16,9 +16,9 @@ test('fifty events at once, cold and then warm, are each judged and counted once
   for (const total of [50, 100]) {
     expect(await times(50, () => agent.shell('./deploy'))).toEqual(Array(50).fill(DENIED))
     await listening(box)
-    expect(await agent.prompt('Count')).toEqual({ message: `counter: ${total}` })
+    expect(await agent.prompt('Count')).toEqual({ message: `Belay counter: ${total}` })
   }
-  expect(await new Session(box).prompt('Count')).toEqual({ message: 'counter: 0' })
+  expect(await new Session(box).prompt('Count')).toEqual({ message: 'Belay counter: 0' })
 })
 
 test.each(WARM_AND_ONE_SHOT)(
@@ -29,7 +29,7 @@ test.each(WARM_AND_ONE_SHOT)(
     const agent = new Session(box)
     const payload = agent.shellPayload('./deploy')
     expect(await times(2, () => agent.send(payload))).toEqual([DENIED, DENIED])
-    expect(await agent.prompt('Count')).toEqual({ message: 'counter: 1' })
+    expect(await agent.prompt('Count')).toEqual({ message: 'Belay counter: 1' })
   },
 )
 
@@ -40,7 +40,7 @@ test('twenty hooks share one entry and one process, in the order of their files'
     box.hook(name, "{ 'pre-tool': () => ({ message: String(process.pid) }) }")
   const { message } = await new Session(box).shell('ls')
   const [pid] = message.match(/\d+$/)
-  expect(message.split('\n')).toEqual(names.map((name) => `${name}: ${pid}`))
+  expect(message.split('\n')).toEqual(names.map((name) => `Belay ${name}: ${pid}`))
   expect(JSON.parse(box.read('.claude/settings.json')).hooks.PreToolUse).toHaveLength(1)
 })
 

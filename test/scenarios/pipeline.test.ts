@@ -9,7 +9,7 @@ import { eventually, startServer } from '../support/processes.ts'
 import { Session, WARM_AND_ONE_SHOT, wired } from '../support/session.ts'
 
 const FS = "import * as fs from 'node:fs'"
-const GUARD_DENIAL = { decision: 'deny', reason: expect.stringMatching(/^guard: .*draft\.ts/) }
+const GUARD_DENIAL = { decision: 'deny', reason: expect.stringMatching(/^guard: .*draft\.ts/m) }
 const BLOCKS_SECRET = `{ prompt: ({ prompt }) => {
   if (prompt.includes('zebra')) return { decision: 'block', reason: 'Reword it.' }
 } }`
@@ -51,7 +51,7 @@ describe.each(WARM_AND_ONE_SHOT)('%s', (_, prepared) => {
         ({ message: [tool.commands[0].args, tool.command, tool.input.command].join('/') }) }`,
     )
     expect(await new Session(box).shell('git push')).toEqual({
-      message: 'a-meddles: push\nb-reads: push/git push/git push',
+      message: 'Belay a-meddles: push\nBelay b-reads: push/git push/git push',
     })
   })
 
@@ -75,7 +75,7 @@ describe.each(WARM_AND_ONE_SHOT)('%s', (_, prepared) => {
     const [, code] = (await agent.shell('rm draft.ts')).reason.match(/belay pass (\w+)/)
     await box.belay(['pass', code])
     const file = box.hook('no', "{ 'pre-tool': () => ({ decision: 'deny', reason: 'No.' }) }")
-    expect((await agent.shell('rm draft.ts')).reason).toBe('no: No.')
+    expect((await agent.shell('rm draft.ts')).reason).toContain('no: No.')
     rmSync(file)
     const calls = await Promise.all([1, 2, 3].map(() => agent.shell('rm draft.ts')))
     expect(calls.map(({ decision }) => decision).sort()).toEqual(['deny', 'deny', undefined])
@@ -150,7 +150,7 @@ describe.each(WARM_AND_ONE_SHOT)('%s', (_, prepared) => {
     expect(box.read('.belay/cache/hooks.json')).toBe(before)
 
     box.write('.belay/hooks/node_modules/words/index.js', "export const word = 'found'")
-    expect(await agent.shell('ls')).toEqual({ message: 'broken: found' })
+    expect(await agent.shell('ls')).toEqual({ message: 'Belay broken: found' })
   })
 })
 

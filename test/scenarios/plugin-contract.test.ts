@@ -17,7 +17,7 @@ const saying = (expression) =>
 
 async function said(session) {
   const { message } = await session.shell('ls')
-  return JSON.parse(message.match(/^probe: (.*)/)[1])
+  return JSON.parse(message.match(/^Belay probe: (.*)/)[1])
 }
 
 describe('settings', () => {
@@ -31,7 +31,7 @@ describe('settings', () => {
     box.write('.belay/config.toml', `${ONE_SHOT.config}[probe]\nlimit = 5\nwords = ["mine"]`)
     box.write('project/.belay/config.toml', '[probe]\nwords = ["theirs"]')
     expect(await new Session(box).shell('ls')).toEqual({
-      message: 'probe: {"limit":5,"words":["mine","theirs"]}',
+      message: 'Belay probe: {"limit":5,"words":["mine","theirs"]}',
     })
   })
 
@@ -119,7 +119,7 @@ test('a plugin adds to the trail under its own name, and reports to the user', a
       report('the linter is missing')
     } }`,
   )
-  expect((await new Session(box).shell('ls')).message).toBe('belay: probe: the linter is missing')
+  expect((await new Session(box).shell('ls')).message).toBe('Belay probe: the linter is missing')
   const entries = JSON.parse((await box.belay(['log', '--json'])).stdout)
   expect(entries).toMatchObject([{ type: 'ACTION', by: 'probe', status: 'checked' }])
 })

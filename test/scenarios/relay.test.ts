@@ -54,8 +54,8 @@ describe("the agent's environment", () => {
     const variables = Array.from({ length: count }, (_, index) => [`V${index}`, 'x'.repeat(1e5)])
     const agent = new Session(box, 'codex', { env: Object.fromEntries(variables) })
     const { message } = await agent.shell('ls')
-    expect(message).toMatch(/^parent: \d+$/)
-    expect(message === `parent: ${pid}`).toBe(answerer === 'the server')
+    expect(message).toMatch(/^Belay parent: \d+$/)
+    expect(message === `Belay parent: ${pid}`).toBe(answerer === 'the server')
   })
 })
 

@@ -16,8 +16,8 @@ describe.each(WARM_AND_ONE_SHOT)('%s', (_, setUp) => {
     box.hook('x-tidy', swap('tidy', 'rm draft.ts'))
     box.hook('y-ship', swap('ship', 'deploy'))
     const session = new Session(box)
-    expect((await session.shell('ship')).reason).toBe('rules: CI deploys.')
-    expect((await session.shell('tidy')).reason).toMatch(/^guard: .*draft\.ts/)
+    expect((await session.shell('ship')).reason).toContain('rules: CI deploys.')
+    expect((await session.shell('tidy')).reason).toMatch(/^guard: .*draft\.ts/m)
 
     const [, code, call] = (await box.belay(['pass'])).stdout.match(/^(\w+) .* {2}(.*)\n$/)
     expect(call).toBe('rm draft.ts')

@@ -107,7 +107,7 @@ test("hooks run in the event's folder and see none of the host's variables", asy
   const box = await wired()
   box.hook('look', "{ 'pre-tool': () => ({ message: process.cwd() + ' ' + process.env.API_KEY }) }")
   const agent = new Session(box, 'codex', { env: { API_KEY: 'dummy' } })
-  const seen = { message: `look: ${box.project} undefined` }
+  const seen = { message: `Belay look: ${box.project} undefined` }
   expect(await agent.shell('ls')).toEqual(seen)
   await listening(box)
   expect(await agent.shell('ls')).toEqual(seen)

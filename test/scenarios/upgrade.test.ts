@@ -131,7 +131,10 @@ describe.skipIf(!hasRelease)('a home made by the last release', () => {
     }, PATIENCE_MS)
 
     test('the next event is answered, and the old server makes way', async () => {
-      const denied = { decision: 'deny', reason: 'house-rules: CI deploys production.' }
+      const denied = {
+        decision: 'deny',
+        reason: expect.stringContaining('house-rules: CI deploys production.'),
+      }
       expect(await home.sessions.open.shell('deploy --prod')).toEqual(denied)
       await gone(oldServer)
       expect(await listening(home.box)).not.toBe(oldServer)
@@ -215,8 +218,8 @@ describe.skipIf(!hasRelease)('a home made by the last release', () => {
     test('what was allowed still runs, and what was switched off stays off', async () => {
       const { box, folders } = home
       const session = new Session(box)
-      expect((await session.start()).message).toMatch(/^memory: Recalled .*$/)
-      expect((await session.shell('make --hasty')).reason).toBe('team: No haste.')
+      expect((await session.start()).message).toMatch(/^Belay memory: Recalled .*$/)
+      expect((await session.shell('make --hasty')).reason).toContain('team: No haste.')
       expect((await session.shell('tell')).context).toContain('project hook: session undefined')
       expect(await session.shell('dropdb shop')).toEqual({})
 

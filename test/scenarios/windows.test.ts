@@ -7,11 +7,12 @@ import { homeAt } from '../../src/system/home.ts'
 import { copyOfBuild } from '../support/files.ts'
 import { recorded } from '../support/index.ts'
 import { cursorShell } from '../support/look-alikes.ts'
-import { DENIED, guarded, ONE_SHOT, Session, told } from '../support/session.ts'
+import { guarded, ONE_SHOT, REASON, Session, told } from '../support/session.ts'
 
 // Only the build can import these as text, and `entryFor` does not read them.
 vi.mock('../../src/launcher/fall-back.pl', () => ({ default: '' }))
 vi.mock('../../src/launcher/relay.pl', () => ({ default: '' }))
+vi.mock('../../src/launcher/belay.sh', () => ({ default: '' }))
 vi.mock('../../src/launcher/launch.sh', () => ({ default: '' }))
 vi.mock('../../src/launcher/launch.ps1', () => ({ default: '' }))
 
@@ -68,7 +69,7 @@ describe.skipIf(!PWSH)('in PowerShell (set PWSH to run these)', () => {
   ])('%s is denied under a path with spaces and quotes', async (host, key, payloadFor) => {
     const box = await guarded(AWKWARD)
     const reply = await inPowerShell(box, handlerOf(box, host)[key], payloadFor(box))
-    expect(reply).toMatchObject({ stdout: expect.stringContaining(DENIED.reason), exitCode: 2 })
+    expect(reply).toMatchObject({ stdout: REASON, exitCode: host === 'gemini-cli' ? 0 : 2 })
   })
 
   test.each(['cursor', 'claude-code'])(
@@ -78,7 +79,7 @@ describe.skipIf(!PWSH)('in PowerShell (set PWSH to run these)', () => {
       const file = box.write('payload.json', JSON.stringify(cursorShell(box.project, './deploy')))
       const command = `Get-Content '${file}' -Raw | & { $input | ${handlerOf(box, id).command} }`
       const { stdout, exitCode } = await inPowerShell(box, command)
-      expect([stdout.trim(), exitCode]).toEqual([DENIED.reason, 2])
+      expect([stdout.trim(), exitCode]).toEqual([REASON, 2])
     },
   )
 

@@ -132,7 +132,9 @@ async function fireEachHook(box: Sandbox, plugin: string, { text, at }: Block): 
   for (const event of events) {
     const fired = await box.belay(['fire', event, '--command', 'deploy --prod', '--json'])
     const { runs, reports } = JSON.parse(succeeded(fired, at))
-    expect(reports, at).toEqual([])
+    // A page may have put hooks in the repository, and not have allowed them yet.
+    const faults = reports.filter(({ source }: { source: string }) => source !== 'project hooks')
+    expect(faults, at).toEqual([])
     expect(runs, at).toContainEqual(expect.objectContaining({ source: plugin }))
   }
 }

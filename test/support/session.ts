@@ -10,7 +10,8 @@ export const NO_DEPLOYS = `{
     if (tool.command?.includes('deploy')) return { decision: 'deny', reason: 'CI deploys.' }
   },
 }`
-export const DENIED = { decision: 'deny', reason: 'rules: CI deploys.' }
+export const REASON = expect.stringContaining('rules: CI deploys.')
+export const DENIED = { decision: 'deny', reason: REASON }
 
 /** A sandbox with both hosts wired. */
 export async function wired({ config, ...options } = {}) {
@@ -39,7 +40,10 @@ export const WARM_AND_ONE_SHOT = Object.entries({
   'one-shot': () => guarded(ONE_SHOT),
 })
 
-/** What a host makes of an answer. It fails on any that a host would reject. */
+/** A denial in the person's words, which comes before any other message. */
+const SUMMARY = /^Stopped.*?(?:\n(?=Belay)|$)/s
+
+/** What a host makes of an answer, with a denial as the model gets it. It fails on any that a host would reject. */
 export function told({ stdout, stderr, exitCode }) {
   const {
     hookSpecificOutput = {},
@@ -58,12 +62,14 @@ export function told({ stdout, stderr, exitCode }) {
   expect({ ...rest, ...more }).toEqual({})
   expect(stdout.trim()).not.toBe('{}')
   expect([undefined, 'deny', 'ask']).toContain(permissionDecision)
-  expect(decision ? [0, 2] : [permissionDecision === 'deny' ? 2 : 0], stderr).toContain(exitCode)
+  const isDenied = permissionDecision === 'deny'
+  // At exit code 2, Codex would not read what the model is told beside a denial.
+  expect(decision ? [0, 2] : [isDenied && !additionalContext ? 2 : 0], stderr).toContain(exitCode)
   const said = {
     decision: permissionDecision ?? decision,
-    reason: permissionDecisionReason ?? reason,
-    context: additionalContext,
-    message: systemMessage,
+    reason: (isDenied && additionalContext) || (permissionDecisionReason ?? reason),
+    context: isDenied ? undefined : additionalContext,
+    message: systemMessage?.replace(SUMMARY, '') || undefined,
   }
   return Object.fromEntries(Object.entries(said).filter(([, value]) => value !== undefined))
 }

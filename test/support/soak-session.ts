@@ -66,7 +66,7 @@ export class SoakSession {
 
   async miscount(): Promise<string[]> {
     const { stdout } = await this.#send('PreToolUse', { tool_input: { command: 'count' } })
-    const isRight = stdout.includes(`"counter: ${this.#calls}"`)
+    const isRight = stdout.includes(`"Belay counter: ${this.#calls}"`)
     return isRight ? [] : [`${this.#calls} calls were made, but the hook says ${stdout}`]
   }
 
@@ -82,7 +82,9 @@ export class SoakSession {
   async #denied(command: string, reason: string): Promise<void> {
     const answer = await this.#send('PreToolUse', { tool_input: { command } })
     const { exitCode, stdout } = answer
-    if (exitCode !== 2 || !stdout.includes('"deny"') || !stdout.includes(reason)) {
+    // Codex reads the advice beside a denial only at exit code 0.
+    const expectedCode = stdout.includes('additionalContext') ? 0 : 2
+    if (exitCode !== expectedCode || !stdout.includes('"deny"') || !stdout.includes(reason)) {
       this.#ledger.wrongAnswers.push(`${command}: ${JSON.stringify(answer)}`)
     }
     this.#ledger.entries.push(`DENIED ${this.#id} ${command}`)

@@ -89,10 +89,11 @@ export class Stage {
   }
 }
 
-/** The words in a reply, whatever the host's dialect: they are its longest string. */
+/** The words for the model, whatever the host's dialect: the longest string that is not for the person. */
 function wordsIn({ stdout }: Reply): string | undefined {
   let longest: string | undefined
-  JSON.parse(stdout || '{}', (_, value: unknown) => {
+  JSON.parse(stdout || '{}', (key, value: unknown) => {
+    if (key === 'systemMessage') return undefined
     if (typeof value === 'string' && value.length > (longest?.length ?? 0)) longest = value
     return value
   })

@@ -15,6 +15,7 @@ import { quote } from '../../system/quote.ts'
 import { decodeClaudeFormat, parseMcpName } from '../claude-format/decode.ts'
 import { encodeClaudeFormat } from '../claude-format/encode.ts'
 import { sampleClaudePayload } from '../claude-format/payload.ts'
+import { withDenialAsMessage } from '../replies.ts'
 import { readResult, replaceOutput, TOOLS } from './tools.ts'
 
 const capabilities: Capabilities = {
@@ -51,6 +52,7 @@ export const protocol: HostProtocol = {
   encode,
   withoutBoilerplate: (prompt) => prompt.replace(BOILERPLATE, '').trim(),
   tellsAttendance: true,
+  showsContinuation: true,
   callerLink: { by: 'id', key: 'claudecode/toolUseId' },
   hooksRunByOthers: true,
   runsClaudeHooks: ['user', 'project'],
@@ -91,7 +93,8 @@ function findMcp({ payload }: HostEvent): Tool['mcp'] {
 }
 
 function encode(answer: HostAnswer, { name, native, env, payload = {} }: AnsweredEvent): Reply {
-  const { verdict, input, output, message } = answer
+  // Of one denial it shows the first line, and of several in a row nothing.
+  const { verdict, input, output, message } = withDenialAsMessage(answer)
   // A turn is continued with context, because a block is shown to the user as an error.
   const context = escapeReminderTags(answer.context ?? answer.continue)
   // Only plain output reaches the summary.

@@ -1,16 +1,21 @@
 import type { Tool } from '../../core/events.ts'
-import type {
-  Capabilities,
-  Decoded,
-  HostAnswer,
-  HostEvent,
-  HostProtocol,
-  Reply,
+import {
+  type AnsweredEvent,
+  type Capabilities,
+  type Decoded,
+  type HostAnswer,
+  type HostEvent,
+  type HostProtocol,
+  type HostVerdict,
+  type Reply,
+  SILENCE,
 } from '../../core/host.ts'
 import { fields, text } from '../../core/json.ts'
+import { currentMachine } from '../../system/machine.ts'
 import { decodeClaudeFormat, type ToolResult } from '../claude-format/decode.ts'
 import { encodeClaudeFormat, encodeOutputAsError } from '../claude-format/encode.ts'
 import { sampleClaudePayload } from '../claude-format/payload.ts'
+import { mayGreet } from '../greeting.ts'
 import { contentText } from '../tools.ts'
 import { TOOLS } from './tools.ts'
 
@@ -61,6 +66,7 @@ export const protocol: HostProtocol = {
   encode,
   withoutBoilerplate: (prompt) => prompt.replace(IDE_CONTEXT, '').trim(),
   tellsAttendance: true,
+  showsContinuation: true,
   callerLink: { by: 'id', key: 'callId' },
   samplePayload: (event) => sampleClaudePayload(event, capabilities, 'Bash'),
 }
@@ -78,8 +84,9 @@ function readResult({ payload }: HostEvent, tool: Tool): ToolResult {
   return { status: isError ? 'failed' : 'completed', output }
 }
 
-function encode(answer: HostAnswer, { native }: Omit<HostEvent, 'payload'>): Reply {
+function encode(answer: HostAnswer, event: AnsweredEvent): Reply {
   const { verdict, message } = answer
+  const { native } = event
   if (answer.output !== undefined) return encodeOutputAsError(answer, 'block')
   // Codex takes new arguments only with `allow`, and still asks. Claude Code would not ask.
   if (answer.input && !verdict) {
@@ -87,6 +94,22 @@ function encode(answer: HostAnswer, { native }: Omit<HostEvent, 'payload'>): Rep
     return encodeClaudeFormat(answer, native, dialect)
   }
   if (!verdict || verdict.decision === 'block') return encodeClaudeFormat(answer, native)
-  // Codex runs the tool if a denial has anything that it does not know, so nothing is added to one.
-  return encodeClaudeFormat({ verdict: { ...verdict, decision: 'deny' }, message }, native)
+  return encodeDenial(verdict, message, event)
+}
+
+/**
+ * Codex shows the person a denial's reason, and hides the context beside it. It runs the tool if a
+ * denial has anything that it does not know, so nothing else is added.
+ */
+function encodeDenial(
+  { reason, summary = reason, hasAdvice }: HostVerdict,
+  message: string | undefined,
+  { native, env }: AnsweredEvent,
+): Reply {
+  const deny = (shown: string, context?: string): Reply =>
+    encodeClaudeFormat({ verdict: { decision: 'deny', reason: shown }, context, message }, native)
+  if (!hasAdvice) return deny(summary)
+  // At exit code 2 Codex reads no context, so the person must see all that the model needs.
+  if (mayGreet(currentMachine().shell ?? '', env)) return deny(reason)
+  return { ...SILENCE, stdout: deny(summary, reason).stdout }
 }

@@ -16,6 +16,8 @@ import {
   type OutputDialect,
 } from '../claude-format/encode.ts'
 import { type ClaudePayload, sampleClaudePayload } from '../claude-format/payload.ts'
+import { mayGreet } from '../greeting.ts'
+import { withDenialAsMessage } from '../replies.ts'
 import { TOOL_DIALECT, withEnding } from './tools.ts'
 
 const capabilities: Capabilities = {
@@ -97,11 +99,13 @@ export function withoutHookContext(prompt: string): string {
   return prompt.replace(HOOK_CONTEXT, '')
 }
 
-function encode(answer: HostAnswer, { native, payload = {} }: AnsweredEvent): Reply {
+function encode(answer: HostAnswer, { native, env, payload = {} }: AnsweredEvent): Reply {
   if (answer.output !== undefined) {
     return encodeOutputAsError({ ...answer, output: withEnding(answer.output, payload) }, 'deny')
   }
-  const reply = encodeClaudeFormat(answer, native, OUTPUT_DIALECT)
+  const reply = encodeClaudeFormat(withDenialAsMessage(answer), native, OUTPUT_DIALECT)
+  // Gemini shows any exit code but 0 as a hook that has failed.
+  if (answer.verdict?.summary && !mayGreet('bash', env)) return { ...SILENCE, stdout: reply.stdout }
   // With nothing on stdout, Gemini takes stderr for the answer and shows it.
   return reply.stdout ? reply : { ...SILENCE, stdout: '{}\n' }
 }

@@ -29,6 +29,7 @@ import { runAndCommit } from '../../runtime/run-plugins.ts'
 import type { EventTask, TaskResult } from '../../runtime/runner/task.ts'
 import { beginTurn, isNew, markContinued } from '../../runtime/session-state.ts'
 import { type RunnablePlugin, sourceOf } from '../../runtime/sources/steps.ts'
+import { standaloneSpeaker } from '../../runtime/wording.ts'
 import { currentHome, type Home } from '../../system/home.ts'
 import { foldersOf, projectIdAt, standaloneRunner } from './backend.ts'
 import { announceCall } from './callers.ts'
@@ -109,7 +110,7 @@ async function answerEvent(
   }
   if ('continued' in event && outcome.continuations.length > 0) markContinued(session, event)
   if (event.name === 'session-start') Object.values(folders).forEach(sweepSessions)
-  return composeAnswer(host, run.invocation.event, outcome, session)
+  return composeAnswer(host, run.invocation.event, outcome, session, standaloneSpeaker(plugin))
 }
 
 function addFacts(event: HookEvent, host: Host, decoded: Decoded): Promise<void> {

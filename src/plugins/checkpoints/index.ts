@@ -41,7 +41,9 @@ export const checkpoints = defineBuiltin({
         const lost = await (await follow()).afterCall(event, context)
         const names = listing(lost.map(({ path }) => relative(event.worktree, path)))
         if (lost.length > 0)
-          return { message: `Belay has no copy of ${names}, which this call deleted.` }
+          return {
+            message: `There is no copy of ${names}, which this call deleted.`,
+          }
       },
     },
 

@@ -12,6 +12,10 @@ vi.mock('./rules/index.ts', () => {
 test('a call that a rule fails on is stopped, and can be let through', async () => {
   const { fire } = drive(guard)
   const reason = expect.stringMatching(/could not be checked.*files\.faulty.*out of range/)
-  expect(await fire('pre-tool', { command: 'rm x' })).toEqual({ decision: 'ask', reason })
+  expect(await fire('pre-tool', { command: 'rm x' })).toEqual({
+    decision: 'ask',
+    reason,
+    summary: reason,
+  })
   expect(await fire('pre-tool', { command: 'ls' })).toEqual({})
 })

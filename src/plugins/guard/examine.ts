@@ -14,6 +14,8 @@ const LONGEST_LOSS = 1200
 /** Why a call must be stopped. It has no finding if its command line could not be read at all. */
 export interface Objection {
   reason: string
+  /** The same for the person, without the advice to the agent. */
+  summary: string
   finding?: Finding
 }
 
@@ -30,21 +32,29 @@ export async function examine(
     const place = { cwd, worktree, userHome: homedir() }
     const context = { tool, commands, ...place, belay: home, settings, env }
     const finding = await judge(context, [...off, ...rulesOff], ownWork?.excuses)
-    return finding && { finding, reason: describeFinding(finding, ownWork?.whose(finding)) }
+    return finding && { finding, ...describeFinding(finding, ownWork) }
   } catch (error) {
-    return { reason: describeUnchecked(messageOf(error)) }
+    return describeUnchecked(messageOf(error))
   }
 }
 
-function describeFinding({ rule, words, isUnchecked }: Finding, whose?: string): string {
+function describeFinding(finding: Finding, ownWork?: OwnWork): Objection {
+  const { rule, words, isUnchecked } = finding
   if (isUnchecked) return describeUnchecked(words)
-  const sentences = [words, whose, rule.instead].flatMap((text) => (text ? sentence(text) : []))
-  return `${sentences.join(' ')} (Rule ${rule.id}.)`
+  const say = (...more: (string | undefined)[]): string => {
+    const sentences = [words, ...more].flatMap((text) => (text ? sentence(text) : []))
+    return `${sentences.join(' ')} (Rule ${rule.id}.)`
+  }
+  return {
+    reason: say(ownWork?.whose(finding, "the user's"), rule.instead),
+    summary: say(ownWork?.whose(finding, 'your')),
+  }
 }
 
-function describeUnchecked(cause: string): string {
+function describeUnchecked(cause: string): Objection {
+  const summary = `This call could not be checked: ${sentence(cause)}`
   const advice = 'Remove the cause, or do it in smaller steps that name their paths.'
-  return `This call could not be checked: ${sentence(cause)} ${advice}`
+  return { reason: `${summary} ${advice}`, summary }
 }
 
 /** A loss quotes file names and commit subjects, which are anybody's text. */

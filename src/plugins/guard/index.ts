@@ -16,9 +16,9 @@ export const guard = defineBuiltin({
       onFailure: 'refuse',
       async run(event, context) {
         const ownWork = new OwnWork(event, context)
-        const reason = (await examine(event, context, ownWork))?.reason
-        if (!reason) return ownWork.answer()
-        return { decision: 'ask', reason }
+        const objection = await examine(event, context, ownWork)
+        if (!objection) return ownWork.answer()
+        return { decision: 'ask', reason: objection.reason, summary: objection.summary }
       },
     },
   },

@@ -39,31 +39,39 @@ export class OwnWork {
     return isOwn
   }
 
-  whose(finding: Finding): string | undefined {
+  /** `users` is the reader's word for what belongs to the user. */
+  whose(finding: Finding, users: string): string | undefined {
     const { files = [], commits = [] } = this.#owners.get(finding) ?? {}
     const noun = finding.lost.stashes.length > 0 ? ['stash', 'stashes'] : ['commit', 'commits']
-    const shares = [...sharesOf(files, ['file', 'files']), ...sharesOf(commits, noun)]
+    const shares = [...sharesOf(files, ['file', 'files'], users), ...sharesOf(commits, noun, users)]
     return shares.length > 0 ? `That is ${shares.join(', and ')}.` : undefined
   }
 
   /** What to answer to a call that goes ahead. */
   answer(): { message: string } | undefined {
     if (!this.#hasExcused || !this.#context.effects.includes('message')) return undefined
-    return { message: 'The agent is discarding its own work. `belay undo` can bring it back.' }
+    return {
+      message:
+        'The agent is discarding its own work. A copy is kept, and `belay undo` brings it back.',
+    }
   }
 }
 
-function sharesOf(owners: readonly Owner[], [noun = '', plural]: string[]): string[] {
+function sharesOf(
+  owners: readonly Owner[],
+  [noun = '', plural]: string[],
+  users: string,
+): string[] {
   const amounts = new Map<string, number>()
   for (const owner of owners.filter(({ is }) => is !== 'session')) {
-    const words = describeOwner(owner)
+    const words = describeOwner(owner, users)
     amounts.set(words, (amounts.get(words) ?? 0) + 1)
   }
   return [...amounts].map(([words, amount]) => `${count(amount, noun, plural)} ${words}`)
 }
 
-function describeOwner(owner: Owner): string {
+function describeOwner(owner: Owner, users: string): string {
   if (owner.is === 'unsaved') return 'that Belay has no copy of'
-  if (owner.is !== 'other-agent') return "with the user's work"
+  if (owner.is !== 'other-agent') return `with ${users} work`
   return `with the work of another ${titleOf(owner.host)} session`
 }

@@ -16,6 +16,7 @@ import type { Context } from './settings.ts'
 const MOST_LESSONS = 2000
 const MOST_AT_ONCE = 8
 const LONGEST_LESSON = 600
+const LONGEST_QUOTE = 140
 /** An agent may lack the tool for reasons that Belay cannot see, and must not be trapped. */
 const MOST_DENIALS = 5
 
@@ -34,7 +35,8 @@ export async function gate(
   if (gitmem && actions.length > 0 && denialsOf(context, 'scars') < MOST_DENIALS) {
     countDenial(context, 'scars')
     const reason = `Its recall returned scars. Answer them with \`confirm_scars\` on the ${gitmem} MCP server, then try again.`
-    return { decision: 'deny', reason }
+    const summary = `The agent must first answer the scars that ${gitmem} recalled.`
+    return { decision: 'deny', reason, summary }
   }
   const relevant = findRelevant(all, tool, actions)
   const settled = relevant.length > 0 ? (context.state.session.get<string[]>('settled') ?? []) : []
@@ -78,7 +80,14 @@ async function hold(
   return {
     decision: 'deny',
     reason: `Lessons from earlier work bear on this call.\n${quoted}\n${next}`,
+    summary: await summarise(open, context),
   }
+}
+
+async function summarise([gravest, ...others]: Memory[], { redact }: Context): Promise<string> {
+  const quote = JSON.stringify(clip(oneLine(await redact(gravest?.text ?? '')), LONGEST_QUOTE))
+  const which = others.length > 0 ? `this lesson and ${others.length} more` : 'this lesson'
+  return `${quote}. The agent must weigh ${which} before it tries again. See \`belay lesson list\`.`
 }
 
 function denialsOf({ state }: Context, cause: string): number {

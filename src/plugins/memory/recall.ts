@@ -71,7 +71,8 @@ export function describeRecalled(memories: readonly Memory[]): string {
     .map(redactMemory)
     .map(({ id, text }) => `${clip(oneLine(id), 64)} "${clip(oneLine(text), LONGEST_TITLE)}"`)
   const more = memories.length > titles.length ? ', …' : ''
-  return `Recalled ${count(memories.length, 'memory', 'memories')}: ${titles.join(', ')}${more}`
+  const recalled = `${count(memories.length, 'memory', 'memories')}: ${titles.join(', ')}${more}`
+  return `Recalled ${recalled} (if wrong: \`belay memory forget ID\`)`
 }
 
 /** Pinned notes, and the latest work. */

@@ -29,12 +29,11 @@ export function toRecall(server: MemoryServer): string {
   return `Memory has not been consulted yet. Call ${call(server, server.search[0])} for this task.`
 }
 
+/** Some hosts show this to the person, so it is short and addresses nobody by name. */
 export function toSave(server: MemoryServer): string {
   return (
-    'This session did real work, and nothing of it is saved. If there is a decision, a cause or a ' +
-    `fix that a later session would want, save one short note with ${call(server, server.save[0])}; ` +
-    'if the user may not want that, offer first. If there is none, say so in one line. If the user ' +
-    "declines, call Belay's `close_session` with `declined: true`, and this will not be asked again."
+    `Nothing of this session is saved. Save a short note with ${call(server, server.save[0])}, or offer to.\n` +
+    'Skip it if no decision, cause or fix is worth keeping. A "no" ends these reminders (`close_session` with `declined`).'
   )
 }
 

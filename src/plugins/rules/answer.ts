@@ -8,7 +8,7 @@ import type { BuiltinContext } from '../builtin.ts'
 import { callOf, findMatches } from './match.ts'
 import { findUnmet } from './requires.ts'
 import { readRules } from './rule.ts'
-import { contextOf, reasonOf } from './wording.ts'
+import { contextOf, type Objection, objectionOf } from './wording.ts'
 
 /** Without state, there is no session in which a required command could have run. */
 type Services = Pick<BuiltinContext, 'home' | 'config'> & { state?: States }
@@ -34,21 +34,27 @@ async function applyRules(
   const matches = await findMatches(readRules(services.config).value, call)
   const matched = [...new Set(matches.map(({ rule }) => rule))]
   const denial = matched.find(({ written }) => written.decision === 'deny')
-  if (denial) return { decision: 'deny', reason: reasonOf(denial) }
+  if (denial) return { decision: 'deny', ...objectionOf(denial) }
 
   // One answer lets the whole call through, so every question is put in it.
   const asking = matched.filter(({ written }) => written.decision === 'ask')
-  const questions = new Set(asking.map((rule) => reasonOf(rule)))
+  const questions = asking.map((rule) => objectionOf(rule))
   for (const { rule, position } of matches) {
     const unmet =
       rule.requires && (await findUnmet(rule.requires, position, event, services.state, call))
-    if (unmet === 'unknown') questions.add(reasonOf(rule, unmet))
-    else if (unmet) return { decision: 'deny', reason: reasonOf(rule, unmet) }
+    if (unmet === 'unknown') questions.push(objectionOf(rule, unmet))
+    else if (unmet) return { decision: 'deny', ...objectionOf(rule, unmet) }
   }
 
   const notes = matched.filter(({ written }) => written.context).map(contextOf)
+  const all = (key: keyof Objection): string =>
+    [...new Set(questions.map((question) => question[key]))].join(' ')
   return {
-    ...(questions.size > 0 && { decision: 'ask', reason: [...questions].join(' ') }),
+    ...(questions.length > 0 && {
+      decision: 'ask',
+      reason: all('reason'),
+      summary: all('summary'),
+    }),
     ...(notes.length > 0 && { context: notes.join('\n') }),
   }
 }

@@ -16,19 +16,31 @@ const UNMET: Record<Unmet, string> = {
   unknown: 'It ran, but this agent has not reported how it ended. Run it in the foreground.',
 }
 
-/** Why a call is denied, asked about or held. */
-export function reasonOf(rule: Rule, unmet?: Unmet): string {
+export interface Objection {
+  reason: string
+  summary: string
+}
+
+/** Why a call is denied, asked about or held. The person is spared the advice to the agent. */
+export function objectionOf(rule: Rule, unmet?: Unmet): Objection {
   const { command, path, mcp, decision, requires, reason } = rule.written
   const subject = `${path ? 'changes to ' : ''}${quoted(command ?? path ?? mcp ?? '')}`
-  const whose = rule.isFromRepository ? "This repository's" : "The user's"
-  const sentences = [
+  const why = [
     reason && (rule.isFromRepository ? quotedFromRepository(reason) : reason),
     unmet && `${quoted(requires ?? '')} must succeed after the last change to a file.`,
-    unmet && UNMET[unmet],
     !reason && !unmet && (decision === 'deny' ? 'This is not allowed.' : 'This needs approval.'),
-    `(${whose} rule for ${subject}.)`,
   ]
-  return escapeLabels(sentences.filter(Boolean).join(' '))
+  const say = (...more: (string | undefined)[]): string =>
+    escapeLabels([...why, ...more].filter(Boolean).join(' '))
+  const advice = unmet && UNMET[unmet]
+  if (rule.isFromRepository) {
+    const source = `(This repository's rule for ${subject}.)`
+    return { reason: say(advice, source), summary: say(source) }
+  }
+  return {
+    reason: say(advice, `(The user's rule for ${subject}.)`),
+    summary: say(`(Your rule for ${subject}, which you can change in Belay's config.toml.)`),
+  }
 }
 
 export function contextOf({ written: { context = '' }, isFromRepository }: Rule): string {
