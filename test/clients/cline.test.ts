@@ -101,3 +101,21 @@ test('a request that fails ends the turn as failed', async () => {
   await play(box, 'cline', [], { failWith: 400, mayFail: true })
   expect(seen()).toMatchObject([{ name: 'turn-failed', reason: 'other' }])
 })
+
+test('a blocked prompt does not reach the model with the next one', async () => {
+  const box = await wired('cline')
+  const answer = `prompt.includes('4711') ? { decision: 'block', reason: 'No codes.' } : undefined`
+  box.hook('gate', `{ prompt: ({ prompt }) => ${answer} }`)
+  watch(box, ['turn-end'])
+  const terminal = [
+    { waitForFile: `${box.home}/events` },
+    { send: 'The code is 4711.' },
+    // Nothing is below the prompt once its run has stopped.
+    { waitFor: `4711.${'\n'.repeat(5)}` },
+    { send: 'Never mind.' },
+    { waitFor: 'As you wish.' },
+  ]
+  const steps = [{ say: 'Hello.' }, { say: 'As you wish.' }]
+  const run = await play(box, 'cline', steps, { terminal, mayFail: true })
+  expect(['4711', 'No codes.', 'Never mind.'].map(run.modelSaw)).toEqual([false, true, true])
+})

@@ -32,17 +32,7 @@ function serveMcp(box, id) {
 }
 
 /** Cline resumes a session, and takes up a continuation, only in a terminal. */
-function inTerminalIfNeeded(box, id, lastReply) {
-  if (id !== 'cline') return {}
-  const ended = box.write('ended', '')
-  const note = `reply === '${lastReply}' ? writeFileSync(${JSON.stringify(ended)}, reply) : undefined`
-  box.hook(
-    'end',
-    `{ 'turn-end': ({ reply }) => ${note} }`,
-    "import { writeFileSync } from 'node:fs'",
-  )
-  return { terminal: [{ waitForFile: ended }], mayFail: true }
-}
+const inClineTerminal = (id, ...terminal) => (id === 'cline' ? { terminal, mayFail: true } : {})
 
 /** Each client calls this from a file of its own, so that vitest can run them side by side. */
 export function testScenarios(id) {
@@ -155,29 +145,31 @@ export function testScenarios(id) {
     },
   )
 
-  // Cline takes no prompt for a session that it resumes.
-  it.skipIf(id === 'cline')(
-    'lets a call through once when the user sends its code as a prompt',
-    async () => {
-      const box = await wired(id)
-      box.hook('unsure', `{ 'pre-tool': () => ({ decision: 'ask', reason: 'Is it wanted?' }) }`)
-      const step = { shell: 'echo ran >> ran' }
-      const run = await play(box, id, [step])
-      expect(exists(box, 'ran')).toBe(false)
-      expect(run.modelSaw('Is it wanted?')).toBe(true)
+  it('lets a call through once when the user sends its code as a prompt', async () => {
+    const box = await wired(id)
+    box.hook('unsure', `{ 'pre-tool': () => ({ decision: 'ask', reason: 'Is it wanted?' }) }`)
+    const step = { shell: 'echo ran >> ran' }
+    const run = await play(box, id, [step])
+    expect(exists(box, 'ran')).toBe(false)
+    expect(run.modelSaw('Is it wanted?')).toBe(true)
 
-      const [prompt] = run.modelText.match(/belay pass [0-9a-f]{10}/)
-      await play(box, id, [step, step], { prompt, resume: true })
-      expect(box.read('project/ran')).toBe('ran\n')
-    },
-  )
+    const [prompt] = run.modelText.match(/belay pass [0-9a-f]{10}/)
+    const typing = inClineTerminal(
+      id,
+      { waitFor: 'Done.' },
+      { send: prompt },
+      { waitFor: 'Ran once.' },
+    )
+    await play(box, id, [step, step, { say: 'Ran once.' }], { prompt, resume: true, ...typing })
+    expect(box.read('project/ran')).toBe('ran\n')
+  })
 
   it('continues a turn once however often a hook asks, if it declares that it can', async () => {
     const box = await wired(id)
     box.hook('nag', `{ 'turn-end': () => ({ continue: 'Check the changelog.' }) }`)
     const prompts = watch(box, ['prompt'])
     const steps = [{ say: 'One.' }, { say: 'Two.' }, { say: 'Three.' }]
-    const run = await play(box, id, steps, inTerminalIfNeeded(box, id, 'Two.'))
+    const run = await play(box, id, steps, inClineTerminal(id, { waitFor: 'Two.' }))
 
     const isContinued = can('turn-end', 'continue')
     expect(run.modelSaw('Check the changelog.')).toBe(isContinued)

@@ -40,7 +40,7 @@ export const cline: Client = {
         // By default, three stopped calls in a row end the run.
         ...['--retries', '20'],
         ...(terminal ? ['--tui'] : []),
-        // This works only in a terminal.
+        // This works only in a terminal, and the prompt must then be typed.
         ...(resume ? ['--id', latestSession(home)] : []),
         ...args,
         // Cline takes a single word for a mistyped command.
