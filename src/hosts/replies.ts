@@ -20,3 +20,11 @@ export function withDenialAsMessage(answer: HostAnswer): HostAnswer {
   if (verdict?.decision !== 'deny') return answer
   return { ...answer, message: [verdict.summary, message].filter(Boolean).join('\n') || undefined }
 }
+
+/** For a host that shows why a call was denied, but hides the context beside it. */
+export function withAdviceAsContext(answer: HostAnswer): HostAnswer {
+  const { verdict } = answer
+  if (!verdict?.summary) return answer
+  const context = verdict.hasAdvice ? verdict.reason : answer.context
+  return { ...answer, verdict: { ...verdict, reason: verdict.summary }, context }
+}

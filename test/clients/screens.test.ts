@@ -27,7 +27,11 @@ const ARGS = {
 
 const LOSS =
   'Belay guard: This would lose work that no commit holds, in src/draft.ts. That is 1 file with your work.'
-const FOR_THE_MODEL = ['Commit or stash those files', 'ask the user', 'with evidence']
+const FOR_THE_MODEL = {
+  instead: 'Commit or stash those files',
+  pass: 'ask the user to send',
+  lesson: 'with evidence), then run the call again',
+}
 
 async function furnished(id) {
   const box = sandbox()
@@ -109,13 +113,25 @@ test.each(Object.keys(ARGS))('%s shows plain lines, and no advice to the model',
     ...question.lines,
   ]
   for (const line of lines) expect(seen).toContain(line)
-  for (const text of [...FOR_THE_MODEL, '<belay', 'Hook(s)']) expect(seen).not.toContain(text)
+  for (const text of [...Object.values(FOR_THE_MODEL), '<belay', 'Hook(s)'])
+    expect(seen).not.toContain(text)
   // An ordinary call gets no line: Belay is named nowhere else.
   const rest = lines.reduce((text, line) => text.replaceAll(line, ''), seen)
   expect(rest).not.toContain('Belay')
 
-  const advice = id === 'claude-code' ? ['with evidence'] : FOR_THE_MODEL
+  const advice = id === 'claude-code' ? [FOR_THE_MODEL.lesson] : Object.values(FOR_THE_MODEL)
   for (const text of [...advice, lesson, 'CI deploys production.', 'Every lesson is answered']) {
     expect(run.modelSaw(text), text).toBe(true)
   }
+})
+
+test.each(['copilot', 'opencode', 'pi'])('%s shows the lesson that holds a call', async (id) => {
+  const { box } = await furnished(id)
+  const run = await play(box, id, [{ shell: 'echo release' }, { say: 'That is all.' }], {
+    terminal: [{ waitFor: 'Stopped by Belay lessons: "Bump the' }, { waitFor: 'That is all.' }],
+    mayFail: true,
+  })
+  expect(run.timedOut, run.stdout).toBe(false)
+  expect(run.screens.join('\n')).not.toMatch(/<belay|with evidence/)
+  expect(run.modelSaw(FOR_THE_MODEL.lesson)).toBe(true)
 })

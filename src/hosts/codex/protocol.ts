@@ -6,7 +6,6 @@ import {
   type HostAnswer,
   type HostEvent,
   type HostProtocol,
-  type HostVerdict,
   type Reply,
   SILENCE,
 } from '../../core/host.ts'
@@ -16,6 +15,7 @@ import { decodeClaudeFormat, type ToolResult } from '../claude-format/decode.ts'
 import { encodeClaudeFormat, encodeOutputAsError } from '../claude-format/encode.ts'
 import { sampleClaudePayload } from '../claude-format/payload.ts'
 import { mayGreet } from '../greeting.ts'
+import { withAdviceAsContext } from '../replies.ts'
 import { contentText } from '../tools.ts'
 import { TOOLS } from './tools.ts'
 
@@ -94,22 +94,14 @@ function encode(answer: HostAnswer, event: AnsweredEvent): Reply {
     return encodeClaudeFormat(answer, native, dialect)
   }
   if (!verdict || verdict.decision === 'block') return encodeClaudeFormat(answer, native)
-  return encodeDenial(verdict, message, event)
+  // Codex runs the tool if a denial has anything that it does not know, so nothing is added to one.
+  return encodeDenial({ verdict: { ...verdict, decision: 'deny' }, message }, event)
 }
 
-/**
- * Codex shows the person a denial's reason, and hides the context beside it. It runs the tool if a
- * denial has anything that it does not know, so nothing else is added.
- */
-function encodeDenial(
-  { reason, summary = reason, hasAdvice }: HostVerdict,
-  message: string | undefined,
-  { native, env }: AnsweredEvent,
-): Reply {
-  const deny = (shown: string, context?: string): Reply =>
-    encodeClaudeFormat({ verdict: { decision: 'deny', reason: shown }, context, message }, native)
-  if (!hasAdvice) return deny(summary)
-  // At exit code 2 Codex reads no context, so the person must see all that the model needs.
-  if (mayGreet(currentMachine().shell ?? '', env)) return deny(reason)
-  return { ...SILENCE, stdout: deny(summary, reason).stdout }
+/** At exit code 2 Codex reads no context, so the person then sees all that the model needs. */
+function encodeDenial(denial: HostAnswer, { native, env }: AnsweredEvent): Reply {
+  const quiet = encodeClaudeFormat(withAdviceAsContext(denial), native)
+  if (!denial.verdict?.hasAdvice) return quiet
+  if (mayGreet(currentMachine().shell ?? '', env)) return encodeClaudeFormat(denial, native)
+  return { ...SILENCE, stdout: quiet.stdout }
 }

@@ -14,6 +14,7 @@ import { type Fields, fields, text } from '../../core/json.ts'
 import { decodeClaudeFormat } from '../claude-format/decode.ts'
 import { encodeClaudeFormat, type OutputDialect } from '../claude-format/encode.ts'
 import { type ClaudePayload, sampleClaudePayload } from '../claude-format/payload.ts'
+import { withAdviceAsContext } from '../replies.ts'
 import { ownToolName, TOOL_DIALECT, withEnding } from './tools.ts'
 
 const capabilities: Capabilities = {
@@ -114,7 +115,7 @@ function snakeCaseKeys(object: unknown): Fields {
 function encode(answer: HostAnswer, { native, env, payload }: AnsweredEvent): Reply {
   const extras =
     answer.output === undefined ? {} : { modifiedResult: resultOf(answer.output, payload) }
-  const reply = encodeClaudeFormat({ ...answer, message: undefined }, native, {
+  const reply = encodeClaudeFormat({ ...withAdviceAsContext(answer), message: undefined }, native, {
     ...OUTPUT_DIALECT,
     extras,
   })

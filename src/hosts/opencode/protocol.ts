@@ -5,6 +5,7 @@ import type { ToolDialect } from '../claude-format/decode.ts'
 import type { ClaudePayload } from '../claude-format/payload.ts'
 import { decodeInProcess, encodeInProcess } from '../in-process/codec.ts'
 import type { ClientFacts } from '../in-process/contract.ts'
+import { withDenialAsMessage } from '../replies.ts'
 import type { ToolTable } from '../tools.ts'
 import { typedText, withoutRunQuotes } from './prompt.ts'
 import { TOOLS, toolDialect } from './tools.ts'
@@ -57,7 +58,8 @@ export function protocolFor(title: string, program: string, table: ToolTable): H
     // OpenCode has no cap of its own. This one gives a plugin the room it has elsewhere.
     contextCap: { size: 10_000, unit: 'characters' },
     decode: (event) => decode(event, tools),
-    encode: encodeInProcess,
+    // Its interface does not say why a call was denied.
+    encode: (answer) => encodeInProcess(withDenialAsMessage(answer)),
     tellsAttendance: true,
     callerLink: { by: 'stamp' },
     samplePayload,

@@ -1,6 +1,7 @@
 import type { Capabilities, HostProtocol } from '../../core/host.ts'
 import { sampleClaudePayload } from '../claude-format/payload.ts'
 import { decodeInProcess, encodeInProcess } from '../in-process/codec.ts'
+import { withAdviceAsContext } from '../replies.ts'
 import { TOOLS } from './tools.ts'
 
 /** pi has one event for a success and a failure, so `.failure` is Belay's own. */
@@ -32,7 +33,7 @@ export const protocol: HostProtocol = {
   // pi has no cap of its own. This one gives a plugin the room it has elsewhere.
   contextCap: { size: 10_000, unit: 'characters' },
   decode: (event) => decodeInProcess(event, { table: TOOLS }),
-  encode: encodeInProcess,
+  encode: (answer) => encodeInProcess(withAdviceAsContext(answer)),
   tellsAttendance: true,
   callerLink: { by: 'stamp' },
   samplePayload: (event) => sampleClaudePayload(event, capabilities, 'bash'),
