@@ -2,6 +2,7 @@ import { EVENT_NAMES, type EventName } from './events.ts'
 import type { HostInstall } from './host-install.ts'
 import type { Capabilities, Capability, HostProtocol } from './host-protocol.ts'
 import type { SessionDatabase, TranscriptFormat } from './host-transcript.ts'
+import type { Need } from './plugin.ts'
 
 export * from './host-install.ts'
 export * from './host-protocol.ts'
@@ -34,4 +35,13 @@ export function eventNameOf({ protocol }: Host, native: string): EventName | und
     const capability = protocol.capabilities[name]
     return capability?.native.includes(native) || capability?.unregistered?.includes(native)
   })
+}
+
+/** What the host lacks of a plugin's needs, a line each. */
+export function unmetNeeds(needs: readonly Need[], { protocol }: Host): string[] {
+  const unmet = needs.filter(({ event, effect }) => {
+    const effects = protocol.capabilities[event]?.effects
+    return !effects || (effect && !effects.includes(effect))
+  })
+  return unmet.map(({ to }) => `cannot ${to}`)
 }

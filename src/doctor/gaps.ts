@@ -1,8 +1,7 @@
 import { EFFECTS } from '../core/answers.ts'
 import { EVENT_NAMES } from '../core/events.ts'
-import type { Host } from '../core/host.ts'
+import { type Host, unmetNeeds } from '../core/host.ts'
 import type { Manifest } from '../core/manifest.ts'
-import type { Need } from '../core/plugin.ts'
 
 /** What each plugin cannot do on this host. These are facts of the host, and not faults. */
 export function gapsOn(host: Host, manifests: readonly Manifest[]): Record<string, string[]> {
@@ -11,14 +10,6 @@ export function gapsOn(host: Host, manifests: readonly Manifest[]): Record<strin
     each.needs ? unmetNeeds(each.needs, host) : gapsOf(each, host),
   ])
   return Object.fromEntries(gaps.filter(([, lines]) => lines.length > 0))
-}
-
-function unmetNeeds(needs: readonly Need[], { protocol }: Host): string[] {
-  const unmet = needs.filter(({ event, effect }) => {
-    const effects = protocol.capabilities[event]?.effects
-    return !effects || (effect && !effects.includes(effect))
-  })
-  return unmet.map(({ to }) => `cannot ${to}`)
 }
 
 /** For a plugin that does not say what it needs, everything that its hooks might answer counts. */

@@ -2,7 +2,7 @@
 import { EFFECTS } from '../core/answers.ts'
 import { DEFAULT_TIMEOUT_SECONDS } from '../core/dispatch.ts'
 import { EVENT_NAMES, type EventName } from '../core/events.ts'
-import { type Host, nativeEvents } from '../core/host.ts'
+import { type Host, nativeEvents, unmetNeeds } from '../core/host.ts'
 import { LONGEST_TIMEOUT_SECONDS } from '../core/manifest.ts'
 import { OBSERVE_TIMEOUT_SECONDS } from '../runtime/sources/steps.ts'
 import type { Built } from './standalone/hook.ts'
@@ -34,10 +34,6 @@ export function eventsFor(manifest: Manifest, host: Host): Map<string, number> {
 
 /** What the host cannot do for this plugin, a line each. */
 export function limitsOf(manifest: Manifest, host: Host): string[] {
-  const unmet = (manifest.needs ?? []).filter(({ event, effect }) => {
-    const effects = effectsAt(host, event)
-    return !effects || (effect && !effects.includes(effect))
-  })
   const limits = hookedEvents(manifest).flatMap((name) => {
     const capability = host.protocol.capabilities[name]
     if (!capability) return `${name}: never fires`
@@ -48,7 +44,7 @@ export function limitsOf(manifest: Manifest, host: Host): string[] {
     const parts = [lacking.length > 0 && `cannot apply ${lacking.join(', ')}`, capability.note]
     return parts.some(Boolean) ? `${name}: ${parts.filter(Boolean).join('; ')}` : []
   })
-  return [...unmet.map(({ to }) => `cannot ${to}`), ...limits]
+  return [...unmetNeeds(manifest.needs ?? [], host), ...limits]
 }
 
 function hookedEvents({ hooks }: Manifest): EventName[] {

@@ -68,6 +68,20 @@ it.each([
   ])
 })
 
+it('leaves out a prompt that Cline kept although it was blocked', async () => {
+  const box = sandbox()
+  const typed = (text) => ({ role: 'user', content: `<user_input>${text}</user_input>` })
+  const messages = [
+    typed('The code is 4711.'),
+    typed(PROMPT),
+    { role: 'assistant', content: REPLY },
+  ]
+  box.write('.cline/data/sessions/s/s.messages.json', JSON.stringify({ sessionId: 's', messages }))
+  box.write('.cline/data/sessions/s/s.json', JSON.stringify({ cwd: box.project }))
+  await backfill(box)
+  expect(await listed(box)).toMatchObject([{ text: `${PROMPT}\n\n→ ${REPLY}` }])
+})
+
 it('keeps only what a person asked, with the answer to it', async () => {
   const box = sandbox()
   const other = assistant('The invoice exporter rounds currency amounts twice.')

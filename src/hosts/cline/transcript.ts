@@ -14,13 +14,26 @@ export const transcript: TranscriptFormat = {
     // A subagent's file is in the same folder, under a name of its own.
     pattern: /^([^/]+)\/\1\.messages\.\w+$/,
     cwdOf: (path) => text(readJsonSettings(path.replace(/\.messages\.\w+$/, '.json')).cwd),
-    rowsOfDocument: ({ sessionId, messages }) => [{ sessionId }, ...list(messages).map(fields)],
+    rowsOfDocument: ({ sessionId, messages }) => [
+      { sessionId },
+      ...withoutUnanswered(list(messages).map(fields)),
+    ],
   },
   markers: ['"role"', '"sessionId"'],
   read(row) {
     if (row.role === 'assistant') return replyRow(row)
     return row.role === 'user' ? userRow(row) : { session: text(row.sessionId) }
   },
+}
+
+/** Cline keeps a prompt that a hook has blocked. It is known only by the model never answering it. */
+function withoutUnanswered(messages: Fields[]): Fields[] {
+  const isReply = ({ role }: Fields): boolean => role === 'assistant'
+  const said = messages.filter((message) => isReply(message) || promptIn(message))
+  const unanswered = new Set(
+    said.filter((message, index) => !isReply(message) && !isReply(said[index + 1] ?? {})),
+  )
+  return messages.filter((message) => !unanswered.has(message))
 }
 
 function userRow(row: Fields): TranscriptRow {
