@@ -70,7 +70,8 @@ export function wordVerdict(outcome: Outcome, speaker: Speaker): HostVerdict | u
     return clip(plain(reason ? words : redact(words)), LONGEST_REASON)
   }
 
-  const own = verdict.summary || verdict.reason
+  // On some hosts the model reads the summary too, and it may quote anybody's text.
+  const own = verdict.summary ? escapeLabels(verdict.summary) : verdict.reason
   const why = explain(own, { name: speaker.nameOf(by), user: 'You' })
   const summary = decision === 'ask' ? why : `${own?.trim() ? 'Stopped by' : 'Stopped:'} ${why}`
   // No model reads a question, or why a prompt was blocked.
