@@ -33,6 +33,8 @@ belay_trouble=removed
 if [ -r @ENTRY@ ]; then
   belay_trouble=broken
   find_belay_node
+  # As `exec` does for the relay. Belay tells by the level whether bash has read .bashrc.
+  [ -n "${BASH_VERSION-}" ] && SHLVL=$((SHLVL - 1))
   "$belay_node" @ENTRY@ hook "$@"
   belay_status=$?
   # Anything else is a crash, which some hosts would take for a denial.

@@ -20,6 +20,16 @@ describe.each(WARM_AND_ONE_SHOT)('%s', (_, prepared) => {
     }
   })
 
+  test('a deny outlasts a greeting from .bashrc, where no shell started the agent', async () => {
+    const box = await prepared()
+    box.write('.bashrc', 'echo Welcome back')
+    await box.init('gemini-cli')
+    const call = { tool_name: 'run_shell_command', tool_input: { command: 'belay off' } }
+    const input = JSON.stringify({ session_id: 's', cwd: box.project, ...call })
+    const entry = ['/bin/bash', '-c', box.registered('gemini-cli', 'BeforeTool')]
+    expect(await box.run(entry, { input })).toMatchObject({ exitCode: 2 })
+  })
+
   test('a payload that trickles through a pipe left open is read whole', async () => {
     const box = await prepared()
     const payload = JSON.stringify(new Session(box).shellPayload('echo {} && ./deploy'))

@@ -1,5 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -128,6 +129,7 @@ export class Sandbox {
 
   async remove(): Promise<void> {
     await this.belay(['server', 'stop'], { cwd: this.root })
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 })
+    // An observer may still be writing, and only this form lists a folder again when it retries.
+    await rm(this.root, { recursive: true, force: true, maxRetries: 10 })
   }
 }
