@@ -107,11 +107,13 @@ test('a blocked prompt does not reach the model with the next one', async () => 
   const answer = `prompt.includes('4711') ? { decision: 'block', reason: 'No codes.' } : undefined`
   box.hook('gate', `{ prompt: ({ prompt }) => ${answer} }`)
   watch(box, ['turn-end'])
+  // A spinner is below the last line until the run stops, and until then no hook sees what is typed.
+  const idleAfter = (text) => ({ waitFor: text + '\n'.repeat(5) })
   const terminal = [
     { waitForFile: `${box.home}/events` },
+    idleAfter('Hello.'),
     { send: 'The code is 4711.' },
-    // Nothing is below the prompt once its run has stopped.
-    { waitFor: `4711.${'\n'.repeat(5)}` },
+    idleAfter('4711.'),
     { send: 'Never mind.' },
     { waitFor: 'As you wish.' },
   ]
