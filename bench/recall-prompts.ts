@@ -54,8 +54,7 @@ export async function latency(): Promise<void> {
       const prompt = registered(box, claudeCode, 'prompt', () =>
         payloadOf(box, claudeCode, 'prompt', { prompt: prompts[sent++]?.text }),
       )
-      interleave({ prompt }, 50)
-      const times = interleave({ prompt }, 150).prompt
+      const times = interleave({ prompt }, prompts.length).prompt
       report('  median', median(times), 'ms')
       report('  p95', percentile(times, 0.95), 'ms', { atMost })
     })

@@ -33,17 +33,19 @@ const READING = [
 const OTHERS = ['memory add "Note $$"', 'memory edit ID "Note $$"', 'on', 'init --yes', 'doctor']
 
 export function empty(): Promise<void> {
-  return inSandbox(HOSTS, (box) => survey(box, 'Empty store', { atMost: 4 }))
+  return inSandbox(HOSTS, (box) => survey(box, true))
 }
 
 export function full(): Promise<void> {
   return inSandbox(HOSTS, async (box) => {
     await fillLargeStore(box)
-    await survey(box, 'Large store')
+    await survey(box, false)
   })
 }
 
-async function survey(box: Sandbox, store: string, reading?: { atMost: number }): Promise<void> {
+async function survey(box: Sandbox, isEmpty: boolean): Promise<void> {
+  const store = isEmpty ? 'Empty store' : 'Large store'
+  const reading = isEmpty ? { atMost: 4 } : undefined
   await box.warm()
   heading(`${store}: events, warm; the slowest host's median`)
   timeEvents(box, 20)
@@ -54,7 +56,7 @@ async function survey(box: Sandbox, store: string, reading?: { atMost: number })
   heading(`${store}: MCP tools`)
   await timeTools(box, id)
   heading(`${store}: the page's calls`)
-  await timeViews(box)
+  await timeViews(box, isEmpty)
 
   heading(`${store}: events, one-shot; the slowest host's median`)
   appendFileSync(`${box.belayHome}/config.toml`, '\n[server]\nenabled = false\n')

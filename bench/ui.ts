@@ -5,7 +5,10 @@ import { EDITED_FILE } from './large-changes.ts'
 import { medianOf } from './measure.ts'
 import { report } from './report.ts'
 
-export async function timeViews(box: Sandbox): Promise<void> {
+/** These name a session or a call, which an empty store lacks. */
+const NEED_DATA: CallName[] = ['session', 'diff', 'undo']
+
+export async function timeViews(box: Sandbox, isEmpty: boolean): Promise<void> {
   const { project } = box
   const long = { project, host: 'codex', session: 'long' }
   const views: [string, CallName, Sent<CallName>][] = [
@@ -42,6 +45,7 @@ export async function timeViews(box: Sandbox): Promise<void> {
   try {
     const call = await enter(link)
     for (const [title, name, input] of views) {
+      if (isEmpty && NEED_DATA.includes(name)) continue
       report(title, await medianOf(5, () => call(name, input)), 'ms', { atMost: 200 })
     }
   } finally {
