@@ -17,7 +17,7 @@ export function reportOnPackage(
   if (options.pin) print(`Wrote ${pretty(pinFileOf(directory, options))}.`)
   for (const each of findings) printFinding(each)
   const accepted = all.length - findings.length
-  if (accepted > 0) print(`The pin file accepts ${count(accepted, 'reviewed finding')}.`)
+  if (accepted > 0) print(`The pin file accepts ${count(accepted, 'finding')}, with the reasons.`)
   print(findings.length > 0 ? `${count(findings.length, 'finding')}.` : 'No findings.')
 }
 
