@@ -3,7 +3,7 @@ import type { Parsed } from '../core/plugin.ts'
 import { setting } from '../core/setting.ts'
 import type { Home } from '../system/home.ts'
 import { watched } from '../system/watched.ts'
-import { readSettingsFile, type SettingsFile } from './settings-file.ts'
+import { readSettingsFile } from './settings-file.ts'
 import { type Checked, readTable, type SettingsFiles } from './table.ts'
 
 /** The tables that belong to no plugin. */
@@ -28,18 +28,13 @@ type CoreSettings = { [Name in keyof typeof CORE_TABLES]: Parsed<(typeof CORE_TA
 export type Config = CoreSettings & SettingsFiles
 
 const readFile = watched(readSettingsFile)
-const configs = new WeakMap<SettingsFile, Checked<Config>>()
 
-/** The user's settings, with those of the checkout if one is given. Unchanged files give one object. */
+/** The user's settings, with those of the checkout if one is given. */
 export function loadConfig(home: Home, worktree?: string): Checked<Config> {
   const path = worktree && join(worktree, '.belay', 'config.toml')
   // In the user's home folder, the two files are one.
   const repository = path && path !== home.config ? readFile(path) : undefined
-  const user = readFile(home.config)
-  const known = configs.get(repository ?? user)
-  const config = known?.value.user === user ? known : configFrom({ user, repository })
-  configs.set(repository ?? user, config)
-  return config
+  return configFrom({ user: readFile(home.config), repository })
 }
 
 export function configFrom(files: SettingsFiles): Checked<Config> {

@@ -6,6 +6,7 @@ import { didYouMean } from '../core/suggest.ts'
 import type { SettingsFile } from './settings-file.ts'
 
 const MOST_PROBLEMS = 20
+const NO_SETTINGS = {}
 
 export interface Checked<Value> {
   value: Value
@@ -31,7 +32,9 @@ export function readTable<Schemas extends v.ObjectEntries>(
   { name, settings, repositorySettings = [] }: TableOwner<Schemas>,
   { user, repository }: SettingsFiles,
 ): Checked<Parsed<Schemas>> {
-  const { value, problems } = parseTable(user, name, settings ?? {})
+  const parsed = parseOnce(user, name, settings ?? NO_SETTINGS)
+  const value = { ...parsed.value }
+  const problems = [...parsed.problems]
   if (repository?.tables[name] !== undefined) {
     const schemas = repositorySettings.map((key) => [
       key,
@@ -52,11 +55,22 @@ function tighteningOf(schema: unknown, current: unknown): v.ObjectEntries[string
   return v.exactOptional(list || v.literal(false, 'can only be switched off by a repository'))
 }
 
-function parseTable(
-  { path, tables }: SettingsFile,
-  name: string,
-  schemas: v.ObjectEntries,
-): Checked<Record<string, unknown>> {
+type Table = Checked<Record<string, unknown>>
+type ParsedTable = { schemas: v.ObjectEntries; table: Table }
+
+const parsedTables = new WeakMap<SettingsFile, Map<string, ParsedTable>>()
+
+/** Every event reads every table, and a file that has not changed is the same object. */
+function parseOnce(file: SettingsFile, name: string, schemas: v.ObjectEntries): Table {
+  const known = parsedTables.get(file) ?? new Map<string, ParsedTable>()
+  const last = known.get(name)
+  if (last?.schemas === schemas) return last.table
+  const table = parseTable(file, name, schemas)
+  parsedTables.set(file, known.set(name, { schemas, table }))
+  return table
+}
+
+function parseTable({ path, tables }: SettingsFile, name: string, schemas: v.ObjectEntries): Table {
   const schema = v.strictObject(schemas)
   const problems: string[] = []
   const written = tables[name] ?? {}

@@ -35,14 +35,10 @@ export function enabledBuiltins(files: SettingsFiles): Builtin[] {
   )
 }
 
-const checked = new WeakMap<SettingsFiles, readonly string[]>()
-
-/** The problems in the built-ins' tables. Every event asks, so the answer is kept. */
-export function checkBuiltinSettings(files: SettingsFiles): readonly string[] {
-  const problems = checked.get(files) ?? [
+/** The problems in the built-ins' tables. */
+export function checkBuiltinSettings(files: SettingsFiles): string[] {
+  return [
     ...BUILTINS.flatMap((each) => each.checkSettings?.(files) ?? readTable(each, files).problems),
     ...explainCaptureOff(files.repository),
   ]
-  checked.set(files, problems)
-  return problems
 }

@@ -1,5 +1,6 @@
 // The resident server's entry. Its one argument is BELAY_HOME.
 import { rmSync } from 'node:fs'
+import { setFlagsFromString } from 'node:v8'
 import { messageOf } from '../../core/errors.ts'
 import { log } from '../../store/log.ts'
 import { fileSystemId } from '../../system/file-system.ts'
@@ -13,6 +14,8 @@ import { Server } from './server.ts'
 async function main(home: Home): Promise<void> {
   const files = serverFiles(home)
   usePrivateUmask()
+  // Most code runs once an event, too seldom for V8 ever to stop interpreting it by itself.
+  setFlagsFromString('--always-sparkplug')
   const lock = await claim(home)
   if (lock) {
     // This also keeps the lock from being collected.
