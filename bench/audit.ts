@@ -18,6 +18,9 @@ const QUERIES = [
   '--host cursor',
   '--since 2099-01-01',
   '--grep no-such-text',
+  '--grep git',
+  '--grep "git no"',
+  '--grep zq',
   '--all --host cursor',
 ]
 

@@ -5,7 +5,8 @@ import type { Store } from '../store/store.ts'
 import { listSessionsIn } from './read-project.ts'
 import { writeAfterSpool } from './spool.ts'
 import { IS_IN_PART, IS_PART_OF_TURN, recordDatabase } from './tables.ts'
-import { eraseFromTrail, withoutText } from './trail.ts'
+import { eraseFromTrail, quotes, withoutText } from './trail.ts'
+import { reindex } from './trail-search.ts'
 
 const NUMBERS = '(SELECT value FROM json_each(?1))'
 
@@ -73,7 +74,9 @@ export function eraseEntries(store: Store, seqs: readonly number[]): number {
     )
     for (const { seq, details } of related) if (details) eraseOutsideTrail(database, seq, details)
     const inTrail = new Set([...seqs, ...related.flatMap(({ trail_seq }) => trail_seq ?? [])])
-    return [...inTrail].filter((seq) => eraseFromTrail(database, seq)).length
+    const erased = [...inTrail].filter((seq) => eraseFromTrail(database, seq))
+    reindex(database, erased)
+    return erased.length
   })
 }
 
@@ -86,7 +89,7 @@ export function eraseFromRecord(store: Store, text: string): number {
       query,
       JSON.stringify(text).slice(1, -1),
     )
-    const calls = rows.filter(({ details }) => withoutText(details) !== details)
+    const calls = rows.filter(({ details }) => quotes(JSON.parse(details), text))
     for (const { seq, details } of calls) eraseOutsideTrail(database, seq, details)
     const turns = database.run('UPDATE entries SET text = NULL WHERE instr(text, ?)', text)
     return calls.length + turns.changes

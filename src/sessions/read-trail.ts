@@ -7,6 +7,7 @@ import type { Database } from '../store/database.ts'
 import type { Store } from '../store/store.ts'
 import { openRecord } from './spool.ts'
 import { type Erasure, erasureIn, hashRow, isErased, readEnds, type TrailRow } from './trail.ts'
+import { INDEXED_MATCHES, indexQuery, lastIndexedSeq, SEARCHED_TEXT } from './trail-search.ts'
 
 const PAGE = 2000
 
@@ -18,7 +19,7 @@ export interface Filter {
   type?: TrailEntry['type']
   /** Milliseconds since the epoch. */
   since?: number
-  /** Text in the command, the paths or the reason. */
+  /** Text in the tool, the command, the paths, the reason or an id. */
   containing?: string
 }
 
@@ -57,48 +58,63 @@ export function lastSeq(store: Store): number {
   return readEnds(openRecord(store)).last_seq
 }
 
+/** A piece of a query, with the values of its parameters. */
+type Clause = [sql: string, ...values: (SQLInputValue | undefined)[]]
+
 /** One query for each of the project's ids, since an index gives the order only within one. */
 function readRows(
   database: Database,
   filter: Filter,
   { after, limit, order }: { after: number; limit: number; order: 'ASC' | 'DESC' },
 ): TrailRow[] {
-  const rows = (filter.projectIds ?? [undefined]).flatMap((project) => {
-    const { sql, values } = select(filter, project, after)
-    return database.all<TrailRow>(`${sql} ORDER BY seq ${order} LIMIT ?`, ...values, limit)
+  const queries = sourcesFor(database, filter, after).flatMap((source) =>
+    (filter.projectIds ?? [undefined]).map((project) => [source, ...conditions(filter, project)]),
+  )
+  const rows = queries.flatMap((clauses) => {
+    const sql = clauses.map(([text]) => text).join(' AND ')
+    const values = clauses.flatMap(([, ...given]) => given.map((value) => value ?? null))
+    const query = `SELECT * FROM ${sql} ORDER BY seq ${order} LIMIT ?`
+    return database.all<TrailRow>(query, ...values, limit)
   })
   return rows.sort((a, b) => (order === 'ASC' ? a.seq - b.seq : b.seq - a.seq)).slice(0, limit)
 }
 
-function select(
-  { session, host, type, since, containing }: Filter,
-  project: string | undefined,
-  after: number,
-): { sql: string; values: SQLInputValue[] } {
-  const conditions: [string, SQLInputValue | undefined][] = [
-    ['seq > ?', after],
+/** There are no statistics to plan by, and the wrong index reads a million rows one by one. */
+function sourcesFor(database: Database, filter: Filter, after: number): Clause[] {
+  const { session, host, type, since, containing } = filter
+  if (session) return [['audit INDEXED BY audit_by_session WHERE seq > ?', after]]
+  if (type && type !== 'ACTION') {
+    return [["audit INDEXED BY audit_notable WHERE type != 'ACTION' AND seq > ?", after]]
+  }
+  if (!containing) {
+    return [[`audit ${host || since ? 'INDEXED BY audit_by_project' : ''} WHERE seq > ?`, after]]
+  }
+  const query = indexQuery(containing)
+  if (!query) return [['audit NOT INDEXED WHERE seq > ?', after]]
+  const lastIndexed = lastIndexedSeq(database)
+  return [
+    [`${INDEXED_MATCHES} WHERE seq > ? AND seq <= ?`, query, after, lastIndexed],
+    ['audit NOT INDEXED WHERE seq > ?', Math.max(after, lastIndexed)],
+  ]
+}
+
+function conditions(filter: Filter, project: string | undefined): Clause[] {
+  const { session, host, type, since, containing } = filter
+  const all: Clause[] = [
+    // The text as JSON spells it is quick to look for, and rules out nearly every entry.
+    ['details GLOB ?', containing ? globFor(JSON.stringify(containing).slice(1, -1)) : undefined],
     ['project = ?', project],
     ['session = ?', session],
     ['host = ?', host],
     ['type = ?', type],
     ['at >= ?', since],
-    [
-      'instr(CAST(details AS BLOB), CAST(? AS BLOB))',
-      containing && JSON.stringify(containing).slice(1, -1),
-    ],
+    [`instr(${SEARCHED_TEXT}, ?)`, containing || undefined],
   ]
-  const given = conditions.filter(([, value]) => value !== undefined)
-  const where = given.map(([condition]) => condition).join(' AND ')
-  const values = given.map(([, value]) => value ?? null)
-  // There are no statistics to plan by, and the wrong index reads a million rows one by one.
-  if (session)
-    return { sql: `SELECT * FROM audit INDEXED BY audit_by_session WHERE ${where}`, values }
-  if (type && type !== 'ACTION') {
-    const notable = "audit INDEXED BY audit_notable WHERE type != 'ACTION'"
-    return { sql: `SELECT * FROM ${notable} AND ${where}`, values }
-  }
-  const index = containing ? 'NOT INDEXED' : host || since ? 'INDEXED BY audit_by_project' : ''
-  return { sql: `SELECT * FROM audit ${index} WHERE ${where}`, values }
+  return all.filter(([, value]) => value !== undefined)
+}
+
+function globFor(text: string): string {
+  return `*${text.replace(/[*?[]/g, '[$&]')}*`
 }
 
 /** Where a project's id is not its path, the details hold the path, and that is what is shown. */

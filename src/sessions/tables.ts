@@ -19,6 +19,11 @@ export const TRAIL: Schema = {
      CREATE TABLE audit_ends (
        pruned_seq INTEGER, pruned_hash TEXT, last_seq INTEGER, last_hash TEXT);
      INSERT INTO audit_ends VALUES (0, '', 0, '')`,
+
+    // This may run during a tool call, so it indexes nothing. `trail-search.ts` catches up.
+    `CREATE VIRTUAL TABLE audit_text USING fts5(
+       text, content = '', contentless_delete = 1, detail = none,
+       tokenize = 'trigram case_sensitive 1')`,
   ],
 }
 

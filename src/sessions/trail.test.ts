@@ -4,9 +4,10 @@ import { Store } from '../store/store.ts'
 import { homeAt } from '../system/home.ts'
 import { eraseEntries } from './erase.ts'
 import { recordEntries } from './index.ts'
-import { latest, verify } from './read-trail.ts'
+import { entriesAfter, latest, verify } from './read-trail.ts'
 import { sanitizeDetails } from './sanitize.ts'
 import { recordDatabase } from './tables.ts'
+import { extendIndex, lastIndexedSeq } from './trail-search.ts'
 
 async function trailOf(length, retention = { keep_days: 90, keep_entries: 1e6 }) {
   const home = homeAt(scratch())
@@ -85,4 +86,64 @@ test.each([
   [`echo ${'a '.repeat(3000)}| belay memory add`, 'echo … belay memory add …'],
 ])("a memory's text is left out of a command: %#", (command, kept) => {
   expect(sanitizeDetails({ command }).command).toBe(kept)
+})
+
+async function addCommands(store, commands) {
+  const source = {
+    id: 'more',
+    name: 'mcp',
+    host: 'codex',
+    session: 's',
+    project: '/p',
+    projectId: 'p',
+  }
+  const entries = commands.map((command) => ({ type: 'ACTION', command, status: 'completed' }))
+  const retention = { keep_days: 90, keep_entries: 1e6 }
+  await recordEntries(homeAt(store.root), store, { source, entries, retention })
+}
+
+const found = (store, containing, limit = 1000) =>
+  latest(store, { containing }, limit).map(({ command }) => command)
+
+test('a search finds each entry once and in order, whether it is indexed yet or not', async () => {
+  const store = await trailOf(300)
+  expect(lastIndexedSeq(recordDatabase(store))).toBe(256)
+  const steps = [25, 250, 251, 252, 253, 254, 255, 256, 257, 258, 259].map((id) => `step ${id}`)
+  expect(found(store, 'step 25')).toEqual(steps)
+  expect(found(store, 'step 25', 5)).toEqual(steps.slice(-5))
+  expect(found(store, '99')).toEqual(['step 99', 'step 199', 'step 299'])
+  expect([...entriesAfter(store, { containing: 'step 25' }, 254)]).toHaveLength(5)
+})
+
+test.each([
+  ['indexed', 1000],
+  ['not indexed', 0],
+])('a search takes its text as it is, %s', async (_, most) => {
+  const store = await trailOf(0)
+  const commands = [
+    'git status',
+    'ls *.[ch]',
+    'echo "a" OR b',
+    'cat a\\b',
+    'echo 日本語 🙂!',
+    'x\ny',
+  ]
+  await addCommands(store, commands)
+  extendIndex(recordDatabase(store), most)
+  const texts = ['status', '*.[c', '"a" OR', 'a\\b', '語 🙂', 'x\ny']
+  expect(texts.map((text) => found(store, text))).toEqual(commands.map((command) => [command]))
+  expect(['command', 'completed', 'Git', 'g?t'].flatMap((text) => found(store, text))).toEqual([])
+})
+
+test('the index keeps nothing of an entry that is erased or dropped', async () => {
+  const store = await trailOf(512, { keep_days: 90, keep_entries: 300 })
+  await addCommands(store, ['login zqxj'])
+  const database = recordDatabase(store)
+  extendIndex(database, 1)
+  const holdsText = () =>
+    database.all("SELECT 1 FROM audit_text_data WHERE instr(block, CAST('qxj' AS BLOB))").length > 0
+  expect(holdsText()).toBe(true)
+  eraseEntries(store, [513])
+  expect(holdsText()).toBe(false)
+  expect(database.get('SELECT min(rowid) AS seq FROM audit_text').seq).toBe(213)
 })

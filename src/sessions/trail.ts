@@ -1,7 +1,7 @@
 // The hash chain over the entries that make up the audit trail.
 
 import { createHash } from 'node:crypto'
-import type { TrailType } from '../core/entry.ts'
+import type { EntryDetails, TrailType } from '../core/entry.ts'
 import type { Database } from '../store/database.ts'
 
 export interface TrailRow {
@@ -65,6 +65,12 @@ export function appendToTrail(database: Database, row: Omit<TrailRow, 'seq' | 'h
   )
   database.run('UPDATE audit_ends SET last_seq = ?, last_hash = ?', seq, hash)
   return seq
+}
+
+/** Whether a text is in the parts of an entry that erasing would take out. */
+export function quotes(entry: Omit<EntryDetails, 'type'>, text: string): boolean {
+  const { command, paths = [], reason } = entry
+  return [command, ...paths, reason].some((part) => part?.includes(text))
 }
 
 /** An entry's details without what may quote someone, and marked if there was any. */

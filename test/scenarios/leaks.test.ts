@@ -98,6 +98,8 @@ test("an entry's text is erased from every file, and the trail still verifies", 
   await belay(box, 'log', 'erase', `${seq}`)
   expect(holding(box, 'zebracorn')).toEqual([])
   await belay(box, 'log', 'erase', '--text', 'quokkafish')
+  // Every entry is stored with this word, though none quotes it.
+  expect((await box.belay(['log', 'erase', '--text', 'command'])).stdout).toContain('of 0 entries')
   expect(holding(box, 'quokkafish')).toEqual([])
   expect(await belay(box, 'log', 'verify', '--json')).toMatchObject({ ok: true })
   expect(await belay(box, 'log')).toMatch(/text erased[\s\S]*make[\s\S]*erased the text of entry/)

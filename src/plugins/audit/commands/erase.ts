@@ -3,8 +3,10 @@ import { UserError } from '../../../core/errors.ts'
 import { count } from '../../../core/text.ts'
 import { eraseEntries, eraseFromRecord } from '../../../sessions/erase.ts'
 import { entriesAfter } from '../../../sessions/read-trail.ts'
+import { quotes } from '../../../sessions/trail.ts'
 import { eraseCopies } from '../../../store/erase-copies.ts'
 import { deleteSessionKeys } from '../../../store/state.ts'
+import type { Store } from '../../../store/store.ts'
 import { BELAY } from '../../../store/undelivered.ts'
 import { withStore } from '../../../store/with-store.ts'
 import { currentHome } from '../../../system/home.ts'
@@ -35,11 +37,11 @@ async function run(seqs: number[] | undefined, { text }: { text?: string }): Pro
     throw new UserError(`--text needs ${SHORTEST_TEXT} characters at least.`)
   }
   await withStore(currentHome().root, (store) => {
-    const found = text ? [...entriesAfter(store, { containing: text }, 0)] : []
+    const found = text ? findQuoting(store, text) : []
     const commands = (seqs ?? []).flatMap(
       (seq) => entriesAfter(store, {}, seq - 1).next().value?.command ?? [],
     )
-    const inTrail = eraseEntries(store, [...(seqs ?? []), ...found.map(({ seq }) => seq)])
+    const inTrail = eraseEntries(store, [...(seqs ?? []), ...found])
     const elsewhere = text ? eraseFromRecord(store, text) : 0
     // The commands that were stopped are kept for `belay pass` to list.
     deleteSessionKeys(store, BELAY, 'stops')
@@ -47,6 +49,11 @@ async function run(seqs: number[] | undefined, { text }: { text?: string }): Pro
     eraseCopies(store, text ? [text] : [])
     print(`Erased the text of ${count(inTrail + elsewhere, 'entry', 'entries')}.`)
   })
+}
+
+function findQuoting(store: Store, text: string): number[] {
+  const entries = [...entriesAfter(store, { containing: text }, 0)]
+  return entries.filter((entry) => quotes(entry, text)).map(({ seq }) => seq)
 }
 
 function collectSeq(word: string, earlier: number[] = []): number[] {

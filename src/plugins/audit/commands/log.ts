@@ -68,7 +68,7 @@ export const log = command(
     'a date such as 2027-01-31, or an age such as 30m, 12h or 7d',
     parseTime,
   )
-  .option('--grep <text>', 'only entries with this text in their command, paths or reason')
+  .option('--grep <text>', 'only entries with this text in their tool, command, paths or reason')
   .option('--all', 'every project')
   .addOption(limitOption(50))
   .option('-f, --follow', 'keep printing new entries')
