@@ -1,8 +1,10 @@
 // Every interface, on an empty store and on a large one.
-import { appendFileSync } from 'node:fs'
+import { appendFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { EVENT_NAMES } from '../src/core/events.ts'
+import { claudeCode } from '../src/hosts/claude-code/index.ts'
 import { HOSTS } from '../src/hosts/index.ts'
 import { quote } from '../src/system/quote.ts'
 import type { Sandbox } from '../test/support/sandbox.ts'
@@ -13,6 +15,7 @@ import { everydayCommands, inSandbox, NODE, payloadOf, registered } from './setu
 import { timeViews } from './ui.ts'
 
 const QUERY = 'Why does the test fail after the migration?'
+const COMMAND_ROUNDS = 7
 const READING = [
   '--help',
   'complete -- me',
@@ -22,6 +25,14 @@ const READING = [
   'lesson list',
   'log',
   'log --type denied',
+  'log --grep migration',
+  'undo --list',
+  'undo --dry-run',
+  'handoff',
+  'errors',
+  'project list',
+  'plugin list',
+  'plugin import',
   "explain 'git reset --hard'",
   'pass',
   "fire pre-tool --command 'npm test'",
@@ -30,7 +41,18 @@ const READING = [
   'sync status',
   'server status',
 ]
-const OTHERS = ['memory add "Note $$"', 'memory edit ID "Note $$"', 'on', 'init --yes', 'doctor']
+const OTHERS = [
+  'memory add "Note $$"',
+  'memory edit ID "Note $$"',
+  'memory forget --yes --session "session-$(($$ % 1000))"',
+  'memory clean',
+  'log erase --text no-such-text',
+  'undo --yes',
+  'plugin new "hook-$$"',
+  'on',
+  'init --yes',
+  'doctor',
+]
 
 export function empty(): Promise<void> {
   return inSandbox(HOSTS, (box) => survey(box, true))
@@ -49,6 +71,7 @@ async function survey(box: Sandbox, isEmpty: boolean): Promise<void> {
   await box.warm()
   heading(`${store}: events, warm; the slowest host's median`)
   timeEvents(box, 20)
+  changeFiles(box)
   heading(`${store}: commands, whole process, against node -e 0`)
   const { id } = JSON.parse((await box.belay(['memory', 'add', '--json', 'A note'])).stdout)
   for (const line of READING) timeCommand(box, line, id, reading)
@@ -62,6 +85,17 @@ async function survey(box: Sandbox, isEmpty: boolean): Promise<void> {
   appendFileSync(`${box.belayHome}/config.toml`, '\n[server]\nenabled = false\n')
   await box.belay(['server', 'stop'])
   timeEvents(box, 5)
+}
+
+/** Gives `belay undo` a call to take back in each round. */
+function changeFiles(box: Sandbox): void {
+  for (let round = 0; round < COMMAND_ROUNDS; round++) {
+    const call = payloadOf(box, claudeCode, 'pre-tool', { command: `make notes-${round}` })
+    const result = { ...call, hook_event_name: 'PostToolUse', tool_response: { stdout: '' } }
+    registered(box, claudeCode, 'pre-tool', () => call)()
+    writeFileSync(join(box.project, `notes-${round}.md`), 'Notes\n')
+    registered(box, claudeCode, 'post-tool', () => result)()
+  }
 }
 
 function timeEvents(box: Sandbox, rounds: number): void {
@@ -88,7 +122,7 @@ function timeCommand(box: Sandbox, line: string, id: string, target?: { atMost: 
   // Doctor's status tells of the agents, and none is installed here.
   const ending = line === 'doctor' ? ' || true' : ''
   const ours = asHost(box, `${NODE} ${quote(box.cli)} ${line.replace('ID', id)}${ending}`, () => '')
-  const times = interleave({ ours, node: asHost(box, `${NODE} -e 0`, () => '') }, 7)
+  const times = interleave({ ours, node: asHost(box, `${NODE} -e 0`, () => '') }, COMMAND_ROUNDS)
   const ms = median(times.ours)
   report(`${line.slice(0, 40).padEnd(48)}${ms.toFixed(0)} ms`, ms / median(times.node), 'x', target)
 }
@@ -99,11 +133,14 @@ async function timeTools(box: Sandbox, id: string): Promise<void> {
   const start = () => client.connect(new StdioClientTransport({ ...server, env: box.env }))
   report('start', await medianOf(1, start), 'ms')
   const note = (): string => `${QUERY} See run ${Math.random()}.`
+  const lesson = JSON.parse((await box.belay(['lesson', 'add', '--json', 'Back up first'])).stdout)
+  const answer = { id: lesson.id, verdict: 'applying', evidence: 'The backup is in backups/.' }
   const calls = {
     search_memories: () => ({ query: QUERY }),
     fetch_memories: () => ({ ids: [id] }),
     save_memory: () => ({ text: note() }),
     update_memory: () => ({ id, text: note() }),
+    confirm_lessons: () => ({ answers: [answer] }),
     close_session: () => ({ summary: note() }),
   }
   try {
