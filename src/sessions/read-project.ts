@@ -2,13 +2,16 @@
 
 import type { SessionEntry, SessionKey, SessionSummary } from '../core/sessions.ts'
 import type { Database } from '../store/database.ts'
-import { type EntryRow, findSession, type Range, toEntry, valuesOf } from './read.ts'
-import { ENTRIES_WITH_DETAILS, IS_IN_PART, IS_PART_OF_TURN, PROJECT_IDS } from './tables.ts'
-
-/** One session, and all the ids of one project. */
-export interface SessionPart extends SessionKey {
-  projectIds: readonly string[]
-}
+import {
+  findSession,
+  type Narrowing,
+  type Range,
+  readRange,
+  type Selection,
+  toEntry,
+  valuesOf,
+} from './read.ts'
+import { IS_IN_PART, IS_PART_OF_TURN, PROJECT_IDS } from './tables.ts'
 
 /** Narrows entries to some types, or to the calls that the events with these ids announced. */
 export type Only = { types: readonly SessionEntry['type'][] } | { requests: readonly string[] }
@@ -37,7 +40,10 @@ export function listSessionsIn(
   return database.all(query, JSON.stringify(projectIds), since, limit)
 }
 
-export function findSessionIn(database: Database, part: SessionPart): SessionSummary | undefined {
+export function findSessionIn(
+  database: Database,
+  part: Required<Selection>,
+): SessionSummary | undefined {
   const query = `SELECT * FROM (${SESSIONS_OF_PROJECT}) WHERE id = ?2`
   return database.get(query, ...valuesOf(database, part))
 }
@@ -54,44 +60,35 @@ export function listProjectsOf(database: Database, key: SessionKey): string[] {
 }
 
 /** As `readEntries`, but a `CALL` is left out once a result or a denial stands for it. */
-export function readEntriesIn(
+export function readSteps(
   database: Database,
-  part: SessionPart,
-  { after, before = Number.MAX_SAFE_INTEGER, limit }: Range,
+  key: Selection,
+  range: Range,
   only?: Only,
 ): CallEntry[] {
-  const isForwards = after !== undefined
-  const { condition, values } = conditionFor(only)
-  const rows = database.all<EntryRow & { announced: string | null }>(
-    `SELECT *, (SELECT request FROM entries WHERE seq = coalesce(each.call, each.seq)) AS announced
-     FROM ${ENTRIES_WITH_DETAILS} AS each
-     WHERE ${IS_IN_PART} AND seq > ?3 AND seq < ?4 AND ${condition}
-       AND (type != 'CALL' OR call_key IS NOT NULL) AND details IS NOT NULL
-     ORDER BY seq ${isForwards ? 'ASC' : 'DESC'} LIMIT ?5`,
-    ...valuesOf(database, part),
-    ...[after ?? Number.MIN_SAFE_INTEGER, before, limit, ...values],
-  )
-  return (isForwards ? rows : rows.reverse()).map((row) => {
+  return readRange(database, key, range, narrowingFor(only)).map((row) => {
     const isCall = row.type === 'CALL' || row.type === 'RESULT'
     return { ...toEntry(row), request: (isCall && row.announced) || undefined }
   })
 }
 
-function conditionFor(only: Only | undefined): { condition: string; values: string[] } {
-  if (!only) return { condition: 'TRUE', values: [] }
+function narrowingFor(only: Only | undefined): Narrowing {
+  const isStep = "(type != 'CALL' OR call_key IS NOT NULL)"
   const given = '(SELECT value FROM json_each(?6))'
-  if ('types' in only)
-    return { condition: `type IN ${given}`, values: [JSON.stringify(only.types)] }
+  if (!only) return { condition: isStep, values: [] }
+  if ('types' in only) {
+    return { condition: `type IN ${given} AND ${isStep}`, values: [JSON.stringify(only.types)] }
+  }
   const calls = `SELECT seq FROM entries INDEXED BY entries_by_request
                  WHERE session_id = ?2 AND request IN ${given}`
   return {
-    condition: `type IN ('CALL', 'RESULT') AND coalesce(call, seq) IN (${calls})`,
+    condition: `type IN ('CALL', 'RESULT') AND coalesce(call, seq) IN (${calls}) AND ${isStep}`,
     values: [JSON.stringify(only.requests)],
   }
 }
 
 /** The text of the first prompt that has any. */
-export function findFirstPrompt(database: Database, part: SessionPart): string | undefined {
+export function findFirstPrompt(database: Database, part: Required<Selection>): string | undefined {
   const first = database.get<{ text: string }>(
     `SELECT text FROM entries INDEXED BY entries_by_turn
      WHERE ${IS_IN_PART} AND ${IS_PART_OF_TURN} AND text IS NOT NULL ORDER BY turn, seq LIMIT 1`,

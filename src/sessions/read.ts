@@ -25,6 +25,12 @@ export interface Range {
   limit: number
 }
 
+/** A further condition on entries, whose parameters are numbered from `?6`. */
+export interface Narrowing {
+  condition: string
+  values: string[]
+}
+
 /** The ids of the projects that have sessions. */
 export function listProjectIds(database: Database): string[] {
   const query = `SELECT project FROM sessions WHERE project IS NOT NULL UNION
@@ -39,16 +45,27 @@ export function findSession(database: Database, key: SessionKey): SessionRow | u
 
 /** The first entries after `after`, or else the latest ones. Oldest first either way. */
 export function readEntries(database: Database, key: Selection, range: Range): SessionEntry[] {
-  const { after, before = Number.MAX_SAFE_INTEGER, limit } = range
+  return readRange(database, key, range).map(toEntry)
+}
+
+/** `announced` is the id of the event that announced the entry's call, or else of its own. */
+export function readRange(
+  database: Database,
+  key: Selection,
+  { after, before = Number.MAX_SAFE_INTEGER, limit }: Range,
+  { condition, values }: Narrowing = { condition: 'TRUE', values: [] },
+): (EntryRow & { announced: string | null })[] {
   const isForwards = after !== undefined
   // An entry has no details once the trail has dropped them, and is itself about to go.
-  const rows = database.all<EntryRow>(
-    `SELECT * FROM ${ENTRIES_WITH_DETAILS}
-     WHERE ${IS_IN_PART} AND seq > ?3 AND seq < ?4 AND details IS NOT NULL
+  const rows = database.all<EntryRow & { announced: string | null }>(
+    `SELECT *, (SELECT request FROM entries WHERE seq = coalesce(each.call, each.seq)) AS announced
+     FROM ${ENTRIES_WITH_DETAILS} AS each
+     WHERE ${IS_IN_PART} AND seq > ?3 AND seq < ?4 AND ${condition} AND details IS NOT NULL
      ORDER BY seq ${isForwards ? 'ASC' : 'DESC'} LIMIT ?5`,
-    ...[...valuesOf(database, key), after ?? Number.MIN_SAFE_INTEGER, before, limit],
+    ...valuesOf(database, key),
+    ...[after ?? Number.MIN_SAFE_INTEGER, before, limit, ...values],
   )
-  return (isForwards ? rows : rows.reverse()).map(toEntry)
+  return isForwards ? rows : rows.reverse()
 }
 
 /** The `CALL` entry that the event with this id made. */

@@ -6,12 +6,7 @@ import { findStatus } from '../../plugins/identity/accounts.ts'
 import { Memories } from '../../plugins/memory/memories.ts'
 import { idsOf } from '../../projects/index.ts'
 import { describeProject } from '../../projects/list.ts'
-import {
-  type CallEntry,
-  latestCursor,
-  type Only,
-  readEntriesIn,
-} from '../../sessions/read-project.ts'
+import { type CallEntry, latestCursor, type Only, readSteps } from '../../sessions/read-project.ts'
 import { openRecord } from '../../sessions/spool.ts'
 import { isWithin } from '../../system/paths.ts'
 import { checkpointsOf, type PageContext } from '../context.ts'
@@ -35,7 +30,7 @@ export async function timeline(
   const end = before ?? latestCursor(database) + 1
   const part = { ...key, projectIds: idsOf(context.home, project) }
   const range = { after, before: end, limit: ENTRIES_IN_PAGE }
-  const entries = readEntriesIn(database, part, range, await narrowing(context, key, only))
+  const entries = readSteps(database, part, range, await narrowing(context, key, only))
   const steps = await toSteps(context, project, key, entries)
 
   const hasMore = entries.length === ENTRIES_IN_PAGE
