@@ -10,6 +10,8 @@ const TITLES = {
   answers: 'wrong answers',
   trail: 'audit entries lost or doubled',
   turns: 'captured turns lost or doubled',
+  changes: 'changes to files lost, or given to the wrong call',
+  undos: 'undos that did not bring back the old text',
   counts: 'sessions whose count in state is wrong',
   chain: 'failures of `belay log verify`',
   processes: 'processes left after `belay uninstall`',

@@ -8,6 +8,8 @@ test('killing the server under sixteen sessions changes no verdict, and loses an
     answers: [],
     trail: [],
     turns: [],
+    changes: [],
+    undos: [],
     counts: [],
     chain: [],
     processes: [],

@@ -25,6 +25,7 @@ export interface Ledger {
   wrongAnswers: string[]
   entries: string[]
   turns: string[]
+  changes: string[]
 }
 
 /** An agent that sends one event at a time. Its commands are text, and never run. */
@@ -34,9 +35,13 @@ export class SoakSession {
   readonly #entries = new Map<string, { command: string; recorded: object }>()
   readonly #id = randomUUID()
   #turn = randomUUID()
+  readonly #file: string
+  /** What the file has held, oldest first. */
+  readonly #texts: string[] = []
   #calls = 0
 
-  constructor(box: Sandbox, host: string, ledger: Ledger) {
+  constructor(box: Sandbox, host: string, file: string, ledger: Ledger) {
+    this.#file = file
     this.#box = box
     this.#ledger = ledger
     for (const [native, fixture] of Object.entries(FIXTURES)) {
@@ -55,8 +60,9 @@ export class SoakSession {
       return await this.#denied(`./deploy ${tag}`, 'counter: CI deploys.')
     }
     if (roll < 26) return await this.#converse(tag)
+    if (roll < 36) return await this.#write(tag)
     const call = { tool_input: { command: `make ${tag}` } }
-    if (roll < 63) {
+    if (roll < 68) {
       this.#calls++
       return await this.#passed('PreToolUse', call)
     }
@@ -68,6 +74,28 @@ export class SoakSession {
     const { stdout } = await this.#send('PreToolUse', { tool_input: { command: 'count' } })
     const isRight = stdout.includes(`"Belay counter: ${this.#calls}"`)
     return isRight ? [] : [`${this.#calls} calls were made, but the hook says ${stdout}`]
+  }
+
+  /** Undoes the latest write, after which the file must hold the text before it. */
+  async wrongUndo(): Promise<string[]> {
+    if (this.#texts.length < 2) return []
+    const { stdout, stderr } = await this.#box.belay(['undo', '--yes', this.#file])
+    const text = this.#box.read(`project/${this.#file}`)
+    const expected = this.#texts.at(-2)
+    return text === expected ? [] : [`${text} in place of ${expected}: ${stdout}${stderr}`]
+  }
+
+  /** The soak changes the file itself, between the two events of a call that names it. */
+  async #write(tag: string): Promise<void> {
+    const command = `make ${tag} > ${this.#file}`
+    const call = { tool_input: { command }, tool_use_id: randomUUID() }
+    this.#calls++
+    await this.#passed('PreToolUse', call)
+    this.#box.write(`project/${this.#file}`, tag)
+    this.#texts.push(tag)
+    await this.#passed('PostToolUse', call)
+    this.#ledger.entries.push(`ACTION ${this.#id} ${command}`)
+    this.#ledger.changes.push(`${command}: ${this.#file}`)
   }
 
   async #converse(tag: string): Promise<void> {

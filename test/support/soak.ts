@@ -11,12 +11,14 @@ const HOOK_PIDS = 'hook-pids'
 const POLL_MS = 10
 const LONGEST_FAREWELL_MS = 10_000
 
+type Fault = 'answers' | 'trail' | 'turns' | 'changes' | 'undos' | 'counts' | 'chain' | 'processes'
+
 export interface SoakResult {
   events: number
   kills: number
   seconds: number
   /** Each list is empty when all is well. */
-  faults: Record<'answers' | 'trail' | 'turns' | 'counts' | 'chain' | 'processes', string[]>
+  faults: Record<Fault, string[]>
 }
 
 /**
@@ -32,9 +34,10 @@ export async function soak(box: Sandbox, events: number, kills: number): Promise
   box.hook('counter', COUNTER, notePid)
   await box.warm()
 
-  const ledger: Ledger = { events: 0, wrongAnswers: [], entries: [], turns: [] }
+  const ledger: Ledger = { events: 0, wrongAnswers: [], entries: [], turns: [], changes: [] }
   const sessions = Array.from({ length: SESSIONS }, (_, index) => {
-    return new SoakSession(box, index % 2 === 0 ? 'claude-code' : 'codex', ledger)
+    const host = index % 2 === 0 ? 'claude-code' : 'codex'
+    return new SoakSession(box, host, `report-${index}.txt`, ledger)
   })
   const dice = seeded(events, 100)
   const work = async (session: SoakSession): Promise<void> => {
@@ -58,6 +61,8 @@ export async function soak(box: Sandbox, events: number, kills: number): Promise
       ledger.turns,
       memories.flatMap(({ text }) => text ?? []),
     ),
+    changes: differences(ledger.changes, await listChanges(box, sent)),
+    undos: (await Promise.all(sessions.map((session) => session.wrongUndo()))).flat(),
     counts: (await Promise.all(sessions.map((session) => session.miscount()))).flat(),
     chain: verified.exitCode === 0 ? [] : [verified.stdout + verified.stderr],
     processes: await leftAfterUninstall(box),
@@ -101,6 +106,12 @@ function linesOf({ stdout, stderr, exitCode }: Finished): Record<string, string 
     .split('\n')
     .filter(Boolean)
     .map((line) => JSON.parse(line))
+}
+
+async function listChanges(box: Sandbox, most: number): Promise<string[]> {
+  const { stdout } = await box.belay(['undo', '--list', '--json', '--limit', `${most}`])
+  const calls: { call: string; files: string[] }[] = JSON.parse(stdout)
+  return calls.map(({ call, files }) => `${call}: ${files.join(' ')}`)
 }
 
 /** What memory recalls for a prompt is not predicted, so its lookups are left out. */
