@@ -22,8 +22,11 @@ export async function scopeOf(tool: Tool, root: string): Promise<Scope> {
     return { isWholeTree: false, paths: [...new Set(tool.paths.flatMap(pathsToWatch))] }
   }
   const paths = new Set<string>()
+  const written = new Set(tool.commands.flatMap(({ writes }) => writes))
   for await (const named of pathsNamedBy(tool)) {
-    for (const path of pathsToWatch(named)) if (isWorthNoting(path, root)) paths.add(path)
+    for (const path of pathsToWatch(named)) {
+      if (isWorthNoting(path, root, written.has(named))) paths.add(path)
+    }
     if (paths.size >= MOST_NAMED) break
   }
   return { isWholeTree: true, paths: [...paths] }
@@ -42,9 +45,10 @@ function pathsToWatch(path: string): string[] {
 }
 
 /** Any word may be a path. One that names nothing yet may also be a message or a secret. */
-function isWorthNoting(path: string, root: string): boolean {
+function isWorthNoting(path: string, root: string, isWritten: boolean): boolean {
   if (isDevice(path) || isWithin(root, path)) return false
-  return Boolean(stampAt(path)) || (!isWithin(path, root) && redact(path) === path)
+  if (stampAt(path)) return true
+  return (isWritten || !isWithin(path, root)) && redact(path) === path
 }
 
 async function* pathsNamedBy(tool: Tool): AsyncGenerator<string> {
