@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest'
 import { scratch } from '../../test/support/scratch.ts'
 import { checkSettings } from '../doctor/settings.ts'
 import { isCapturing, MEMORY_TABLE } from '../plugins/memory/settings.ts'
+import { placeOfRule, readRules } from '../plugins/rules/rule.ts'
 import { switchedOff } from '../projects/switches.ts'
 import { homeAt } from '../system/home.ts'
 import { readFlag } from './flags.ts'
@@ -47,6 +48,35 @@ describe('settings', () => {
     const home = homeWith(`${line}\nmemory.recall = false`)
     expect(memoryIn(home)).toEqual({ capture: false, recall: false })
     expect(await checkSettings(home)).toEqual([expect.stringContaining(problem)])
+  })
+
+  it.each([
+    '[[rules]]\ncommand = "git push\ndecision = "ask"',
+    '[[rules]]\ncommand = "git push"\ndecision = ask',
+    '[[rules]\ncommand = "git push"',
+    '[guard]\noff = ["git"',
+    '[guard]\noff = ["git"]\n[guard]\noff = []',
+  ])('lose only the table that does not parse: %j', (faulty) => {
+    const rule = (command) => `[[rules]]\ncommand = "${command}"\ndecision = "deny"`
+    const toml = [rule('first'), faulty, rule('last'), '[memory]\nrecall = false'].join('\n')
+    const home = homeWith(toml)
+    const { value: config, problems } = loadConfig(home)
+    expect(problems).toEqual([expect.stringContaining('the others still apply')])
+    expect(config.user.tables.guard).toBeUndefined()
+    expect(memoryIn(home).recall).toBe(false)
+
+    const rules = readRules(config).value
+    const lastLine = toml.split('\n').lastIndexOf('[[rules]]') + 1
+    expect(rules.map(({ written }) => written.command)).toEqual(['first', 'last'])
+    expect(placeOfRule(rules[1])).toBe(`${home.config}, line ${lastLine}`)
+  })
+
+  it.each([
+    '[memory]\ncapture = true\n[memory]\ncapture = false',
+    '[memory]\ncapture = true\n[ memory ]\ncapture = flase',
+    'memory.capture = false\n[memory]\ncapture = true',
+  ])('capture nothing when %j leaves it in doubt', (toml) => {
+    expect(memoryIn(homeWith(toml)).capture).toBe(false)
   })
 
   it('name the line that does not parse, and do not quote it', () => {

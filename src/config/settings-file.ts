@@ -4,6 +4,7 @@ import { messageOf } from '../core/errors.ts'
 import type { Fields } from '../core/json.ts'
 import { causeOfTomlError } from '../core/toml-fault.ts'
 import { readText } from '../system/files.ts'
+import { keepSoundTables } from './sound-tables.ts'
 import { splitStatements } from './toml-editor.ts'
 
 const LARGEST_FILE = 1024 * 1024
@@ -13,7 +14,7 @@ export interface SettingsFile {
   path: string
   tables: Fields
   text?: string
-  /** Why the whole file is ignored. */
+  /** Why the file, or a part of it, is ignored. */
   problem?: string
 }
 
@@ -23,9 +24,14 @@ export function readSettingsFile(path: string): SettingsFile {
     text = readSmallFile(path)
     return { path, tables: parse(text), text }
   } catch (error) {
-    const cause = describeError(error, text)
-    const problem = `${path}${cause}. Its settings are ignored until that is mended.`
-    return { path, tables: {}, problem }
+    const sound = keepSoundTables(text)
+    const tables = parse(sound)
+    const ignored =
+      Object.keys(tables).length > 0
+        ? 'Each table or rule with such a mistake is ignored, and the others still apply.'
+        : 'Its settings are ignored until that is fixed.'
+    const problem = `${path}${describeError(error, text)}. ${ignored}`
+    return { path, tables, text: sound, problem }
   }
 }
 
