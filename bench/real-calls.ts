@@ -4,6 +4,7 @@ import { claudeCode } from '../src/hosts/claude-code/index.ts'
 import { mayWrite } from '../src/plugins/checkpoints/read-only.ts'
 import { parseCommands } from '../src/shell/tool.ts'
 import type { Sandbox } from '../test/support/sandbox.ts'
+import { withIdleServer } from './idle-server.ts'
 import { asHost, interleave, median, percentile, type Subject } from './measure.ts'
 import { heading, report, skipped } from './report.ts'
 import {
@@ -25,27 +26,32 @@ export async function realCalls(): Promise<void> {
   if (!existsSync(REAL_CALLS)) {
     return skipped('real calls', 'set BELAY_DATA to a folder with guard/real/commands.jsonl')
   }
-  await inSandbox([claudeCode], async (box) => {
-    fillRepository(box, FILES)
-    const commands = sampleCommands(box)
-    await box.warm()
-    const { floor, peer, before, after } = replay(box, commands)
-    const reads = commands.map((command) => onlyReads(command, box))
-    const ofReads = (times: number[]): number => median(times.filter((_, call) => reads[call]))
+  await withIdleServer((idleBox) => inSandbox([claudeCode], (box) => measure(box, idleBox)))
+}
 
-    report('cat >/dev/null', median(floor), 'ms')
-    report('cc-safety-net', median(peer), 'ms')
-    report(`before the ${reads.filter(Boolean).length} calls that only read`, ofReads(before), 'ms')
-    report('  against cat', ofReads(before) / ofReads(floor), 'x', { atMost: 2 })
-    report('  faster than cc-safety-net', ofReads(peer) / ofReads(before), 'x', { atLeast: 10 })
-    report('before any call', median(before), 'ms')
-    report('  p95', percentile(before, 0.95), 'ms')
-    report("  p95, against cc-safety-net's median", percentile(before, 0.95) / median(peer), 'x', {
-      atMost: 0.5,
-    })
-    report('after any call', median(after), 'ms')
-    report('  p95', percentile(after, 0.95), 'ms')
-  })
+async function measure(box: Sandbox, idleBox: Sandbox): Promise<void> {
+  fillRepository(box, FILES)
+  const commands = sampleCommands(box)
+  await box.warm()
+  const { floor, relay, peer, before, after } = replay(box, idleBox, commands)
+  const reads = commands.map((command) => onlyReads(command, box))
+  const ofReads = (times: number[]): number => median(times.filter((_, call) => reads[call]))
+  const both = before.map((ms, call) => ms + (after[call] ?? 0))
+  const againstPeer = (times: number[]): number => percentile(times, 0.95) / median(peer)
+
+  report('cat >/dev/null', median(floor), 'ms')
+  report('cc-safety-net', median(peer), 'ms')
+  report('the relay, with a server that does nothing', median(relay), 'ms')
+  report('  faster than cc-safety-net', median(peer) / median(relay), 'x')
+  report(`before the ${reads.filter(Boolean).length} calls that only read`, ofReads(before), 'ms')
+  report('  against cat', ofReads(before) / ofReads(floor), 'x', { atMost: 2 })
+  report('  faster than cc-safety-net', ofReads(peer) / ofReads(before), 'x', { atLeast: 10 })
+  report('before any call', median(before), 'ms')
+  report('  p95', percentile(before, 0.95), 'ms')
+  report("  p95, against cc-safety-net's median", againstPeer(before), 'x', { atMost: 0.5 })
+  report('before and after any call, together', median(both), 'ms')
+  report('  p95', percentile(both, 0.95), 'ms')
+  report("  p95, against cc-safety-net's median", againstPeer(both), 'x')
 }
 
 /** Evenly spread over all the sessions, and moved into the sandbox's project. */
@@ -60,8 +66,9 @@ function sampleCommands(box: Sandbox): string[] {
 
 function replay(
   box: Sandbox,
+  idleBox: Sandbox,
   commands: readonly string[],
-): Record<'floor' | 'peer' | 'before' | 'after', number[]> {
+): Record<'floor' | 'relay' | 'peer' | 'before' | 'after', number[]> {
   const calls = commands.map((command) => payloadOf(box, claudeCode, 'pre-tool', { command }))
   const inTurn = (fields = {}): (() => unknown) => {
     let sent = 0
@@ -74,6 +81,7 @@ function replay(
   const after: number[] = []
   const subjects = {
     floor: paused(asHost(box, 'cat >/dev/null', inTurn())),
+    relay: paused(registered(idleBox, claudeCode, 'pre-tool', inTurn())),
     peer: paused(asHost(box, PEER_COMMAND, inTurn())),
     before: (): number => {
       const ms = beforeCall()

@@ -116,7 +116,7 @@ export function valuesOf(database: Database, key: Selection): [string | null, nu
 }
 
 /** The id under which the session's entries are, or null if it has none. */
-export function openSession(database: Database, key: SessionKey): number | null {
+function openSession(database: Database, key: SessionKey): number | null {
   const session = findSession(database, key)
   if (session && session.v1_last_seq !== null) convertSession(database, key)
   return session?.id ?? null
