@@ -3,10 +3,9 @@ import { relative } from 'node:path'
 import type { SessionEntry, SessionTurn } from '../../core/sessions.ts'
 import { clip, listing, oneLine } from '../../core/text.ts'
 import { titleOf } from '../../hosts/index.ts'
-import { parseCommands } from '../../shell/tool.ts'
 import { isWithin } from '../../system/paths.ts'
 import { ago } from '../../terminal/output.ts'
-import { isReader } from '../checkpoints/read-only.ts'
+import { lastFailure } from './failures.ts'
 import type { Work } from './work.ts'
 
 /** The most characters of the task and of any other text, and the most items of a list. */
@@ -54,7 +53,7 @@ export function describeWork(
     ...line('Task', task?.prompt, room.task),
     ...prompts('Then the user said', corrections),
     ...(names.length > 0 ? [`Files changed: ${listing(names, true, room.items)}`] : []),
-    ...line('Last failing command', lastFailure(latest, worktree)?.command),
+    ...line('Last failing command', lastFailure(latest, worktree)),
     ...line('Last command, outcome unknown', lastUnknown(latest)?.command),
     ...line('Left to do', openTodos(entries).join('; '), room.task),
     ...line('Last reply', endOf(turns.at(-1)?.reply, room.task), room.task),
@@ -70,17 +69,6 @@ function withBothEnds<Item>(items: readonly Item[], most: number): readonly Item
 function endOf(reply: string | undefined, length: number): string | undefined {
   const text = reply && oneLine(reply)
   return text && text.length > length ? `…${text.slice(1 - length)}` : text
-}
-
-/** One that has since worked is no longer failing, and a search that found nothing never was. */
-function lastFailure(entries: readonly SessionEntry[], cwd: string): SessionEntry | undefined {
-  const results = entries.filter(({ type }) => type === 'RESULT')
-  const latest = new Map(results.map((result) => [result.command, result]))
-  return results.findLast((result) => {
-    const { status, command } = result
-    if (status !== 'failed' || !command || latest.get(command) !== result) return false
-    return !parseCommands(command, cwd, [], {}).every(isReader)
-  })
 }
 
 /** A command that was still running, or one from a host that gives no exit status. */

@@ -62,6 +62,23 @@ test('the next session learns the task, corrections, files, failure and what was
 })
 
 test.each([
+  ['python seed.py', 'python3 seed.py', false],
+  ['npm test', 'CI=1 pnpm test --silent 2>&1', false],
+  ['pytest tests', 'cd api && uv run pytest -q tests', false],
+  ['pytest tests', 'python3 -m pytest tests', false],
+  ['make && make test', 'make', true],
+  ['npm run test', 'npm run lint', true],
+  ['pytest', 'pytest tests/one.py', true],
+  ['pytest', 'pip install pytest', true],
+  ['pytest', 'pytest --version', true],
+  ['npm test', 'npm test | tail', true],
+])('after `%s` failed and `%s` worked, the first is named: %j', async (failed, worked, isNamed) => {
+  const { play, start } = project()
+  await play('a', [...BEGUN, run(failed, 'failed'), run(worked), LIMIT])
+  expect((await start()).includes(`Last failing command: ${failed}\n`)).toBe(isNamed)
+})
+
+test.each([
   ['an end in mid-turn', [END], 0, 'was cut off in mid-turn'],
   ['no event', [], 0, 'may still be running'],
   ['no event for an hour', [], HOUR_MS, 'may have crashed'],

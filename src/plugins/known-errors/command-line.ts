@@ -33,7 +33,7 @@ export function beginAlike(one: string, other: string): boolean {
 }
 
 export function asksForHelp(line: string): boolean {
-  return wordsOf(line).includes('--help')
+  return wordsOf(line).some((word) => word === '--help' || word === '--version')
 }
 
 /** Forcing a way past an error may have been right once, and is no advice for the next time. */
