@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync } from 'node:fs'
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs'
 import { rootCertificates } from 'node:tls'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { sandbox } from '../support/index.ts'
@@ -100,6 +100,28 @@ describe.skipIf(!hasPostgres)('connecting', () => {
     await expectToWork({})
   })
 
+  test.each(['trust', 'password', 'scram-sha-256'])(
+    'with channel_binding=require refuses a login by %s that is not bound to TLS',
+    async (method) => {
+      const sql = await admin(secure)
+      const user = `by_${method.slice(0, 5)}`
+      await sql.query(`CREATE ROLE ${user} LOGIN SUPERUSER PASSWORD 'letmein'`)
+      const [{ hba_file: rules }] = (await sql.query('SHOW hba_file')).rows
+      writeFileSync(rules, `host all ${user} 127.0.0.1/32 ${method}\n${readFileSync(rules)}`)
+      await sql.query('SELECT pg_reload_conf()')
+      const mode = method === 'scram-sha-256' ? 'disable' : 'require'
+      const url = `${secure.url().replace(/\/\/.*@/, `//${user}:letmein@`)}?sslmode=${mode}`
+
+      const { setUp } = member()
+      expect(await setUp(`${url}&channel_binding=require`)).toMatchObject({
+        exitCode: 1,
+        stderr: expect.stringContaining('did not log in that way'),
+      })
+      expect(readFileSync(secure.log, 'utf8')).not.toContain(`identity="${user}"`)
+      expect(await setUp(url)).toMatchObject({ exitCode: 0 })
+    },
+  )
+
   test('names a parameter that has no effect', async () => {
     const { stderr } = await member().setUp(`${secure.url()}?ssl_mode=verify-full`)
     expect(stderr).toContain('no effect: ssl_mode')
@@ -118,6 +140,7 @@ describe.skipIf(!hasPostgres)('connecting', () => {
       [`${secure.url()}?sslmode=require&sslrootcert=system`, 'needs sslmode=verify-full'],
       [`${secure.url()}?sslmode=verify-ca&sslrootcert=none.crt`, 'Check the certificates'],
       [`${secure.url()}?sslmode=required`, 'must be one of'],
+      [`${secure.url()}?channel_binding=required`, 'must be one of'],
       [secure.url('missing'), 'Create that database'],
       [asGuest('empty'), 'CREATE ON SCHEMA public'],
       [asGuest('postgres'), 'GRANT SELECT, INSERT, UPDATE'],

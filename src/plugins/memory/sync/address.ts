@@ -16,6 +16,7 @@ const VARIABLES = {
   sslcert: 'PGSSLCERT',
   sslkey: 'PGSSLKEY',
   sslcrl: 'PGSSLCRL',
+  channel_binding: 'PGCHANNELBINDING',
   system_certs: 'SSL_CERT_FILE',
   extra_certs: 'NODE_EXTRA_CA_CERTS',
 }

@@ -3,6 +3,7 @@ import { parseIntoClientConfig } from 'pg-connection-string'
 import pgpass from 'pgpass'
 import { errorCodeOf, messageOf } from '../../../core/errors.ts'
 import type { Address } from './address.ts'
+import { channelBindingOf, requireChannelBinding } from './channel-binding.ts'
 import { NO_PASSWORD, NO_TLS } from './remedies.ts'
 import { TLS_PARAMETERS, tlsChoices } from './tls.ts'
 
@@ -27,7 +28,7 @@ export function ignoredParameters(address: Address): string[] {
   return [...address.parameters().keys()].filter((name) => !known.includes(name))
 }
 
-/** Connects as psql would with this URL, except that another machine needs TLS by default. */
+/** Connects as psql would with this URL, except that another machine must prove its name by default. */
 export async function connect(written: Address): Promise<pg.Client> {
   const address = written.resolved()
   const config = configOf(address)
@@ -38,6 +39,7 @@ export async function connect(written: Address): Promise<pg.Client> {
       ssl,
       password: config.password || (() => readPasswordFile(client, address)),
     })
+    if (channelBindingOf(address.parameters()) === 'require') requireChannelBinding(client)
     // A lost connection also fails the next query, which is where it is reported.
     client.on('error', () => undefined)
     try {
@@ -63,7 +65,7 @@ function configOf(address: Address): pg.ClientConfig {
   return {
     ...config,
     database: parameters.get('dbname') ?? config.database,
-    enableChannelBinding: parameters.get('channel_binding') !== 'disable',
+    enableChannelBinding: channelBindingOf(parameters) !== 'disable',
     fallback_application_name: 'belay',
     connectionTimeoutMillis: 1000 * (seconds > 0 ? seconds : CONNECT_SECONDS),
     query_timeout: PATIENCE_MS,

@@ -46,7 +46,8 @@ const REMEDIES: [RegExp, string][] = [
   ],
   [
     /^(UNABLE_TO_|\w*SELF_SIGNED|CERT_)/,
-    `Get the certificate of the server's authority, and ${SET_UP} with sslrootcert=FILE.`,
+    `Get the certificate of the server's authority, and ${SET_UP} with sslrootcert=FILE. ` +
+      'With sslmode=require instead, Belay encrypts and does not check who the server is.',
   ],
   [
     /^(ENOENT|EACCES|EISDIR) .*\b(open|read)\b|^ERR_OSSL/,

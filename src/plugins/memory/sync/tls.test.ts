@@ -18,8 +18,9 @@ function tried(host: string, query: string, env = {}): string[] {
 }
 
 test.each([
-  ['db.example.com', '', ['encrypted']],
-  ['127.0.0.1.example.com', '', ['encrypted']],
+  ['db.example.com', '', ['verified']],
+  ['127.0.0.1.example.com', '', ['verified']],
+  ['192.0.2.1', 'sslmode=require', ['encrypted']],
   ['192.0.2.1', 'sslmode=disable', ['plain']],
   ['192.0.2.1', 'sslmode=allow', ['plain', 'encrypted']],
   ['192.0.2.1', 'sslmode=prefer', ['encrypted', 'plain']],
@@ -33,9 +34,9 @@ test.each([
   expect(tried(host, query)).toEqual(expected)
 })
 
-test('a variable can ask for more than the default, and never for less', () => {
-  expect(tried('db.example.com', '', { PGSSLMODE: 'verify-full' })).toEqual(['verified'])
-  expect(tried('db.example.com', '', { PGSSLMODE: 'disable' })).toEqual(['encrypted'])
+test('a variable can choose the mode, but cannot turn TLS off', () => {
+  expect(tried('db.example.com', '', { PGSSLMODE: 'require' })).toEqual(['encrypted'])
+  expect(tried('db.example.com', '', { PGSSLMODE: 'disable' })).toEqual(['verified'])
 })
 
 test('a resolved address needs no folder or variable, and resolves to itself', () => {

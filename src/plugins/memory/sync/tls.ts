@@ -54,7 +54,7 @@ export function tlsChoices(host: string, parameters: URLSearchParams): Tls[] {
 
 function modeOf(host: string, parameters: URLSearchParams): string {
   const isSystem = parameters.get('sslrootcert') === 'system'
-  const usual = THIS_MACHINE.test(host) ? 'prefer' : 'require'
+  const usual = THIS_MACHINE.test(host) ? 'prefer' : 'verify-full'
   const written = parameters.get('sslmode') || parameters.get('ssl')
   if (!written) return isSystem ? 'verify-full' : usual
   const mode = OTHER_NAMES.get(written) ?? written
