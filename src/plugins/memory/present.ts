@@ -1,7 +1,7 @@
-import { statSync } from 'node:fs'
-import { basename, resolve } from 'node:path'
+import { basename, join, resolve } from 'node:path'
 import type { Memory } from '../../core/memory.ts'
 import { clip, oneLine } from '../../core/text.ts'
+import { tryStat } from '../../system/files.ts'
 import { USER_WIDE } from './memory.ts'
 import { redactMemory } from './scrub.ts'
 import { excerpt } from './search/index.ts'
@@ -52,15 +52,14 @@ function present(stored: Memory, query: string, length: number, worktree?: strin
 }
 
 function describeChangesSince({ files = [], at }: Memory, worktree: string): string {
+  // In a checkout that is newer than the memory, every file looks changed.
+  if ((tryStat(join(worktree, '.git'))?.birthtimeMs ?? 0) > Date.parse(at)) return ''
   const changed = files.filter((file) => modifiedAt(resolve(worktree, file)) > Date.parse(at))
   if (changed.length === 0) return ''
   return `; ${changed.length} of ${files.length} changed since`
 }
 
+/** A file that is gone counts as changed. */
 function modifiedAt(path: string): number {
-  try {
-    return Math.floor(statSync(path).mtimeMs)
-  } catch {
-    return Number.POSITIVE_INFINITY
-  }
+  return Math.floor(tryStat(path)?.mtimeMs ?? Number.POSITIVE_INFINITY)
 }

@@ -115,6 +115,10 @@ describe('recall', () => {
     for (const file of files.slice(0, 2)) writeFileSync(join(cwd, file), '')
     utimesSync(join(cwd, 'same.ts'), 0, 0)
     expect((await fire('prompt', AGAIN)).context).toContain('2 of 3 changed since')
+
+    writeFileSync(join(cwd, '.git'), '')
+    const inFreshCheckout = await fire('prompt', { ...AGAIN, session: 'third' })
+    expect(inFreshCheckout.context).toContain('gone.ts)')
   })
 })
 
