@@ -1,8 +1,12 @@
 import { isOff } from '../config/switches.ts'
 import { readTable, type SettingsFiles } from '../config/table.ts'
+import { MINUTE_MS } from '../core/time.ts'
 import type { Retention } from '../sessions/index.ts'
 import { AUDIT_TABLE } from './audit/settings.ts'
 import { isCapturing, MEMORY_TABLE } from './memory/settings.ts'
+
+/** Few calls take longer, so a session that is silent for this long has probably crashed. */
+export const SILENT_AFTER_MS = 30 * MINUTE_MS
 
 export interface Recording {
   keepsTrail: boolean

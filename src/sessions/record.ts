@@ -43,12 +43,12 @@ export async function recordEvent(home: Home, store: Store, record: EventRecord)
 export async function recordEntries(
   home: Home,
   store: Store,
-  record: { source: Source; entries: readonly EntryDetails[]; retention: Retention },
+  record: { source: Source; entries: readonly EntryDetails[]; retention: Retention; at?: number },
 ): Promise<void> {
   const { id, name, host, session, project, projectId, agent } = record.source
   await write(home, store, {
     source: { id, name, host, session, project, projectId, agent },
-    at: Date.now(),
+    at: record.at ?? Date.now(),
     entries: record.entries.flatMap(sanitizeEntry),
     retention: record.retention,
   })

@@ -7,10 +7,8 @@ import {
   type Sessions,
   type SessionTurn,
 } from '../../core/sessions.ts'
-import { MINUTE_MS } from '../../core/time.ts'
+import { SILENT_AFTER_MS } from '../recording.ts'
 
-/** Few calls take longer, so a session that is silent for this long has probably crashed. */
-const SILENT_AFTER_MS = 30 * MINUTE_MS
 const MOST_ENTRIES = 1000
 const EARLIER_TURNS = 2
 /** A prompt as short as "yes, do that" takes its meaning from the turns before. */

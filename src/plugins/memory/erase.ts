@@ -43,15 +43,11 @@ export function eraseTracesWhenFree(store: Store): Promise<void> {
 
 /** The rows with those that they superseded, which nobody could find in order to forget them. */
 export function withPredecessors(database: Database, rows: readonly Row[]): Row[] {
-  const superseded = database.all<Row>('SELECT * FROM memories WHERE superseded_by IS NOT NULL')
-  const bySuccessor = new Map<string | null, Row[]>()
-  for (const row of superseded) {
-    bySuccessor.set(row.superseded_by, [...(bySuccessor.get(row.superseded_by) ?? []), row])
-  }
+  const query = 'SELECT * FROM memories WHERE superseded_by = ?'
   const found = new Map(rows.map((row) => [row.seq, row]))
   // A map's iterator also visits what is added on the way.
   for (const { id, project } of found.values()) {
-    for (const row of bySuccessor.get(id) ?? []) {
+    for (const row of database.all<Row>(query, id)) {
       if (project === USER_WIDE || project === row.project) found.set(row.seq, row)
     }
   }

@@ -1,7 +1,7 @@
 import type { Answer } from '../../core/answers.ts'
 import { messageOf } from '../../core/errors.ts'
 import { type BuiltinContext, defineBuiltin } from '../builtin.ts'
-import { closeSession, closeTurn, noteFiles, openTurn } from './capture.ts'
+import { closeCrashedTurns, closeSession, closeTurn, noteFiles, openTurn } from './capture.ts'
 import { askForConsent } from './consent.ts'
 import { memoryJoiner } from './join.ts'
 import {
@@ -28,15 +28,15 @@ export const memory = defineBuiltin({
   commands: async () => (await import('./commands/index.ts')).COMMANDS,
   hooks: {
     async 'session-start'(event, context) {
+      await closeCrashedTurns(event, context).catch(reporter(context))
       const told = context.settings.recall ? tell(context, await briefFor(event, context)) : {}
       const messages = [told?.message, askForConsent(context)].filter(Boolean)
       return { ...told, message: messages.join(' ') || undefined }
     },
 
     async prompt(event, context) {
-      // Reported and not thrown, since a store that cannot be written may still be read.
-      const report = (error: unknown): void => context.report(messageOf(error))
-      context.onCommit(() => openTurn(event, context).catch(report))
+      await closeCrashedTurns(event, context).catch(reporter(context))
+      context.onCommit(() => openTurn(event, context).catch(reporter(context)))
       if (!context.settings.recall) return
       // Some hosts do not start the session again after a compaction.
       const restored = restore(event, context)
@@ -54,6 +54,11 @@ export const memory = defineBuiltin({
     'session-end': closeSession,
   },
 })
+
+/** A failed write is reported and not thrown, since a store that cannot be written may still be read. */
+function reporter(context: BuiltinContext): (error: unknown) => void {
+  return (error) => context.report(messageOf(error))
+}
 
 /** Tells the agent, and where the host can show it, tells the person that it did. */
 function tell(

@@ -1,13 +1,11 @@
 import type { Memory } from '../../core/memory.ts'
-import { MINUTE_MS } from '../../core/time.ts'
+import { SILENT_AFTER_MS } from '../recording.ts'
 import { asksForCommit, isFollowUp } from './chatter.ts'
 import type { Memories } from './memories.ts'
 import { CUT_OFF, fromRow, type Row, splitTurn } from './memory.ts'
 
 const MOST_SHOWN = 3
 const MOST_CONSIDERED = 100
-/** A turn that has been open for longer has probably crashed. */
-const RUNNING_FOR_MS = 30 * MINUTE_MS
 
 interface Reader {
   session: string
@@ -26,9 +24,9 @@ export function latestWork({ database, project }: Memories, reader: Reader): Mem
        WHERE project = ? AND session != ? AND kind != 'lesson' AND superseded_by IS NULL AND NOT pinned
          AND (? OR details ->> 'unattended' IS NOT 1)
          AND NOT EXISTS (SELECT 1 FROM open_turns WHERE at > ?
-           AND open_turns.session = (details ->> 'host') || ' ' || memories.session)
+           AND open_turns.session = (memories.details ->> 'host') || ' ' || memories.session)
        ORDER BY at DESC, seq DESC LIMIT ${MOST_CONSIDERED}`,
-      ...[project, reader.session, Number(reader.unattended), Date.now() - RUNNING_FOR_MS],
+      ...[project, reader.session, Number(reader.unattended), Date.now() - SILENT_AFTER_MS],
     )
     .map(fromRow)
     .filter(isSubstantial)

@@ -7,7 +7,7 @@ import { applyChanges, type Changes, checkNotStale } from './edit.ts'
 import { beginErasing, eraseTracesWhenFree, withPredecessors } from './erase.ts'
 import type { Digests } from './fields.ts'
 import { caseless, caseSensitiveId, fingerprintOf, isSameText } from './fingerprint.ts'
-import { type Draft, fromRow, type Row, USER_WIDE } from './memory.ts'
+import { type Draft, fromRow, type Row, USER_WIDE, withoutCutOff } from './memory.ts'
 import { type Scrubbed, scrub } from './scrub.ts'
 import { addToIndex, removeFromIndex, whileRemovingMany } from './search/index.ts'
 import { memoryDatabase } from './tables.ts'
@@ -228,7 +228,7 @@ export class Memories {
 
   #delete(row: Row, successor?: Memory): void {
     // First, so that no kill leaves the record with the only copy.
-    if (!successor?.text.startsWith(row.text)) beginErasing(this.#store, [row])
+    if (!successor?.text.startsWith(withoutCutOff(row.text))) beginErasing(this.#store, [row])
     if (successor && successor.text !== row.text) {
       this.database.run('INSERT OR REPLACE INTO rewordings VALUES (?, ?)', row.seq, Date.now())
     }

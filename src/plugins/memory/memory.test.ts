@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { recorder } from '../../../test/support/recorder.ts'
 import { ANSWER, agent, QUESTION } from '../../../test/support/remembering.ts'
 import { label } from '../../core/context.ts'
 import { isChatter } from './chatter.ts'
@@ -115,6 +116,60 @@ describe('an exchange', () => {
     const { turn, stored } = agent()
     await turn(prompt, ANSWER, { host })
     expect(texts(stored)).toEqual([`${QUESTION}\n\n→ ${ANSWER}`])
+  })
+})
+
+describe('a turn in which the agent crashes', () => {
+  const CUT = `${QUESTION}\n\n→ (cut off before an answer)`
+
+  async function crashed(minutes = 31) {
+    vi.useFakeTimers({ toFake: ['Date'] })
+    onTestFinished(() => vi.useRealTimers())
+    const driver = agent(undefined, { session: 'first' })
+    const { record, sessions } = recorder({}, driver.home.root)
+    await driver.fire('prompt', { prompt: QUESTION })
+    await record('prompt', { prompt: QUESTION })
+    await driver.fire('post-tool', { paths: ['/project/a.ts'] })
+    const wait = (amount) => vi.advanceTimersByTime(amount * 60_000)
+    wait(minutes)
+    const next = (fields) => driver.fire('session-start', { session: 'next', ...fields })
+    return { ...driver, record, sessions, wait, next }
+  }
+
+  test('is kept by the next session of its project, however much later', async () => {
+    const { next, turn, stored, sessions } = await crashed(5 * 24 * 60)
+    await turn(QUESTION, ANSWER, { session: 'elsewhere', cwd: '/other' })
+    expect(stored()).toEqual([])
+    await next()
+    await next()
+    const [{ started, last }] = await sessions.list()
+    const at = new Date(started).toISOString()
+    expect(stored()).toMatchObject([{ text: CUT, session: 'first', files: ['a.ts'], at }])
+    expect(last).toBe(started)
+  })
+
+  test('is left alone while its session still makes calls', async () => {
+    const { next, record, stored } = await crashed()
+    await record('post-tool', { command: 'make' })
+    await next()
+    expect(stored()).toEqual([])
+  })
+
+  test('gets its answer if it had only been waiting', async () => {
+    const { next, fire, stored, sessions } = await crashed()
+    await next()
+    await fire('post-tool', { paths: ['/project/b.ts'] })
+    await fire('turn-end', { prompt: QUESTION, reply: ANSWER })
+    const text = `${QUESTION}\n\n→ ${ANSWER}`
+    expect(stored()).toMatchObject([{ text, files: ['a.ts', 'b.ts'] }])
+    expect(await sessions.turns()).toMatchObject([{ prompt: QUESTION }])
+  })
+
+  test('leaves the record too when it is forgotten', async () => {
+    const { next, memories, stored, sessions } = await crashed()
+    await next()
+    memories.forget([stored()[0].id])
+    expect(JSON.stringify(await sessions.turns())).not.toContain(QUESTION)
   })
 })
 

@@ -14,6 +14,10 @@ export const FOLLOW_UP = '\n\n← '
 /** Stands for the reply of a turn that never had one. */
 export const CUT_OFF = '(cut off before an answer)'
 
+export function withoutCutOff(text: string): string {
+  return text.endsWith(CUT_OFF) ? text.slice(0, -CUT_OFF.length) : text
+}
+
 export type Draft = Pick<Memory, 'project' | 'text'> & Partial<Memory>
 
 export interface TurnText {

@@ -31,6 +31,10 @@ const SCHEMA: Schema = {
 
     // When the text of the memory with this `seq` last changed on this machine.
     'CREATE TABLE rewordings (seq INTEGER PRIMARY KEY, at INTEGER NOT NULL)',
+
+    'CREATE INDEX memories_by_successor ON memories (superseded_by) WHERE superseded_by IS NOT NULL',
+
+    `ALTER TABLE open_turns ADD COLUMN details TEXT NOT NULL DEFAULT '{}'`,
   ],
 }
 

@@ -5,7 +5,7 @@ import { privatePhrases, withoutEchoes } from '../../store/secrets/echoes.ts'
 import { asksForCommit, isChatter, isFollowUp, isVerdict } from './chatter.ts'
 import { defaultId, fingerprintOf } from './fingerprint.ts'
 import type { Memories } from './memories.ts'
-import { CUT_OFF, type Draft, FOLLOW_UP, joinTurn, splitTurn } from './memory.ts'
+import { CUT_OFF, type Draft, FOLLOW_UP, joinTurn, splitTurn, withoutCutOff } from './memory.ts'
 import { type Scrubbed, scrub } from './scrub.ts'
 
 const MOST_FILES = 30
@@ -74,15 +74,30 @@ export function continues(exchange: Memory, turn: Memory): boolean {
 export function joinToExchange(memories: Memories, exchange: Memory, turn: Memory): Memory {
   const addition = FOLLOW_UP + turn.text
   if (exchange.text.endsWith(addition)) return exchange
-  const text = exchange.text + addition
-  const files = [...new Set([...(exchange.files ?? []), ...(turn.files ?? [])])]
-  const joined = {
-    ...exchange,
-    text,
-    at: turn.at,
-    branch: turn.branch ?? exchange.branch,
-    files: files.length > 0 ? files.slice(0, MOST_FILES) : undefined,
-  }
-  memories.put(scrub(joined, text))
-  return joined
+  return extend(memories, exchange, { ...turn, text: exchange.text + addition })
+}
+
+/** Puts a reply in the place of the mark that an exchange was cut off. */
+export function answerLate(
+  memories: Memories,
+  exchange: Memory,
+  reply: string,
+  files?: string[],
+): void {
+  if (!exchange.text.endsWith(CUT_OFF)) return
+  const text = withoutCutOff(exchange.text) + reply
+  extend(memories, exchange, { text, files, at: new Date().toISOString() })
+}
+
+function extend(
+  memories: Memories,
+  exchange: Memory,
+  latest: Pick<Memory, 'text' | 'at' | 'branch' | 'files'>,
+): Memory {
+  const { text, at, branch = exchange.branch } = latest
+  const all = [...new Set([...(exchange.files ?? []), ...(latest.files ?? [])])]
+  const files = all.length > 0 ? all.slice(0, MOST_FILES) : undefined
+  const extended = { ...exchange, text, at, branch, files }
+  memories.put(scrub(extended, text))
+  return extended
 }
