@@ -106,7 +106,9 @@ const SCENES = {
       async json(box, { text, at }) {
         succeeded(await box.belay(['memory', 'import', '-'], { input: text }), at)
         const { at: time, ...given } = JSON.parse(text)
-        const stored = JSON.parse(succeeded(await box.belay(['memory', 'export']), at))
+        const stored = JSON.parse(
+          succeeded(await box.belay(['memory', 'show', given.id, '--json']), at),
+        )
         expect(stored).toMatchObject(given)
         expect(Date.parse(stored.at)).toBe(Date.parse(time))
       },
