@@ -110,15 +110,12 @@ describe('recall', () => {
   })
 
   test('says how many of the files have changed since', async () => {
-    const files = ['same.ts', 'edited.ts', 'gone.ts']
+    const files = ['same.ts', 'cloned.ts', 'edited.ts', 'gone.ts']
     const { fire, cwd } = await withTurns({ turn: { files, at: daysAgo(1) } })
-    for (const file of files.slice(0, 2)) writeFileSync(join(cwd, file), '')
+    for (const file of files.slice(0, 3)) writeFileSync(join(cwd, file), '')
     utimesSync(join(cwd, 'same.ts'), 0, 0)
-    expect((await fire('prompt', AGAIN)).context).toContain('2 of 3 changed since')
-
-    writeFileSync(join(cwd, '.git'), '')
-    const inFreshCheckout = await fire('prompt', { ...AGAIN, session: 'third' })
-    expect(inFreshCheckout.context).toContain('gone.ts)')
+    utimesSync(join(cwd, 'edited.ts'), 0, Date.now() / 1000 + 60)
+    expect((await fire('prompt', AGAIN)).context).toContain('2 of 4 changed since')
   })
 })
 
