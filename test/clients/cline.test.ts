@@ -102,12 +102,12 @@ test('a request that fails ends the turn as failed', async () => {
   expect(seen()).toMatchObject([{ name: 'turn-failed', reason: 'other' }])
 })
 
-test('a blocked prompt does not reach the model with the next one', async () => {
+test('a blocked prompt never reaches the model: typed when idle, in mid-turn, or before a resume', async () => {
   const box = await wired('cline')
   const answer = `prompt.includes('4711') ? { decision: 'block', reason: 'No codes.' } : undefined`
   box.hook('gate', `{ prompt: ({ prompt }) => ${answer} }`)
   watch(box, ['turn-end'])
-  // A spinner is below the last line until the run stops, and until then no hook sees what is typed.
+  // A spinner is below the last line until the run stops.
   const idleAfter = (text) => ({ waitFor: text + '\n'.repeat(5) })
   const terminal = [
     { waitForFile: `${box.home}/events` },

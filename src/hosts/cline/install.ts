@@ -4,6 +4,7 @@ import { list } from '../../core/json.ts'
 import type { Wire } from '../../core/wiring.ts'
 import { pluginSource } from '../in-process/plugin-file.ts'
 import { mcpServerWire, readJsonSettings } from '../settings.ts'
+import { configDirectory, dataDirectory } from './folders.ts'
 import { protocol } from './protocol.ts'
 
 export const install: HostInstall = {
@@ -14,14 +15,6 @@ export const install: HostInstall = {
   wires,
   rejectsJsonWith: ['comments', 'trailing commas', 'byte order mark'],
   obstacles,
-}
-
-function configDirectory({ home, env }: Machine): string {
-  return env.CLINE_DIR || join(home, '.cline')
-}
-
-export function dataDirectory(machine: Machine): string {
-  return machine.env.CLINE_DATA_DIR || join(configDirectory(machine), 'data')
 }
 
 function pluginFile(machine: Machine): string {

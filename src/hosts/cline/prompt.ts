@@ -13,8 +13,21 @@ export interface Prompt {
 }
 
 /** Nothing for a message that begins no run, such as a tool's result or a hook's context. */
-export function promptIn({ role, content, metadata }: Fields): Prompt | undefined {
-  if (role !== 'user' || fields(metadata).userRunSpan === 0) return undefined
+export function promptIn(message: Fields): Prompt | undefined {
+  return fields(message.metadata).userRunSpan === 0 ? undefined : wordsIn(message)
+}
+
+/** What the user typed while a run went on. */
+export function steeringIn(message: Fields): Prompt | undefined {
+  // A hook's context has a role of its own, and Cline's reminders have no tag.
+  if (promptIn(message) || fields(message.metadata).displayRole) return undefined
+  const words = wordsIn(message)
+  return words?.isTyped && !words.isContinuation ? words : undefined
+}
+
+/** The text of any message on the user's side of the conversation. */
+export function wordsIn({ role, content }: Fields): Prompt | undefined {
+  if (role !== 'user') return undefined
   // Attached files follow in blocks of their own.
   const whole = text(content) ?? text(fields(list(content)[0]).text)
   if (!whole) return undefined

@@ -13,7 +13,7 @@ const capabilities: Capabilities = {
   prompt: {
     native: ['beforeRun'],
     effects: ['context', 'block'],
-    note: 'not for a message that steers a running turn; a blocked prompt stays in the session, and may reach the model once that is compacted, resumed or idle for half an hour',
+    note: 'a blocked prompt stays in Cline's own copy of the session, which Cline may have the model summarise at a compaction',
   },
   'pre-tool': {
     native: ['beforeTool'],

@@ -7,6 +7,7 @@ export interface Plugin {
   hooks: {
     beforeRun(run: { snapshot: Snapshot }): Promise<Control>
     afterRun(run: { snapshot: Snapshot; result: RunResult }): Promise<void>
+    beforeModel(request: { snapshot: Snapshot }): Promise<void>
     beforeTool(call: ToolCall): Promise<Control>
     afterTool(call: ToolCall & { result: ToolResult }): Promise<Control>
   }

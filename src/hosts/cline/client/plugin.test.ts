@@ -1,10 +1,11 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest'
+import { scratch } from '../../../../test/support/scratch.ts'
 import { label } from '../../../core/context.ts'
 import { TOO_LATE } from './calls.ts'
 import { pluginFor } from './plugin.ts'
 
-beforeEach(() => void vi.useFakeTimers())
-afterEach(() => void vi.useRealTimers())
+beforeEach(() => void vi.useFakeTimers().stubEnv('CLINE_DATA_DIR', scratch({})))
+afterEach(() => void vi.useRealTimers().unstubAllEnvs())
 
 const said = (text, more) => ({ role: 'user', content: [{ type: 'text', text }], ...more })
 const typed = (text) => said(`<user_input mode="act">${text}</user_input>`, { id: text })
@@ -22,7 +23,7 @@ function start(answer = () => ({})) {
   const sent = []
   async function send(native, payload) {
     sent.push({ native, ...payload })
-    return (await answer(native, payload.tool_input?.command)) ?? {}
+    return (await answer(native, payload.tool_input?.command ?? payload.prompt)) ?? {}
   }
   const plugin = pluginFor('belay', { send })
   const api = { registerMessageBuilder: vi.fn() }
@@ -111,6 +112,47 @@ it.each([
   const request = build(snapshot.messages)
   await vi.runAllTimersAsync()
   expect(await request).toEqual(messages)
+})
+
+const noCodes = (_, prompt) =>
+  prompt?.includes('4711') ? after(10, { verdict: { decision: 'block', reason: 'No.' } }) : {}
+const steered = (text, more) => ({ ...typed(text), metadata: { userRunSpan: 0, ...more } })
+
+/** The messages of a request, which have neither ids nor metadata. */
+async function requestOf(build, messages) {
+  const request = build(messages.map(({ role, content }) => ({ role, content })))
+  await vi.runAllTimersAsync()
+  return JSON.stringify(await request)
+}
+
+it('checks a message that is typed during a run, once', async () => {
+  const { sent, call, build } = start(noCodes)
+  await call('beforeRun', { snapshot })
+  const later = snapshotOf(typed('Go.'), steered('Use 4711.'))
+  for (const _ of ['request', 'retry']) await call('beforeModel', { snapshot: later })
+  expect(await requestOf(build, later.messages)).toMatch(/Go\..*blocked here: No\./)
+  expect(sent.map(({ prompt }) => prompt)).toEqual([undefined, 'Go.', 'Use 4711.'])
+})
+
+it.each([
+  ["a hook's context", snapshotOf(typed('Go.'), steered('Hi.', { displayRole: 'system' }))],
+  ['a message to a teammate', { ...snapshotOf(typed('Go.'), steered('Hi.')), agentId: 'mate' }],
+  ['the prompt that began the run', snapshot],
+])('does not take %s for one that is typed during a run', async (_, later) => {
+  const { sent, call } = start()
+  await call('beforeRun', { snapshot })
+  await call('beforeModel', { snapshot: later })
+  expect(sent.map(({ native }) => native)).toEqual(['beforeRun.first', 'beforeRun'])
+})
+
+it('keeps a blocked prompt from the model after a restart', async () => {
+  const blocked = { ...typed('Use 4711.'), id: 'first' }
+  await start(noCodes).call('beforeRun', { snapshot: snapshotOf(blocked) })
+  await vi.runAllTimersAsync()
+  const { call, build } = start()
+  const resumed = snapshotOf(blocked, typed('Go.'))
+  await call('beforeRun', { snapshot: resumed })
+  expect(await requestOf(build, resumed.messages)).toMatch(/^[^4]*blocked here[^4]*Go\./)
 })
 
 it("does not take a teammate's task for the user's prompt, however it is written", async () => {

@@ -1,5 +1,6 @@
 import type { Transport } from '../../in-process/transport.ts'
 import type { Message, Plugin } from './api.ts'
+import { BlockedPrompts } from './blocked.ts'
 import { Calls } from './calls.ts'
 import { BUILDER_SECONDS, inTime } from './deadline.ts'
 import { Link } from './link.ts'
@@ -8,7 +9,7 @@ import { Runs } from './runs.ts'
 /** Cline loads a copy of the module for each session, so one plugin follows one session. */
 export function pluginFor(name: string, transport: Transport): Plugin {
   const link = new Link(transport)
-  const runs = new Runs(link)
+  const runs = new Runs(link, new BlockedPrompts(name))
   const calls = new Calls(link)
 
   /** Only here does Cline wait long enough for the answers that were too late for their hooks. */
@@ -28,6 +29,7 @@ export function pluginFor(name: string, transport: Transport): Plugin {
     hooks: {
       beforeRun: ({ snapshot }) => runs.before(snapshot),
       afterRun: ({ snapshot, result }) => runs.after(snapshot, result),
+      beforeModel: async ({ snapshot }) => runs.checkSteering(snapshot),
       beforeTool: (call) => calls.before(call),
       afterTool: (call) => calls.after(call, call.result),
     },

@@ -1,5 +1,6 @@
-import { promptIn } from '../prompt.ts'
+import { steeringIn } from '../prompt.ts'
 import type { Control, Message, RunResult, Snapshot } from './api.ts'
+import type { BlockedPrompts } from './blocked.ts'
 import { inTime } from './deadline.ts'
 import { type Link, turnOf } from './link.ts'
 
@@ -9,14 +10,16 @@ const SUBMISSION = /^Submission recorded \(\w+\): /
 /** Follows a session's runs. A run is a prompt, a continuation or a subagent's task. */
 export class Runs {
   readonly #link: Link
+  readonly #blocked: BlockedPrompts
   #hasStarted = false
-  /** The reason for each blocked prompt, by its text. Cline keeps these in the conversation. */
-  readonly #blocked = new Map<string | undefined, string>()
   /** Settles once Belay has answered the latest prompt, with the reason if it is blocked. */
   #answered: Promise<string | undefined> = Promise.resolve(undefined)
+  /** The latest message that was typed during a run, and Belay's answer to it. */
+  #steering: { id?: string; answered?: Promise<unknown> } = {}
 
-  constructor(link: Link) {
+  constructor(link: Link, blocked: BlockedPrompts) {
     this.#link = link
+    this.#blocked = blocked
   }
 
   async before(snapshot: Snapshot): Promise<Control> {
@@ -29,16 +32,25 @@ export class Runs {
     return { appendContext: this.#link.takeContext(snapshot) }
   }
 
+  /** Cline adds such a message just before a request, which then waits in `settled`. */
+  checkSteering(snapshot: Snapshot): void {
+    const message = snapshot.messages.at(-1)
+    const prompt = message && steeringIn(message)
+    const id = message?.id
+    // A request that is tried again ends with the same message.
+    if (!prompt || id === this.#steering.id || this.#link.subagentOf(snapshot)) return
+    this.#steering = { id, answered: this.#check(snapshot, id, prompt.text) }
+  }
+
   async settled(): Promise<void> {
-    await this.#answered
+    await Promise.all([this.#answered, this.#steering.answered])
   }
 
   /** The messages of a request, without blocked prompts and with any context that came late. */
   amend(messages: Message[]): Message[] {
     const allowed = messages.map((message) => {
-      const prompt = promptIn(message)
-      const reason = prompt && this.#blocked.get(prompt.text)
-      return reason ? userMessage(`A prompt was blocked here: ${reason}`) : message
+      const note = this.#blocked.noteFor(message)
+      return note ? userMessage(note) : message
     })
     const context = this.#link.peekContext()
     return context ? [...allowed, userMessage(context)] : allowed
@@ -55,14 +67,19 @@ export class Runs {
   async #begin(snapshot: Snapshot): Promise<string | undefined> {
     if (!this.#hasStarted) {
       this.#hasStarted = true
+      this.#blocked.restore(snapshot.messages)
       const isResumed = snapshot.messages.some(({ role }) => role === 'assistant')
       await this.#link.ask('beforeRun.first', snapshot, { source: isResumed ? 'resume' : 'new' })
     }
-    const { prompt, continued } = turnOf(snapshot)
+    const { turn, prompt, continued } = turnOf(snapshot)
     if (continued || prompt === undefined) return undefined
-    const { verdict } = await this.#link.ask('beforeRun', snapshot)
-    if (verdict) this.#blocked.set(prompt, verdict.reason)
-    else this.#blocked.delete(prompt)
+    return await this.#check(snapshot, turn, prompt)
+  }
+
+  /** Fires the prompt hooks, and returns the reason if they block it. */
+  async #check(snapshot: Snapshot, id: string | undefined, prompt: string): Promise<string | undefined> {
+    const { verdict } = await this.#link.ask('beforeRun', snapshot, { prompt })
+    this.#blocked.settle(id, prompt, verdict?.reason)
     return verdict?.reason
   }
 
