@@ -27,7 +27,7 @@ import {
 export interface Composed {
   answer: HostAnswer
   /** Every report, in words, also those that the user has seen before. */
-  log: Pick<LogEntry, 'kind' | 'text'>[]
+  log: LogEntry[]
 }
 
 /** Turns an outcome into what this host can be told now. What it cannot be told yet is kept. */
@@ -85,12 +85,14 @@ export function composeAnswer(
 
 /** The reports in words, each once. */
 export function toLogLines(reports: readonly Report[], event: HookEvent): Composed['log'] {
-  const kinds = new Map<string, LogEntry['kind']>()
+  const lines = new Map<string, LogEntry>()
   for (const report of reports) {
     const text = tidyReport(describeReport(report, event.name))
-    kinds.set(text, report.id === 'hook-failed' ? 'failure' : 'notice')
+    const hook = { plugin: report.source, event: event.name, project: event.project }
+    const isFailure = report.id === 'hook-failed'
+    lines.set(text, isFailure ? { kind: 'failure', text, hook } : { kind: 'notice', text })
   }
-  return [...kinds].map(([text, kind]) => ({ kind, text }))
+  return [...lines.values()]
 }
 
 /** The parts to send now, after those that were waiting. If none can be sent, they join the queue. */

@@ -15,6 +15,8 @@ export interface LogEntry {
   text: string
   host?: string
   session?: string
+  /** Which hook failed, with the path of the project that it ran in. */
+  hook?: { plugin: string; event: string; project: string }
 }
 
 /** An error or a warning as one short line, which is safe to show and to store. */
