@@ -1,14 +1,16 @@
 import type { Problem } from '../core/health.ts'
 import { DAY_MS } from '../core/time.ts'
 import { GROUPS } from '../imported-hooks/hook.ts'
-import { type FilePlugin, PROJECT_PREFIX } from '../runtime/hook-files/plugins.ts'
+import { PROJECT_PREFIX } from '../runtime/hook-files/plugins.ts'
 import { recentLog } from '../store/log.ts'
 import { tryStat } from '../system/files.ts'
 import type { Home } from '../system/home.ts'
+import type { Place } from '../system/project.ts'
 
 const MOST_SHOWN = 10
-/** As `describeReport` words it. */
-const HOOK_FAILED = /^(?<plugin>\S+) failed at (?<event>[\w-]+) /
+
+/** The files of each plugin, by its name. An edit to one of them may have mended it. */
+export type PluginFiles = ReadonlyMap<string, readonly string[]>
 
 export interface Failure {
   text: string
@@ -24,15 +26,15 @@ export interface Failure {
 }
 
 /** The last day's hook failures, newest first, with repeats counted across hosts. */
-export function recentFailures(home: Home, plugins: readonly FilePlugin[]): Failure[] {
+export function recentFailures(home: Home, place: Place, files: PluginFiles): Failure[] {
   const failures = new Map<string, Failure>()
-  for (const { kind, text, host, at } of recentLog(home)) {
+  for (const { kind, text, host, hook, at } of recentLog(home)) {
     if (Date.parse(at) < Date.now() - DAY_MS) break
     if (kind !== 'failure') continue
-    const { plugin, event } = HOOK_FAILED.exec(text)?.groups ?? {}
-    const file = plugins.find(({ manifest }) => manifest.name === plugin)
-    // Another repository's hook file is no problem of this one.
-    if (!file && plugin?.startsWith(PROJECT_PREFIX) && !plugin.startsWith(GROUPS.project)) continue
+    const { plugin, event, project } = hook ?? {}
+    const own = plugin === undefined ? undefined : files.get(plugin)
+    // A repository's hook is a problem only there, and only while it is still in use.
+    if (plugin?.startsWith(PROJECT_PREFIX) && (!own || project !== place.project)) continue
 
     const key = text.replace(/\d+/g, '')
     const known = failures.get(key)
@@ -40,23 +42,24 @@ export function recentFailures(home: Home, plugins: readonly FilePlugin[]): Fail
       known.count++
       continue
     }
-    const changes = file ? editsOf(file) : [home.hooks, home.launcher].map(changeTimeOf)
-    const isCurrent = changes.every((time) => time <= Date.parse(at))
+    const watched = own?.filter(isFile) ?? [home.hooks, home.launcher, home.allowances]
+    const isCurrent = watched.every((path) => changeTimeOf(path) <= Date.parse(at))
     failures.set(key, { text, host, plugin, event, count: 1, last: at, isCurrent })
   }
   return [...failures.values()].slice(0, MOST_SHOWN)
 }
 
-export function problemOf(home: Home, { text, event }: Failure): Problem {
+export function problemOf(home: Home, { text, plugin, event, host }: Failure): Problem {
   if (!event) return { problem: text, remedy: `${home.log} has more.` }
   const tool = event.endsWith('-tool') ? ' --command ls' : ''
-  const remedy = `\`belay fire ${event}${tool}\` tries that hook again, and ${home.log} has more.`
-  return { problem: text, remedy }
+  // `belay fire` plays Claude Code unless it is told otherwise, and there Belay runs none of these.
+  const isImported = Object.values(GROUPS).some((group) => plugin?.startsWith(`${group}:`))
+  const fire = `belay fire ${event}${tool}${isImported ? ` --host ${host}` : ''}`
+  return { problem: text, remedy: `\`${fire}\` tries that hook again, and ${home.log} has more.` }
 }
 
-/** When the plugin's file and those that it imports were edited. */
-function editsOf({ path, stamps }: FilePlugin): number[] {
-  return [path, ...Object.keys(stamps)].filter((each) => tryStat(each)?.isFile()).map(changeTimeOf)
+function isFile(path: string): boolean {
+  return tryStat(path)?.isFile() ?? false
 }
 
 function changeTimeOf(path: string): number {

@@ -8,11 +8,12 @@ import { manifestOf } from '../core/manifest.ts'
 import { describeReport } from '../core/outcome.ts'
 import { clip, oneLine } from '../core/text.ts'
 import { HOSTS } from '../hosts/index.ts'
-import { examineImported } from '../imported-hooks/status.ts'
+import { examineImported, importedFiles } from '../imported-hooks/status.ts'
 import { enabledBuiltins } from '../plugins/index.ts'
 import { describeUnclean } from '../plugins/memory/unclean.ts'
 import { openRegistry } from '../projects/index.ts'
 import { switchedOff } from '../projects/switches.ts'
+import type { FilePlugin } from '../runtime/hook-files/plugins.ts'
 import { loadUserPlugins } from '../runtime/runtime.ts'
 import { withStore } from '../store/with-store.ts'
 import type { Home } from '../system/home.ts'
@@ -65,7 +66,6 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
   const storeWorks = existsSync(home.root) && store.length === 0
   const project = storeWorks ? await examineProject(home, place) : { problems: [], notes: [] }
   const unclean = storeWorks ? await withStore(home.root, describeUnclean) : []
-  const failures = recentFailures(home, filePlugins)
 
   const problems = [
     ...(isSetUp ? examineBuild(home) : [NOT_SET_UP]),
@@ -80,7 +80,6 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
       problem: describeReport(report, 'session-start'),
       remedy: `Mend or remove that file in ${home.hooks}.`,
     })),
-    ...failures.filter(({ isCurrent }) => isCurrent).map((each) => problemOf(home, each)),
     ...shellNoise(machine),
   ]
   function orReport<Item>(read: () => Item[]): Item[] {
@@ -91,6 +90,10 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
       return []
     }
   }
+  const imported = new Map(orReport(() => importedFiles(home, place)))
+  const failures = recentFailures(home, place, new Map([...filePlugins.map(filesOf), ...imported]))
+  const current = failures.filter(({ isCurrent }) => isCurrent)
+  problems.push(...current.map((each) => problemOf(home, each)))
   const off = orReport(() => switchedOff(home, place, machine.env.BELAY_OFF))
   if (!off.includes('all')) problems.push(...projectHooks.problems)
   const sharedCode = orReport(() => sharedCodeAt(home, place))
@@ -98,7 +101,7 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
     ok: problems.length === 0 && hosts.every((host) => host.problems.length === 0),
     isSetUp,
     hosts,
-    plugins: manifests.map(({ name }) => name),
+    plugins: [...manifests.map(({ name }) => name), ...imported.keys()],
     sharedCode,
     off,
     storeWorks,
@@ -106,6 +109,11 @@ export async function examine(home: Home, machine: Machine, place: Place): Promi
     notes: [...project.notes, ...unclean, ...examineImported(home, place)],
     problems,
   }
+}
+
+/** A plugin's name, with its own file and those that it imports. */
+function filesOf({ manifest, path, stamps }: FilePlugin): [string, string[]] {
+  return [manifest.name, [path, ...Object.keys(stamps)]]
 }
 
 /** What a shell prints as it starts lands ahead of Belay's answer, and spoils all but a denial. */

@@ -50,7 +50,7 @@ export function readProjectHooks(place: Place): ProjectHooks {
 }
 
 /** Every piece of the command that could be a path, also inside the text for an inner shell. */
-function wordsOf({ command, args = [] }: ImportedHook): string[] {
+export function wordsOf({ command, args = [] }: ImportedHook): string[] {
   return [command, ...args].flatMap((each) => {
     const line = each.replace(PROJECT_DIR, '.')
     const quoted = line.match(/(?:"[^"]*"|'[^']*'|\\.|[^\s"';&|()<>])+/g) ?? []

@@ -1,11 +1,15 @@
+import { homedir } from 'node:os'
+import { resolve } from 'node:path'
 import { messageOf } from '../core/errors.ts'
 import type { Problem } from '../core/health.ts'
 import type { Machine } from '../core/host.ts'
 import type { Home } from '../system/home.ts'
 import type { Place } from '../system/project.ts'
 import { GROUPS, type ImportedHook, loadImported, projectKey, USER_KEY } from './hook.ts'
-import { readProjectHooks } from './project.ts'
+import { readProjectHooks, wordsOf } from './project.ts'
 import { readClaudeSettings, userSettingsFile } from './settings.ts'
+
+const HOME = /^(~|\$HOME|\$\{HOME\})(?=\/)/
 
 export interface ProjectStatus {
   hooks: ImportedHook[]
@@ -34,6 +38,17 @@ export function projectStatus(home: Home, place: Place): ProjectStatus {
 /** For `belay doctor`: where what runs differs from Claude Code's settings. */
 export function examineImported(home: Home, place: Place): Problem[] {
   return [findDrift(home), projectStatus(home, place).off].flatMap((note) => note ?? [])
+}
+
+/** For `belay doctor`: each hook that runs here, with the paths at which a change may mend it. */
+export function importedFiles(home: Home, place: Place): [name: string, paths: string[]][] {
+  const project = projectStatus(home, place)
+  const users = loadImported(home, USER_KEY)?.hooks ?? []
+  const pathOf = (word: string): string => resolve(place.worktree, word.replace(HOME, () => homedir()))
+  return [...users, ...(project.off ? [] : project.hooks)].map((hook) => [
+    hook.name,
+    [home.allowances, ...wordsOf(hook).map(pathOf)],
+  ])
 }
 
 function findDrift(home: Home): Problem | undefined {

@@ -287,3 +287,28 @@ test("a repository's hooks run only as they were allowed", async () => {
   await box.belay(['revoke'])
   expect(await denial()).toBeUndefined()
 })
+
+test('`belay doctor` lists them, and names a failure only where it happened, until it is mended', async () => {
+  const box = await imported(() => ({ Stop: [entry('', 'sh ~/mine.sh')] }))
+  box.write('mine.sh', 'exit 1')
+  const other = `${box.root}/other`
+  for (const cwd of [box.project, other]) {
+    const hooks = { Stop: [entry('', 'false')] }
+    box.write(`${cwd}/.claude/settings.json`, JSON.stringify({ hooks }))
+    const { digest } = JSON.parse((await box.belay(['allow', '--json'], { cwd })).stdout)
+    await box.belay(['allow', '--no-prompt', '--digest', digest], { cwd })
+  }
+  await new Session(box, 'codex').stop()
+  const doctor = async (cwd) => JSON.parse((await box.belay(['doctor', '--json'], { cwd })).stdout)
+  const failing = ({ failures }) => failures.flatMap((each) => (each.isCurrent ? each.plugin : []))
+
+  const here = await doctor(box.project)
+  const both = ['project:imported:false', 'imported:mine']
+  expect(here.plugins).toEqual(expect.arrayContaining(both))
+  expect(failing(here)).toEqual(both)
+  expect(here.problems[0].remedy).toContain('belay fire turn-end --host codex')
+  box.write('mine.sh', 'exit 0')
+  const there = await doctor(other)
+  expect(there.plugins).toEqual(here.plugins)
+  expect(failing(there)).toEqual([])
+})
