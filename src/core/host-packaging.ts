@@ -41,6 +41,8 @@ export interface HostPackaging {
   lacksSkills?: boolean
   /** Whether the user has the plugin of this name. Belay itself is packaged for hosts that tell. */
   hasPlugin?(name: string, machine: Machine): boolean
+  /** A message for each setting that switches that plugin off in this folder, with its remedy. */
+  obstacles?(name: string, machine: Machine, folder: string): string[]
   /** A plugin's MCP server runs beside one of the same name in the user's settings. */
   runsBothServers?: boolean
 }

@@ -4,7 +4,7 @@ import type { Host, Machine } from '../core/host.ts'
 import type { Manifest } from '../core/manifest.ts'
 import { sampleEvent } from '../core/sample.ts'
 import { clip, oneLine } from '../core/text.ts'
-import { hasOwnPlugin } from '../hosts/packaged.ts'
+import { hasOwnPlugin, ownPluginObstacles } from '../hosts/packaged.ts'
 import { entryFor } from '../launcher/install.ts'
 import { hasPluginRun } from '../launcher/plugin/role.ts'
 import { PROBE_ANSWER, PROBE_SESSION } from '../runtime/probe.ts'
@@ -58,7 +58,10 @@ function examineSettings(host: Host, health: HostHealth, options: HostCheckOptio
     health.problems.push({ problem, remedy: `Run \`belay init --host ${host.id}\`.` })
     return
   }
-  const obstacles = host.install.obstacles?.(machine, folder) ?? []
+  const obstacles = [
+    ...(host.install.obstacles?.(machine, folder) ?? []),
+    ...(health.byPlugin ? ownPluginObstacles(host, machine, folder) : []),
+  ]
   health.problems.push(...obstacles.map((obstacle) => problemIn(obstacle)))
   health.trusted =
     health.byPlugin && host.install.isTrusted

@@ -45,11 +45,19 @@ export const PACKAGED: readonly PackagedHost[] = [
 export const OWN_PLUGIN = MCP_SERVER
 
 export function hasOwnPlugin(host: Host, machine: Machine): boolean {
-  const packaging = PACKAGED.find((each) => each.host === host)?.packaging
   try {
-    return packaging?.hasPlugin?.(OWN_PLUGIN, machine) ?? false
+    return packagingOf(host)?.hasPlugin?.(OWN_PLUGIN, machine) ?? false
   } catch {
     // A host loads no plugin from settings that cannot be read.
     return false
   }
+}
+
+/** What keeps Belay's own plugin from running in this folder. */
+export function ownPluginObstacles(host: Host, machine: Machine, folder: string): string[] {
+  return packagingOf(host)?.obstacles?.(OWN_PLUGIN, machine, folder) ?? []
+}
+
+function packagingOf(host: Host): HostPackaging | undefined {
+  return PACKAGED.find((each) => each.host === host)?.packaging
 }

@@ -159,3 +159,22 @@ test('it says what a plugin cannot do on a host', async () => {
   expect(health.host('codex').gaps.tools).toEqual(['pre-tool cannot apply ask', 'cd never fires'])
   expect(health.host('claude-code').gaps.tools).toBeUndefined()
 })
+
+test("it names a setting that switches Belay's own plugin off in this folder", async () => {
+  const box = sandbox()
+  await box.init('codex')
+  box.write('.claude/settings.json', '{ "enabledPlugins": { "belay@belay": true } }')
+  box.write('project/.claude/settings.json', '{ "enabledPlugins": { "belay@belay": false } }')
+  box.write('.gemini/extensions/belay/gemini-extension.json', '{}')
+  async function remediesWith(...overrides) {
+    box.write('.gemini/extensions/extension-enablement.json', JSON.stringify({ belay: { overrides } }))
+    const { host } = await doctor(box)
+    return ['claude-code', 'gemini-cli'].map((id) => host(id).problems[0]?.remedy)
+  }
+  expect(await remediesWith(`!${box.home}/*`, `${box.project}-2/*`)).toEqual([
+    'Remove belay from its "enabledPlugins".',
+    'Run `gemini extensions enable belay`.',
+  ])
+  box.write('project/.claude/settings.local.json', '{ "enabledPlugins": { "belay@belay": true } }')
+  expect(await remediesWith(`!${box.home}/*`, `${box.project}/*`)).toEqual([undefined, undefined])
+})

@@ -1,5 +1,7 @@
+import { join } from 'node:path'
+import type { Machine } from '../../core/host.ts'
 import { type HostPackaging, PLUGIN_FOLDER } from '../../core/host-packaging.ts'
-import { enablesPlugin, hookFile, manifest, marketplace } from '../claude-format/packaging.ts'
+import { enablesPlugin, pluginSwitch, hookFile, manifest, marketplace } from '../claude-format/packaging.ts'
 import { install } from './install.ts'
 
 const ROOT = '${CLAUDE_PLUGIN_ROOT}'
@@ -23,5 +25,14 @@ export const packaging: HostPackaging = {
     remove: [`claude plugin uninstall ${name}@${name}`, `claude plugin marketplace remove ${name}`],
   }),
   hasPlugin: (name, machine) => enablesPlugin(install.configDirectory(machine), name),
+  obstacles,
   runsBothServers: true,
+}
+
+/** A repository's settings outrank the user's, and its local ones outrank both. */
+function obstacles(name: string, _: Machine, folder: string): string[] {
+  const files = ['settings.local.json', 'settings.json'].map((each) => join(folder, '.claude', each))
+  const file = files.find((each) => pluginSwitch(each, name) !== undefined)
+  if (!file || pluginSwitch(file, name)) return []
+  return [`${file} switches the plugin off. Remove ${name} from its "enabledPlugins".`]
 }

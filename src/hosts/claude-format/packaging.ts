@@ -53,9 +53,14 @@ export function flatHookFile({ events }: PluginPackage, handler: HandlerFor): Js
   return { version: 1, hooks: Object.fromEntries(hooks) }
 }
 
-/** Whether the settings in this folder switch the plugin on, from whichever marketplace. */
+/** Whether the settings in this folder switch the plugin on. */
 export function enablesPlugin(folder: string, name: string): boolean {
-  const { enabledPlugins } = readJsonSettings(join(folder, 'settings.json'))
-  const entries = Object.entries(fields(enabledPlugins))
-  return entries.some(([key, isEnabled]) => key.startsWith(`${name}@`) && isEnabled === true)
+  return pluginSwitch(join(folder, 'settings.json'), name) === true
+}
+
+/** Whether the file switches the plugin on or off, from whichever marketplace. It may do neither. */
+export function pluginSwitch(file: string, name: string): boolean | undefined {
+  const entries = Object.entries(fields(readJsonSettings(file).enabledPlugins))
+  const own = entries.filter(([key]) => key.startsWith(`${name}@`))
+  return own.length > 0 ? own.some(([, isEnabled]) => isEnabled === true) : undefined
 }

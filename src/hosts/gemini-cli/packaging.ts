@@ -1,8 +1,11 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
+import type { Machine } from '../../core/host.ts'
 import { type HostPackaging, PLUGIN_FOLDER, type PluginPackage } from '../../core/host-packaging.ts'
-import type { Json } from '../../core/json.ts'
+import { fields, type Json, list } from '../../core/json.ts'
+import { isWithin } from '../../system/paths.ts'
 import { hookFile } from '../claude-format/packaging.ts'
+import { readJsonSettings } from '../settings.ts'
 import { install } from './install.ts'
 
 const ROOT = `\${extensionPath}/${PLUGIN_FOLDER}`
@@ -22,8 +25,24 @@ export const packaging: HostPackaging = {
     update: [`gemini extensions update ${name}`],
     remove: [`gemini extensions uninstall ${name}`],
   }),
-  hasPlugin: (name, machine) =>
-    existsSync(join(install.configDirectory(machine), 'extensions', name, MANIFEST)),
+  hasPlugin: (name, machine) => existsSync(join(extensionsFolder(machine), name, MANIFEST)),
+  obstacles,
+}
+
+function extensionsFolder(machine: Machine): string {
+  return join(install.configDirectory(machine), 'extensions')
+}
+
+/** A rule is a folder, with `!` before it to disable and `*` after it for all below. The last wins. */
+function obstacles(name: string, machine: Machine, folder: string): string[] {
+  const file = join(extensionsFolder(machine), 'extension-enablement.json')
+  const rules = list(fields(readJsonSettings(file)[name]).overrides).map(String)
+  const rule = rules.findLast((each) => {
+    const base = resolve(each.replace(/^!|\*$/g, ''))
+    return each.endsWith('*') ? isWithin(folder, base) : base === folder
+  })
+  if (!rule?.startsWith('!')) return []
+  return [`${file} disables the extension here. Run \`gemini extensions enable ${name}\`.`]
 }
 
 /** Qwen Code, a fork, has the same. */
