@@ -1,4 +1,3 @@
-import { devNull } from 'node:os'
 import type { HookEvent } from '../core/events.ts'
 import type { Fields } from '../core/json.ts'
 import { type ClaudeCall, toClaudeCalls } from './calls.ts'
@@ -18,8 +17,6 @@ const NOTIFICATIONS = {
 export function toClaudePayloads(event: HookEvent): Fields[] {
   return detailsOf(event).map((details) => ({
     session_id: event.session,
-    // The agent's own transcript is in a format that the hook could not read.
-    transcript_path: devNull,
     cwd: event.cwd,
     permission_mode: 'default',
     prompt_id: event.turn,

@@ -1,14 +1,16 @@
 import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { devNull, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { type Answer, EFFECTS } from '../core/answers.ts'
 import type { Step } from '../core/dispatch.ts'
+import { messageOf } from '../core/errors.ts'
 import type { HookEvent } from '../core/events.ts'
 import { HookFailure } from '../core/failure.ts'
 import type { Environment } from '../core/host.ts'
 import { type Fields, fields, text } from '../core/json.ts'
 import { LONGEST_TIMEOUT_SECONDS } from '../core/manifest.ts'
 import { notice, type Report } from '../core/outcome.ts'
+import type { Sessions } from '../core/sessions.ts'
 import { startHook } from '../overlays/process.ts'
 import { parseCommands } from '../shell/tool.ts'
 import { starWildcard } from '../shell/wildcard.ts'
@@ -17,11 +19,13 @@ import { combine, readAnswer } from './answer.ts'
 import { CLAUDE_EVENTS, isMatch } from './events.ts'
 import { GROUPS, type ImportedHook } from './hook.ts'
 import { toClaudePayloads } from './payloads.ts'
+import { writeTranscript } from './transcript.ts'
 
 export interface StepContext {
   event: HookEvent
   /** The agent's environment. */
   env: Environment
+  sessions: Sessions
   reports: Report[]
 }
 
@@ -29,12 +33,15 @@ export interface StepContext {
 interface Task {
   hook: ImportedHook
   payload: Fields
+  /** The file to name as its transcript, if one could be written. */
+  transcript?: string
 }
 
 const SHELL = process.platform === 'win32' ? 'bash' : '/bin/sh'
 const MOST_OUTPUT = 16 * 1024 * 1024
-/** Reads the whole payload first, because Belay may exit before the hook does. */
-const IN_BACKGROUND = 'payload=$(cat); { printf "%s\\n" "$payload" | "$@"; } >/dev/null 2>&1 &'
+/** Belay may exit before the hook does, so this reads the payload first and tidies up afterwards. */
+const IN_BACKGROUND = `transcript=$1; shift; payload=$(cat)
+{ printf '%s\\n' "$payload" | "$@"; rm -f "$transcript"; } >/dev/null 2>&1 &`
 
 /** A step for each command that the event matches. A command that is listed twice runs once. */
 export function stepsFor(hooks: ImportedHook[], context: StepContext): Step[] {
@@ -79,7 +86,7 @@ function stepFor(source: string, tasks: Task[], context: StepContext): Step {
     for (const task of tasks) {
       if (stopping.signal.aborted || answers.at(-1)?.decision === 'deny') break
       try {
-        answers.push(await withEnvFile(task, context, stopping.signal))
+        answers.push(await withTranscript(task, context, stopping.signal))
       } catch (error) {
         if (refuses || tasks.length === 1) throw error
         // A failure on one file must not hide a denial of the next.
@@ -102,6 +109,20 @@ function stepFor(source: string, tasks: Task[], context: StepContext): Step {
   }
 }
 
+async function withTranscript(task: Task, context: StepContext, signal: AbortSignal): Promise<Answer> {
+  const { name, isAsync } = task.hook
+  // Few hooks read it, so one that guards a call must still run without it.
+  const transcript = await writeTranscript(context.event, context.sessions).catch((error) => {
+    context.reports.push(notice(name, `it got an empty transcript: ${messageOf(error)}`))
+    return undefined
+  })
+  try {
+    return await withEnvFile({ ...task, transcript }, context, signal)
+  } finally {
+    if (transcript && !isAsync) rmSync(transcript, { force: true })
+  }
+}
+
 /** Hooks append to this file without checking that it is set, and would fail without one. */
 async function withEnvFile(task: Task, context: StepContext, signal: AbortSignal): Promise<Answer> {
   if (context.event.name !== 'session-start') return await runTask(task, context, signal)
@@ -119,14 +140,14 @@ async function withEnvFile(task: Task, context: StepContext, signal: AbortSignal
 }
 
 async function runTask(task: Task, context: StepContext, signal: AbortSignal): Promise<Answer> {
-  const { hook, payload } = task
+  const { hook, payload, transcript = devNull } = task
   const { event, env } = context
   const running = startHook({
-    command: commandOf(hook, event.worktree),
+    command: commandOf(task, event.worktree),
     // Anywhere else, a relative path could name a script that was never allowed.
     cwd: hook.name.startsWith(GROUPS.project) ? event.worktree : event.cwd,
     env: { ...env, CLAUDE_PROJECT_DIR: event.worktree, CLAUDE_CODE_SESSION_ID: event.session },
-    input: `${JSON.stringify(payload)}\n`,
+    input: `${JSON.stringify({ ...payload, transcript_path: transcript })}\n`,
     timeoutMs: hook.timeout * 1000,
     maxOutput: MOST_OUTPUT,
     sparesChildren: true,
@@ -140,10 +161,11 @@ async function runTask(task: Task, context: StepContext, signal: AbortSignal): P
   return readAnswer(event.name, payload, { exit, stdout: String(stdout), stderr: String(stderr) })
 }
 
-function commandOf({ command, args, isAsync }: ImportedHook, top: string): [string, ...string[]] {
+function commandOf({ hook, transcript = '' }: Task, top: string): [string, ...string[]] {
+  const { command, args, isAsync } = hook
   const fill = (word: string): string => word.replaceAll(/\$\{CLAUDE_PROJECT_DIR\}/g, () => top)
   const words: [string, ...string[]] = args
     ? [fill(command), ...args.map(fill)]
     : [SHELL, '-c', command]
-  return isAsync ? [SHELL, '-c', IN_BACKGROUND, 'belay', ...words] : words
+  return isAsync ? [SHELL, '-c', IN_BACKGROUND, 'belay', transcript, ...words] : words
 }

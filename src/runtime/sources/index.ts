@@ -33,7 +33,7 @@ export function sourcesFor(
     once(overlaySource(runtime.home, run, options.capabilities, () => pluginNames(runtime))),
     once(folderSource(runtime, run, 'user', lease, runtime.observeLater)),
     once(folderSource(runtime, run, 'project', lease, runtime.observeLater)),
-    once(importedSource(runtime.home, run)),
+    once(importedSource(runtime, run)),
   ]
 }
 

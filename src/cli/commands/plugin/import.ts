@@ -81,7 +81,7 @@ function limitsOf(hooks: ImportedHook[]): string[] {
     const titles = lacking.map(({ title }) => title).join(', ')
     return titles ? `${event} never fires on ${titles}.` : []
   })
-  const general = 'A hook gets an empty transcript, and is stopped after two minutes.'
+  const general = "A hook's transcript has no tool output, and it is stopped after two minutes."
   return hooks.length > 0 ? [...gaps, general] : []
 }
 
