@@ -16,7 +16,7 @@ export async function checkSettings(
   plugins: readonly FilePlugin[] = [],
 ): Promise<string[]> {
   const { value: config, problems: own } = loadConfig(home, worktree)
-  const unknown = findUnknownTables(config, tableNames(plugins))
+  const unknown = findUnknownTables(home, config, tableNames(plugins))
   const problems = [...own, ...checkBuiltinSettings(config), ...unknown]
 
   const pool = new Pool(home)

@@ -14,6 +14,8 @@ export interface Home {
   allowances: string
   snapshots: string
   overlays: string
+  /** The state of each plugin that `belay plugin build` made. */
+  builtPlugins: string
   /** Each shared project's database URL. The file exists only while there is one. */
   syncUrls: string
   syncLock: string
@@ -40,6 +42,7 @@ export function homeAt(root: string): Home {
     allowances: join(root, 'allowed.json'),
     snapshots: join(root, 'snapshots'),
     overlays: join(root, 'overlays'),
+    builtPlugins: join(root, 'plugins'),
     syncUrls: join(root, 'sync.json'),
     syncLock: join(root, 'sync.lock'),
     log: join(root, 'belay.log'),

@@ -137,6 +137,16 @@ test('a damaged bytecode cache is ignored', async () => {
   expect(await send('UserPromptSubmit', { prompt: 'Hi' })).toEqual(first)
 })
 
+test("Belay does not take a built plugin's settings for a mistake", async () => {
+  const box = sandbox()
+  box.write('.belay/config.toml', '[demo]\n[dmeo]\n')
+  await box.init('claude-code')
+  const send = await built(box, 'hooks: { prompt() {} }')
+  await send('UserPromptSubmit', { prompt: 'Hi' })
+  const { problems } = JSON.parse((await box.belay(['doctor', '--json'])).stdout)
+  expect(problems).toMatchObject([{ problem: expect.stringContaining('dmeo') }])
+})
+
 test('a turn is continued once, until the next prompt', async () => {
   const send = await built(sandbox(), `hooks: { 'turn-end': () => ({ continue: 'Go on.' }) }`)
   const isContinued = async () => (await send('Stop')).stdout.includes('Go on.')

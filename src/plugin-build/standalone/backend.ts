@@ -11,7 +11,7 @@ import { statesIn } from './state.ts'
 
 /** Where a built plugin keeps its state, and where its runtime keeps its own. */
 export function foldersOf(home: Home, plugin: string): { plugin: string; own: string } {
-  const folder = join(home.root, 'plugins', plugin)
+  const folder = join(home.builtPlugins, plugin)
   return { plugin: join(folder, 'state'), own: join(folder, 'runtime') }
 }
 

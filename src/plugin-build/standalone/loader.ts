@@ -11,7 +11,7 @@ start({ manifest: MANIFEST, load: () => require('./plugin.cjs').default })
 
 function start(built: Built): void {
   const event = process.argv.slice(2).join('-').replace(/\W/g, '-')
-  const folder = join(currentHome().root, 'plugins', built.manifest.name, 'cache')
+  const folder = join(currentHome().builtPlugins, built.manifest.name, 'cache')
 
   function load(name: string): unknown {
     if (!name.startsWith('./')) return require(name)

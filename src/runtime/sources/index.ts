@@ -2,6 +2,7 @@ import { findUnknownTables } from '../../config/unknown-tables.ts'
 import type { Capabilities } from '../../core/host.ts'
 import { notice, type Outcome } from '../../core/outcome.ts'
 import { BUILTINS } from '../../plugins/index.ts'
+import type { Home } from '../../system/home.ts'
 import type { EventRun, PluginSource } from '../event-run.ts'
 import { type HookFolder, tableNames } from '../hook-files/plugins.ts'
 import { Lease } from '../hook-process/lease.ts'
@@ -50,7 +51,7 @@ export function folderSource(
   const announces = invocation.event.name === 'session-start' || invocation.dryRun
   const folder =
     name === 'user'
-      ? withTableCheck(runtime.userHooks, run)
+      ? withTableCheck(home, runtime.userHooks, run)
       : runtime.projectHooks.at(invocation.event, { announces })
   const later = (outcome: Outcome): Promise<void> | undefined =>
     observeLater?.({ folder: name, invocation, outcome })
@@ -58,12 +59,12 @@ export function folderSource(
 }
 
 /** Only once the user's plugins are loaded is it known which tables belong to nobody. */
-function withTableCheck(folder: HookFolder, { invocation }: EventRun): HookFolder {
+function withTableCheck(home: Home, folder: HookFolder, { invocation }: EventRun): HookFolder {
   return {
     mayObserve: () => folder.mayObserve(),
     async load() {
       const { plugins, problems } = await folder.load()
-      const unknown = findUnknownTables(invocation.config, tableNames(plugins))
+      const unknown = findUnknownTables(home, invocation.config, tableNames(plugins))
       return {
         plugins,
         problems: [...problems, ...unknown.map((each) => notice('settings', each))],
