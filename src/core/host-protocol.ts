@@ -44,7 +44,7 @@ export interface Capability {
   effects: readonly Effect[]
   /** The host fires the event only some of the time. */
   isPartial?: boolean
-  /** A limit that a plugin's author should know of. */
+  /** A limit that a plugin's author should know of, in whole sentences. */
   note?: string
 }
 

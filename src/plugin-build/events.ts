@@ -41,8 +41,8 @@ export function limitsOf(manifest: Manifest, host: Host): string[] {
     const lacking = EFFECTS[name].filter(
       (effect) => !['context', 'message', ...capability.effects].includes(effect),
     )
-    const parts = [lacking.length > 0 && `cannot apply ${lacking.join(', ')}`, capability.note]
-    return parts.some(Boolean) ? `${name}: ${parts.filter(Boolean).join('; ')}` : []
+    const parts = [lacking.length > 0 && `cannot apply ${lacking.join(', ')}.`, capability.note]
+    return parts.some(Boolean) ? `${name}: ${parts.filter(Boolean).join(' ')}` : []
   })
   return [...unmetNeeds(manifest.needs ?? [], host), ...limits]
 }

@@ -8,35 +8,35 @@ const capabilities: Capabilities = {
   'session-start': {
     native: ['beforeRun.first'],
     effects: ['context'],
-    note: 'fires with the first prompt, and not again after a compaction',
+    note: "It fires with the first prompt, and not again after a compaction.",
   },
   prompt: {
     native: ['beforeRun'],
     effects: ['context', 'block'],
-    note: 'a blocked prompt stays in Cline's own copy of the session, which Cline may have the model summarise at a compaction',
+    note: "A blocked prompt is kept out of each request. It stays in Cline's own copy of the session, so the model may read it when Cline compacts that.",
   },
   'pre-tool': {
     native: ['beforeTool'],
     effects: ['context', 'deny', 'command'],
-    note: 'does not see a file attached to a prompt; nothing tells whether a person is there to ask',
+    note: "Hooks do not see a file that is attached to a prompt. Cline does not say whether a person is there to ask.",
   },
   'post-tool': {
     native: ['afterTool', 'afterTool.failure'],
     effects: ['context', 'output'],
-    note: '`output` applies only if the hooks answer within 2 s',
+    note: "The output is replaced only if the hooks answer within 2 seconds.",
   },
   'subagent-start': { native: ['beforeRun.child'], effects: ['context'] },
   'subagent-stop': { native: ['afterRun.child'], effects: [] },
   'turn-end': {
     native: ['afterRun'],
     effects: ['continue'],
-    note: 'a headless run exits before it takes up a continuation',
+    note: "A headless run exits before it can continue.",
   },
   'turn-failed': { native: ['afterRun.failure'], effects: [] },
   'session-end': {
     native: ['dispose'],
     effects: [],
-    note: 'also at a switch between Plan and Act, and after half an hour of idleness; the next prompt then resumes the session',
+    note: "It also fires at a switch between Plan and Act, and after half an idle hour. The next prompt then resumes the session.",
   },
 }
 

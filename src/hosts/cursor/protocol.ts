@@ -19,24 +19,24 @@ const capabilities: Capabilities = {
   'session-start': {
     native: ['sessionStart'],
     effects: ['context'],
-    note: 'may not be waited for, and fires only for a new session',
+    note: "It fires only for a new session, and Cursor may not wait for the answer.",
   },
   prompt: {
     native: ['beforeSubmitPrompt'],
     effects: ['context', 'block'],
-    note: "where Cursor's SDK fires the event itself, it ignores the answer",
+    note: "Where Cursor's SDK fires this event itself, it ignores the answer.",
   },
   'pre-tool': {
     native: ['preToolUse'],
     // Each of these repeats a call that `preToolUse` has shown, and takes no context.
     unregistered: ['beforeShellExecution', 'beforeMCPExecution', 'beforeReadFile'],
     effects: ['context', 'deny', 'command'],
-    note: 'the server of an MCP call is `unknown`',
+    note: "Cursor does not name the server of an MCP call, so hooks see `unknown`.",
   },
   'post-tool': {
     native: ['postToolUse', 'postToolUseFailure'],
     effects: ['context', 'output'],
-    note: '`output` applies only to an MCP call',
+    note: "Only the output of an MCP call can be replaced.",
   },
   'pre-compact': { native: ['preCompact'], effects: ['message'] },
   'subagent-start': { native: ['subagentStart'], effects: [] },
@@ -44,10 +44,10 @@ const capabilities: Capabilities = {
   'turn-end': {
     native: ['stop'],
     effects: ['continue'],
-    note: 'the reply is known only while transcripts are on',
+    note: "Hooks get the reply only while Cursor's transcripts are on.",
   },
   // It comes as a `stop`, which is registered already.
-  'turn-failed': { native: [], effects: [], note: 'the reason is always `other`' },
+  'turn-failed': { native: [], effects: [], note: "The reason is always `other`." },
   'session-end': { native: ['sessionEnd'], effects: [] },
 }
 

@@ -24,26 +24,26 @@ const capabilities: Capabilities = {
   'session-start': {
     native: ['SessionStart'],
     effects: ['context', 'message'],
-    note: 'does not fire again after a compaction',
+    note: "It does not fire again after a compaction.",
   },
   prompt: { native: ['BeforeAgent'], effects: ['context', 'block', 'message'] },
   // Its `ask` hangs a headless run, and nothing tells a hook which kind of run it is in.
   'pre-tool': {
     native: ['BeforeTool'],
     effects: ['deny', 'command', 'message'],
-    note: "does not see a file named with @ in a prompt; a subagent's calls have no `agent`",
+    note: "Hooks do not see a file that is named with @ in a prompt. A subagent's calls have no `agent` field.",
   },
   'post-tool': {
     native: ['AfterTool'],
     effects: ['context', 'output', 'message'],
-    note: 'a new `output` reaches the model as an error',
+    note: "A new `output` reaches the model as an error.",
   },
   waiting: { native: ['Notification'], effects: [] },
   'pre-compact': {
     native: ['PreCompress'],
     effects: ['message'],
     isPartial: true,
-    note: 'only for /compress',
+    note: "It fires only for `/compress`.",
   },
   'turn-end': { native: ['AfterAgent'], effects: ['continue', 'message'] },
   'session-end': { native: ['SessionEnd'], effects: [] },

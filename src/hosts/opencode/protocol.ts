@@ -14,22 +14,22 @@ const capabilitiesOf = (title: string, program: string): Capabilities => ({
   'session-start': {
     native: ['session.created', 'session.compacted'],
     effects: ['context', 'env', 'message'],
-    note: 'fires with the first prompt',
+    note: "It fires with the first prompt.",
   },
   prompt: {
     native: ['chat.message'],
     effects: ['context', 'block', 'message'],
-    note: `${title} also reports a blocked prompt as a server error`,
+    note: `${title} also reports a blocked prompt as a server error.`,
   },
   'pre-tool': {
     native: ['tool.execute.before'],
     effects: ['deny', 'command', 'message'],
-    note: 'does not see a file attached to a prompt',
+    note: "Hooks do not see a file that is attached to a prompt.",
   },
   'post-tool': {
     native: ['tool.execute.after'],
     effects: ['context', 'output', 'message'],
-    note: '`output` does not apply to a tool that failed, other than the shell, and the original stays in the database',
+    note: "Of the tools that fail, only the shell can have its output replaced. The original always stays in the session database.",
   },
   waiting: { native: ['permission.asked', 'question.asked'], effects: ['message'] },
   'pre-compact': { native: ['experimental.session.compacting'], effects: ['context', 'message'] },
@@ -38,10 +38,10 @@ const capabilitiesOf = (title: string, program: string): Capabilities => ({
   'turn-end': {
     native: ['session.idle'],
     effects: ['continue', 'message'],
-    note: `\`${program} run\` may exit before it takes up a continuation`,
+    note: `\`${program} run\` may exit before it can continue.`,
   },
   'turn-failed': { native: ['session.error'], effects: ['message'] },
-  'session-end': { native: ['dispose'], effects: [], note: `fires when ${title} exits` },
+  'session-end': { native: ['dispose'], effects: [], note: `It fires when ${title} exits.` },
 })
 
 /** OpenCode runs a subagent as a session of its own. */
