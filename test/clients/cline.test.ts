@@ -115,9 +115,24 @@ test('a blocked prompt never reaches the model: typed when idle, in mid-turn, or
     { send: 'The code is 4711.' },
     idleAfter('4711.'),
     { send: 'Never mind.' },
+    { waitForFile: box.write('started', '') },
+    { send: 'Or try 47110.' },
+    { waitFor: 'to steer' },
+    { press: 'Enter' },
     { waitFor: 'As you wish.' },
+    idleAfter('As you wish.'),
   ]
-  const steps = [{ say: 'Hello.' }, { say: 'As you wish.' }]
+  const steps = [{ say: 'Hello.' }, { shell: 'echo > ~/started; sleep 5' }, { say: 'As you wish.' }]
   const run = await play(box, 'cline', steps, { terminal, mayFail: true })
   expect(['4711', 'No codes.', 'Never mind.'].map(run.modelSaw)).toEqual([false, true, true])
+
+  const resumed = await play(box, 'cline', [{ say: 'Back again.' }], {
+    resume: true,
+    terminal: [{ waitFor: 'As you wish.' }, { send: 'Go on.' }, { waitFor: 'Back again.' }],
+    mayFail: true,
+  })
+  expect(JSON.stringify(resumed.requests.at(-1)).match(/4711|blocked here/g)).toEqual([
+    'blocked here',
+    'blocked here',
+  ])
 })
