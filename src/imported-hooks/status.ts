@@ -44,7 +44,11 @@ export function examineImported(home: Home, place: Place): Problem[] {
 export function importedFiles(home: Home, place: Place): [name: string, paths: string[]][] {
   const project = projectStatus(home, place)
   const users = loadImported(home, USER_KEY)?.hooks ?? []
-  const pathOf = (word: string): string => resolve(place.worktree, word.replace(HOME, () => homedir()))
+  const pathOf = (word: string): string =>
+    resolve(
+      place.worktree,
+      word.replace(HOME, () => homedir()),
+    )
   return [...users, ...(project.off ? [] : project.hooks)].map((hook) => [
     hook.name,
     [home.allowances, ...wordsOf(hook).map(pathOf)],

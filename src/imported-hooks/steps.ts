@@ -109,7 +109,11 @@ function stepFor(source: string, tasks: Task[], context: StepContext): Step {
   }
 }
 
-async function withTranscript(task: Task, context: StepContext, signal: AbortSignal): Promise<Answer> {
+async function withTranscript(
+  task: Task,
+  context: StepContext,
+  signal: AbortSignal,
+): Promise<Answer> {
   const { name, isAsync } = task.hook
   // Few hooks read it, so one that guards a call must still run without it.
   const transcript = await writeTranscript(context.event, context.sessions).catch((error) => {

@@ -49,7 +49,12 @@ function messagesOf(entry: Entry): Message[] {
   if (type !== 'RESULT') return []
   return callsOf(entry).flatMap(({ tool_name: name, tool_input: input }, index): Message[] => {
     const id = `call-${cursor}-${index}`
-    const result = { type: 'tool_result', tool_use_id: id, content: '', is_error: status === 'failed' }
+    const result = {
+      type: 'tool_result',
+      tool_use_id: id,
+      content: '',
+      is_error: status === 'failed',
+    }
     return [
       { role: 'assistant', content: [{ type: 'tool_use', id, name, input }] },
       { role: 'user', content: [result] },
@@ -70,6 +75,13 @@ function callsOf({ tool = '', command, paths = [], isLookup }: Entry): ClaudeCal
 
 function lineOf(message: Message, at: number, { session, cwd }: HookEvent): string {
   const timestamp = new Date(at).toISOString()
-  const row = { type: message.role, message, uuid: randomUUID(), sessionId: session, cwd, timestamp }
+  const row = {
+    type: message.role,
+    message,
+    uuid: randomUUID(),
+    sessionId: session,
+    cwd,
+    timestamp,
+  }
   return `${JSON.stringify(row)}\n`
 }

@@ -167,7 +167,10 @@ test("it names a setting that switches Belay's own plugin off in this folder", a
   box.write('project/.claude/settings.json', '{ "enabledPlugins": { "belay@belay": false } }')
   box.write('.gemini/extensions/belay/gemini-extension.json', '{}')
   async function remediesWith(...overrides) {
-    box.write('.gemini/extensions/extension-enablement.json', JSON.stringify({ belay: { overrides } }))
+    box.write(
+      '.gemini/extensions/extension-enablement.json',
+      JSON.stringify({ belay: { overrides } }),
+    )
     const { host } = await doctor(box)
     return ['claude-code', 'gemini-cli'].map((id) => host(id).problems[0]?.remedy)
   }

@@ -171,29 +171,43 @@ describe('common kinds of hook', () => {
   })
 })
 
-test.each([false, true])('a hook reads the session from its transcript (async: %s)', async (async) => {
-  const copy = `fs.copyFileSync(input.transcript_path, process.env.HOME + '/copy')
+test.each([false, true])(
+  'a hook reads the session from its transcript (async: %s)',
+  async (async) => {
+    const copy = `fs.copyFileSync(input.transcript_path, process.env.HOME + '/copy')
     fs.writeFileSync(process.env.HOME + '/path', input.transcript_path)`
-  const box = await imported((box) => ({ Stop: [entry('', script(box, 'copy', copy), { async })] }))
-  const codex = new Session(box, 'codex')
-  await codex.prompt('Mend the build.')
-  await codex.result('Bash', { command: 'make test' })
-  await codex.result('apply_patch', { command: '*** Begin Patch\n*** Add File: a.ts\n+a' })
-  await codex.stop('Mended.')
-  await expect.poll(() => box.read('path') && !existsSync(box.read('path')), { timeout: 10_000 }).toBe(true)
+    const box = await imported((box) => ({
+      Stop: [entry('', script(box, 'copy', copy), { async })],
+    }))
+    const codex = new Session(box, 'codex')
+    await codex.prompt('Mend the build.')
+    await codex.result('Bash', { command: 'make test' })
+    await codex.result('apply_patch', { command: '*** Begin Patch\n*** Add File: a.ts\n+a' })
+    await codex.stop('Mended.')
+    await expect
+      .poll(() => box.read('path') && !existsSync(box.read('path')), { timeout: 10_000 })
+      .toBe(true)
 
-  const rows = box.read('copy').trim().split('\n').map((line) => JSON.parse(line))
-  const call = (name, input) => ({ type: 'assistant', message: { content: [{ name, input }] } })
-  const result = { type: 'user', message: { content: [{ type: 'tool_result', is_error: false }] } }
-  expect(rows).toMatchObject([
-    { type: 'user', message: { role: 'user', content: 'Mend the build.' } },
-    call('Bash', { command: 'make test' }),
-    result,
-    call('Edit', { file_path: `${box.project}/a.ts` }),
-    result,
-    { type: 'assistant', message: { content: [{ type: 'text', text: 'Mended.' }] } },
-  ])
-})
+    const rows = box
+      .read('copy')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line))
+    const call = (name, input) => ({ type: 'assistant', message: { content: [{ name, input }] } })
+    const result = {
+      type: 'user',
+      message: { content: [{ type: 'tool_result', is_error: false }] },
+    }
+    expect(rows).toMatchObject([
+      { type: 'user', message: { role: 'user', content: 'Mend the build.' } },
+      call('Bash', { command: 'make test' }),
+      result,
+      call('Edit', { file_path: `${box.project}/a.ts` }),
+      result,
+      { type: 'assistant', message: { content: [{ type: 'text', text: 'Mended.' }] } },
+    ])
+  },
+)
 
 test('a hook runs once for each call, and not on a host that runs it already', async () => {
   const log = entry('Bash', 'echo ran >> ~/runs')

@@ -1,7 +1,13 @@
 import { join } from 'node:path'
 import type { Machine } from '../../core/host.ts'
 import { type HostPackaging, PLUGIN_FOLDER } from '../../core/host-packaging.ts'
-import { enablesPlugin, pluginSwitch, hookFile, manifest, marketplace } from '../claude-format/packaging.ts'
+import {
+  enablesPlugin,
+  hookFile,
+  manifest,
+  marketplace,
+  pluginSwitch,
+} from '../claude-format/packaging.ts'
 import { install } from './install.ts'
 
 const ROOT = '${CLAUDE_PLUGIN_ROOT}'
@@ -31,7 +37,9 @@ export const packaging: HostPackaging = {
 
 /** A repository's settings outrank the user's, and its local ones outrank both. */
 function obstacles(name: string, _: Machine, folder: string): string[] {
-  const files = ['settings.local.json', 'settings.json'].map((each) => join(folder, '.claude', each))
+  const files = ['settings.local.json', 'settings.json'].map((each) =>
+    join(folder, '.claude', each),
+  )
   const file = files.find((each) => pluginSwitch(each, name) !== undefined)
   if (!file || pluginSwitch(file, name)) return []
   return [`${file} switches the plugin off. Remove ${name} from its "enabledPlugins".`]

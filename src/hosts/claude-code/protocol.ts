@@ -25,7 +25,7 @@ const capabilities: Capabilities = {
   'post-tool': {
     native: ['PostToolUse', 'PostToolUseFailure'],
     effects: ['context', 'output', 'message'],
-    note: "A hook can replace the output of a shell call, a read of text or an MCP call, and only if the call succeeded.",
+    note: 'A hook can replace the output of a shell call, a read of text or an MCP call, and only if the call succeeded.',
   },
   waiting: { native: ['PermissionRequest'], effects: [] },
   cd: { native: ['CwdChanged'], effects: ['env', 'message'] },
@@ -36,7 +36,7 @@ const capabilities: Capabilities = {
   'turn-failed': {
     native: ['StopFailure'],
     effects: [],
-    note: "An interruption does not fire it, and `claude -p` may exit before the hook has run.",
+    note: 'An interruption does not fire it, and `claude -p` may exit before the hook has run.',
   },
   'session-end': { native: ['SessionEnd'], effects: [] },
 }

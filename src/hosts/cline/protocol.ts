@@ -8,7 +8,7 @@ const capabilities: Capabilities = {
   'session-start': {
     native: ['beforeRun.first'],
     effects: ['context'],
-    note: "It fires with the first prompt, and not again after a compaction.",
+    note: 'It fires with the first prompt, and not again after a compaction.',
   },
   prompt: {
     native: ['beforeRun'],
@@ -18,25 +18,25 @@ const capabilities: Capabilities = {
   'pre-tool': {
     native: ['beforeTool'],
     effects: ['context', 'deny', 'command'],
-    note: "Hooks do not see a file that is attached to a prompt. Cline does not say whether a person is there to ask.",
+    note: 'Hooks do not see a file that is attached to a prompt. Cline does not say whether a person is there to ask.',
   },
   'post-tool': {
     native: ['afterTool', 'afterTool.failure'],
     effects: ['context', 'output'],
-    note: "The output is replaced only if the hooks answer within 2 seconds.",
+    note: 'The output is replaced only if the hooks answer within 2 seconds.',
   },
   'subagent-start': { native: ['beforeRun.child'], effects: ['context'] },
   'subagent-stop': { native: ['afterRun.child'], effects: [] },
   'turn-end': {
     native: ['afterRun'],
     effects: ['continue'],
-    note: "A headless run exits before it can continue.",
+    note: 'A headless run exits before it can continue.',
   },
   'turn-failed': { native: ['afterRun.failure'], effects: [] },
   'session-end': {
     native: ['dispose'],
     effects: [],
-    note: "It also fires at a switch between Plan and Act, and after half an idle hour. The next prompt then resumes the session.",
+    note: 'It also fires at a switch between Plan and Act, and after half an idle hour. The next prompt then resumes the session.',
   },
 }
 

@@ -23,25 +23,29 @@ const capabilities: Capabilities = {
   'session-start': {
     native: ['SessionStart'],
     effects: ['context', 'message'],
-    note: "It fires with the first prompt.",
+    note: 'It fires with the first prompt.',
   },
   prompt: { native: ['UserPromptSubmit'], effects: ['context', 'block', 'message'] },
   'pre-tool': {
     native: ['PreToolUse'],
     effects: ['context', 'deny', 'command', 'message'],
-    note: "Hooks do not see text that is typed into a running shell.",
+    note: 'Hooks do not see text that is typed into a running shell.',
   },
   'post-tool': {
     native: ['PostToolUse'],
     effects: ['context', 'output', 'message'],
     isPartial: true,
-    note: "A shell call comes without its exit status, and a failed patch or MCP call fires nothing. A new `output` reaches the model as an error, and the original stays in the transcript.",
+    note: 'A shell call comes without its exit status, and a failed patch or MCP call fires nothing. A new `output` reaches the model as an error, and the original stays in the transcript.',
   },
-  waiting: { native: ['PermissionRequest'], effects: [], note: "It fires only for a permission prompt." },
+  waiting: {
+    native: ['PermissionRequest'],
+    effects: [],
+    note: 'It fires only for a permission prompt.',
+  },
   'pre-compact': {
     native: ['PreCompact'],
     effects: ['message'],
-    note: "A hook cannot block it, because Codex would abort the turn.",
+    note: 'A hook cannot block it, because Codex would abort the turn.',
   },
   'subagent-start': { native: ['SubagentStart'], effects: ['context', 'message'] },
   'subagent-stop': { native: ['SubagentStop'], effects: ['continue', 'message'] },
@@ -50,9 +54,13 @@ const capabilities: Capabilities = {
     native: ['Interrupt'],
     effects: [],
     isPartial: true,
-    note: "It fires for an interruption, but not for a failed request.",
+    note: 'It fires for an interruption, but not for a failed request.',
   },
-  'session-end': { native: ['SessionEnd'], effects: [], note: "Codex ends the hooks after 3 seconds." },
+  'session-end': {
+    native: ['SessionEnd'],
+    effects: [],
+    note: 'Codex ends the hooks after 3 seconds.',
+  },
 }
 
 /** The editor's extension lists the open files before the request. */

@@ -21,22 +21,22 @@ const capabilities: Capabilities = {
   'session-start': {
     native: ['sessionStart'],
     effects: ['context'],
-    note: "It runs alongside the first prompt, and not again after a compaction.",
+    note: 'It runs alongside the first prompt, and not again after a compaction.',
   },
   prompt: {
     native: ['userPromptSubmitted'],
     effects: ['context', 'block'],
-    note: "If the hooks of several programs add context, Copilot keeps only the last.",
+    note: 'If the hooks of several programs add context, Copilot keeps only the last.',
   },
   'pre-tool': {
     native: ['preToolUse'],
     effects: ['context', 'deny', 'command'],
-    note: "Copilot does not say whether a person is there to ask.",
+    note: 'Copilot does not say whether a person is there to ask.',
   },
   'post-tool': {
     native: ['postToolUse', 'postToolUseFailure'],
     effects: ['context', 'output'],
-    note: "Of the tools that fail, only the shell can have its output replaced. The original always stays in the transcript.",
+    note: 'Of the tools that fail, only the shell can have its output replaced. The original always stays in the transcript.',
   },
   // Its `permissionRequest` also fires for calls that it approves by itself.
   waiting: { native: ['notification'], effects: [] },
@@ -47,7 +47,7 @@ const capabilities: Capabilities = {
   'turn-failed': {
     native: ['errorOccurred'],
     effects: [],
-    note: "It fires for each failed request, even if the next try succeeds. An interruption does not fire it.",
+    note: 'It fires for each failed request, even if the next try succeeds. An interruption does not fire it.',
   },
   'session-end': { native: ['sessionEnd'], effects: [] },
 }

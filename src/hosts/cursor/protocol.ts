@@ -19,7 +19,7 @@ const capabilities: Capabilities = {
   'session-start': {
     native: ['sessionStart'],
     effects: ['context'],
-    note: "It fires only for a new session, and Cursor may not wait for the answer.",
+    note: 'It fires only for a new session, and Cursor may not wait for the answer.',
   },
   prompt: {
     native: ['beforeSubmitPrompt'],
@@ -31,12 +31,12 @@ const capabilities: Capabilities = {
     // Each of these repeats a call that `preToolUse` has shown, and takes no context.
     unregistered: ['beforeShellExecution', 'beforeMCPExecution', 'beforeReadFile'],
     effects: ['context', 'deny', 'command'],
-    note: "Cursor does not name the server of an MCP call, so hooks see `unknown`.",
+    note: 'Cursor does not name the server of an MCP call, so hooks see `unknown`.',
   },
   'post-tool': {
     native: ['postToolUse', 'postToolUseFailure'],
     effects: ['context', 'output'],
-    note: "Only the output of an MCP call can be replaced.",
+    note: 'Only the output of an MCP call can be replaced.',
   },
   'pre-compact': { native: ['preCompact'], effects: ['message'] },
   'subagent-start': { native: ['subagentStart'], effects: [] },
@@ -47,7 +47,7 @@ const capabilities: Capabilities = {
     note: "Hooks get the reply only while Cursor's transcripts are on.",
   },
   // It comes as a `stop`, which is registered already.
-  'turn-failed': { native: [], effects: [], note: "The reason is always `other`." },
+  'turn-failed': { native: [], effects: [], note: 'The reason is always `other`.' },
   'session-end': { native: ['sessionEnd'], effects: [] },
 }
 

@@ -24,7 +24,7 @@ const capabilities: Capabilities = {
   'session-start': {
     native: ['SessionStart'],
     effects: ['context', 'message'],
-    note: "It does not fire again after a compaction.",
+    note: 'It does not fire again after a compaction.',
   },
   prompt: { native: ['BeforeAgent'], effects: ['context', 'block', 'message'] },
   // Its `ask` hangs a headless run, and nothing tells a hook which kind of run it is in.
@@ -36,14 +36,14 @@ const capabilities: Capabilities = {
   'post-tool': {
     native: ['AfterTool'],
     effects: ['context', 'output', 'message'],
-    note: "A new `output` reaches the model as an error.",
+    note: 'A new `output` reaches the model as an error.',
   },
   waiting: { native: ['Notification'], effects: [] },
   'pre-compact': {
     native: ['PreCompress'],
     effects: ['message'],
     isPartial: true,
-    note: "It fires only for `/compress`.",
+    note: 'It fires only for `/compress`.',
   },
   'turn-end': { native: ['AfterAgent'], effects: ['continue', 'message'] },
   'session-end': { native: ['SessionEnd'], effects: [] },

@@ -19,13 +19,13 @@ const capabilities: Capabilities = {
   'pre-tool': {
     native: ['pre_tool_use'],
     effects: ['deny'],
-    note: "A call that Grok cuts short counts as unreadable.",
+    note: 'A call that Grok cuts short counts as unreadable.',
   },
   'post-tool': { native: ['post_tool_use', 'post_tool_use_failure'], effects: [] },
   'pre-compact': { native: ['pre_compact'], effects: [] },
   'subagent-start': { native: ['subagent_start'], effects: [] },
   'subagent-stop': { native: ['subagent_stop'], effects: ['continue'] },
-  'turn-end': { native: ['stop'], effects: ['continue'], note: "Hooks do not get the prompt." },
+  'turn-end': { native: ['stop'], effects: ['continue'], note: 'Hooks do not get the prompt.' },
   'session-end': { native: ['session_end'], effects: [] },
 }
 

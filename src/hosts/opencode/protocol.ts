@@ -14,7 +14,7 @@ const capabilitiesOf = (title: string, program: string): Capabilities => ({
   'session-start': {
     native: ['session.created', 'session.compacted'],
     effects: ['context', 'env', 'message'],
-    note: "It fires with the first prompt.",
+    note: 'It fires with the first prompt.',
   },
   prompt: {
     native: ['chat.message'],
@@ -24,12 +24,12 @@ const capabilitiesOf = (title: string, program: string): Capabilities => ({
   'pre-tool': {
     native: ['tool.execute.before'],
     effects: ['deny', 'command', 'message'],
-    note: "Hooks do not see a file that is attached to a prompt.",
+    note: 'Hooks do not see a file that is attached to a prompt.',
   },
   'post-tool': {
     native: ['tool.execute.after'],
     effects: ['context', 'output', 'message'],
-    note: "Of the tools that fail, only the shell can have its output replaced. The original always stays in the session database.",
+    note: 'Of the tools that fail, only the shell can have its output replaced. The original always stays in the session database.',
   },
   waiting: { native: ['permission.asked', 'question.asked'], effects: ['message'] },
   'pre-compact': { native: ['experimental.session.compacting'], effects: ['context', 'message'] },

@@ -11,7 +11,7 @@ const capabilities: Capabilities = {
   'pre-tool': {
     native: ['tool_call'],
     effects: ['context', 'deny', 'ask', 'command', 'message'],
-    note: "Hooks do not see a command that you type after `!`.",
+    note: 'Hooks do not see a command that you type after `!`.',
   },
   'post-tool': {
     native: ['tool_result', 'tool_result.failure'],
@@ -20,7 +20,7 @@ const capabilities: Capabilities = {
   waiting: {
     native: ['ui_prompt_start'],
     effects: [],
-    note: "It fires only for the dialog of an extension, such as an `ask`. pi itself never asks for permission.",
+    note: 'It fires only for the dialog of an extension, such as an `ask`. pi itself never asks for permission.',
   },
   'pre-compact': { native: ['session_before_compact'], effects: ['message'] },
   'turn-end': { native: ['agent_before_settle'], effects: ['continue', 'message'] },

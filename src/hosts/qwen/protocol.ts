@@ -20,30 +20,34 @@ const capabilities: Capabilities = {
   prompt: {
     native: ['UserPromptSubmit'],
     effects: ['context', 'block', 'message'],
-    note: "A prompt that is typed in Vim mode counts as automated, because Qwen Code does not mark it as typed.",
+    note: 'A prompt that is typed in Vim mode counts as automated, because Qwen Code does not mark it as typed.',
   },
   // It takes new arguments only together with an approval of the call.
   'pre-tool': {
     native: ['PreToolUse'],
     effects: ['deny', 'message'],
-    note: "It fires after the permission prompt, so a call that you have approved may still be denied.",
+    note: 'It fires after the permission prompt, so a call that you have approved may still be denied.',
   },
   'post-tool': {
     native: ['PostToolUse', 'PostToolUseFailure'],
     effects: ['context', 'output', 'message'],
-    note: "Only the output of a call that succeeded can be replaced. For a shell call, `output` also names the command and its exit code.",
+    note: 'Only the output of a call that succeeded can be replaced. For a shell call, `output` also names the command and its exit code.',
   },
   waiting: { native: ['Notification'], effects: [] },
   'pre-compact': { native: ['PreCompact'], effects: [] },
   'subagent-start': { native: ['SubagentStart'], effects: [] },
   'subagent-stop': { native: ['SubagentStop'], effects: [] },
   'turn-end': { native: ['Stop'], effects: ['continue', 'message'] },
-  'turn-failed': { native: ['StopFailure'], effects: [], note: "It does not fire in a headless run." },
+  'turn-failed': {
+    native: ['StopFailure'],
+    effects: [],
+    note: 'It does not fire in a headless run.',
+  },
   'session-end': {
     native: ['SessionEnd'],
     effects: [],
     isPartial: true,
-    note: "It does not fire in a headless run.",
+    note: 'It does not fire in a headless run.',
   },
 }
 

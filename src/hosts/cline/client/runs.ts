@@ -77,7 +77,11 @@ export class Runs {
   }
 
   /** Fires the prompt hooks, and returns the reason if they block it. */
-  async #check(snapshot: Snapshot, id: string | undefined, prompt: string): Promise<string | undefined> {
+  async #check(
+    snapshot: Snapshot,
+    id: string | undefined,
+    prompt: string,
+  ): Promise<string | undefined> {
     const { verdict } = await this.#link.ask('beforeRun', snapshot, { prompt })
     this.#blocked.settle(id, prompt, verdict?.reason)
     return verdict?.reason
