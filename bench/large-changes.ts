@@ -2,6 +2,7 @@ import { constants } from 'node:fs'
 import { join } from 'node:path'
 import { closeCall, openCall } from '../src/plugins/checkpoints/calls.ts'
 import { addChange } from '../src/plugins/checkpoints/changes.ts'
+import { checkpointsOf } from '../src/plugins/checkpoints/context.ts'
 import { saveCopy } from '../src/plugins/checkpoints/copies.ts'
 import { type Tree, withTree } from '../src/plugins/checkpoints/tree.ts'
 import { hashOf, type Version } from '../src/plugins/checkpoints/version.ts'
@@ -15,11 +16,9 @@ export const EDITED_FILE = 'cart.ts'
 
 const CALLS = 10_000
 const LINES = 3000
-const SETTINGS = { keep_days: 14, max_total_mb: 2048, max_file_mb: 25 }
-
 /** The session `long` begins with calls that each change one line in a hundred, and back again. */
 export async function fillChanges(store: Store, box: Sandbox): Promise<void> {
-  const context = { home: homeAt(box.belayHome), store, settings: SETTINGS }
+  const context = checkpointsOf({ home: homeAt(box.belayHome), store })
   const key = { host: 'codex', session: 'long' }
   const details = { tool: 'Bash', command: 'make tidy' }
   await withTree(context, box.repository('edited'), async (tree) => {

@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest'
 import { scratch } from '../../test/support/scratch.ts'
 import { checkSettings } from '../doctor/settings.ts'
 import { isCapturing, MEMORY_TABLE } from '../plugins/memory/settings.ts'
+import { recordingFor } from '../plugins/recording.ts'
 import { placeOfRule, readRules } from '../plugins/rules/rule.ts'
 import { switchedOff } from '../projects/switches.ts'
 import { homeAt } from '../system/home.ts'
@@ -69,6 +70,17 @@ describe('settings', () => {
     const lastLine = toml.split('\n').lastIndexOf('[[rules]]') + 1
     expect(rules.map(({ written }) => written.command)).toEqual(['first', 'last'])
     expect(placeOfRule(rules[1])).toBe(`${home.config}, line ${lastLine}`)
+  })
+
+  it.each([
+    ['', 90],
+    ['[audit]\nkeep_days = 365\n[guard]\noff = 1', 365],
+    ['[audit]\nkeep_days = "365"', 36_500],
+    ['[audit]\nkeepdays = 365', 36_500],
+    ['[audit]\nkeep_days = 365 days', 36_500],
+  ])('drop no audit entry by a default that stands in for a mistake: %j', (toml, days) => {
+    const config = loadConfig(homeWith(toml)).value
+    expect(recordingFor(config, []).retention.keep_days).toBe(days)
   })
 
   it.each([

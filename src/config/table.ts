@@ -49,6 +49,12 @@ export function readTable<Schemas extends v.ObjectEntries>(
   return { value: value as Parsed<Schemas>, problems }
 }
 
+/** Whether a mistake may have put a default in place of the user's setting. Delete nothing by it then. */
+export function isInDoubt({ name, settings }: TableOwner, { user }: SettingsFiles): boolean {
+  const { problems } = parseOnce(user, name, settings ?? NO_SETTINGS)
+  return user.problem !== undefined || problems.length > 0
+}
+
 /** What a repository may write for a setting: more of a list, or `false`. Nothing here loosens. */
 function tighteningOf(schema: unknown, current: unknown): v.ObjectEntries[string] {
   const list = Array.isArray(current) && (schema as v.GenericSchema)

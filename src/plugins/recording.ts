@@ -1,8 +1,8 @@
 import { isOff } from '../config/switches.ts'
-import { readTable, type SettingsFiles } from '../config/table.ts'
+import { isInDoubt, readTable, type SettingsFiles } from '../config/table.ts'
 import { MINUTE_MS } from '../core/time.ts'
 import type { Retention } from '../sessions/index.ts'
-import { AUDIT_TABLE } from './audit/settings.ts'
+import { AUDIT_TABLE, LONGEST_RETENTION } from './audit/settings.ts'
 import { isCapturing, MEMORY_TABLE } from './memory/settings.ts'
 
 /** Few calls take longer, so a session that is silent for this long has probably crashed. */
@@ -19,7 +19,9 @@ export function recordingFor(files: SettingsFiles, off: readonly string[]): Reco
   return {
     keepsTrail: !isOff(off, AUDIT_TABLE.name),
     keepsText: isCapturing(files, off),
-    retention: readTable(AUDIT_TABLE, files).value,
+    retention: isInDoubt(AUDIT_TABLE, files)
+      ? LONGEST_RETENTION
+      : readTable(AUDIT_TABLE, files).value,
   }
 }
 

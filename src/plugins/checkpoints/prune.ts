@@ -1,10 +1,11 @@
 // Keeps the checkpoints within their days and their size.
 import { rmSync } from 'node:fs'
+import { isInDoubt } from '../../config/table.ts'
 import { DAY_MS, HOUR_MS } from '../../core/time.ts'
 import type { Database } from '../../store/database.ts'
 import type { Home } from '../../system/home.ts'
 import { releaseCopies, spaceUsed } from './copies.ts'
-import { MEGABYTE } from './settings.ts'
+import { CHECKPOINTS_TABLE, MEGABYTE } from './settings.ts'
 import { openCheckpoints, write } from './tables.ts'
 import { type CheckpointContext, lockFileOf, type Tree } from './tree.ts'
 
@@ -17,7 +18,10 @@ interface Dated {
 
 /** Drops the oldest history until `bytes` more fit. Call it inside a transaction. */
 export function makeRoom({ database, context }: Tree, bytes: number): boolean {
-  const limit = context.settings.max_total_mb * MEGABYTE
+  const configured = context.settings.max_total_mb * MEGABYTE
+  const limit = isInDoubt(CHECKPOINTS_TABLE, context.config)
+    ? Math.max(configured, spaceUsed(database))
+    : configured
   if (bytes > limit / 2) return false
   while (spaceUsed(database) + bytes > limit) {
     if (!dropOldest(database, context.home, Date.now(), 1)) return false
@@ -25,7 +29,9 @@ export function makeRoom({ database, context }: Tree, bytes: number): boolean {
   return true
 }
 
-export async function dropExpired({ home, store, settings }: CheckpointContext): Promise<void> {
+export async function dropExpired(context: CheckpointContext): Promise<void> {
+  const { home, store, settings, config } = context
+  if (isInDoubt(CHECKPOINTS_TABLE, config)) return
   const database = await openCheckpoints(store)
   const expiry = Date.now() - settings.keep_days * DAY_MS
   const dropSome = (): boolean => {

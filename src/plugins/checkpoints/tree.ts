@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { isAbsolute, join, sep } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import QuickLRU from 'quick-lru'
+import type { SettingsFiles } from '../../config/table.ts'
 import { UserError } from '../../core/errors.ts'
 import { MINUTE_MS } from '../../core/time.ts'
 import type { Database } from '../../store/database.ts'
@@ -19,6 +20,7 @@ const PAUSE_MS = 3
 export interface CheckpointContext {
   home: Home
   store: Store
+  config: SettingsFiles
   settings: CheckpointSettings
   /** How long to wait for a tree that is in use. */
   waitMs?: number

@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import fc from 'fast-check'
-import * as v from 'valibot'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
 import { scratch } from '../../../test/support/scratch.ts'
 import { contentsOf } from '../../../test/support/work.ts'
@@ -11,10 +10,10 @@ import { DAY_MS } from '../../core/time.ts'
 import { Store } from '../../store/store.ts'
 import { homeAt } from '../../system/home.ts'
 import { findCall } from './calls.ts'
+import { checkpointsOf } from './context.ts'
 import { spaceUsed } from './copies.ts'
 import { afterCall, beforeCall } from './follow.ts'
 import { dropExpired } from './prune.ts'
-import { CHECKPOINTS_TABLE } from './settings.ts'
 import { openCheckpoints } from './tables.ts'
 import { Tree, withTree } from './tree.ts'
 import { chooseCalls } from './undo/choose.ts'
@@ -30,7 +29,7 @@ function workTree(files) {
   const home = homeAt(scratch())
   const store = new Store(home.root)
   onTestFinished(() => store.close())
-  const context = { home, store, settings: v.parse(v.object(CHECKPOINTS_TABLE.settings), {}) }
+  const context = checkpointsOf({ home, store })
   return {
     root,
     context,
@@ -148,6 +147,9 @@ test('the store grows with the changes, and empties when they expire', async () 
   await dropExpired(context)
   expect(database.all('SELECT 1 FROM changes')).toHaveLength(50)
   vi.setSystemTime(Date.now() + 2 * DAY_MS)
+  fs.writeFileSync(context.home.config, '[checkpoints]\nkeep_days = "30"')
+  await dropExpired(checkpointsOf(context))
+  expect(database.all('SELECT 1 FROM changes')).toHaveLength(50)
   await dropExpired(context)
   for (const table of ['copies', 'changes', 'calls', 'files', 'trees']) {
     expect(database.all(`SELECT 1 FROM ${table}`), table).toEqual([])

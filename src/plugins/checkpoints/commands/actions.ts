@@ -1,6 +1,4 @@
 import { resolve } from 'node:path'
-import { loadConfig } from '../../../config/index.ts'
-import { readTable } from '../../../config/table.ts'
 import { UserError } from '../../../core/errors.ts'
 import { plain } from '../../../core/text.ts'
 import { withStore } from '../../../store/with-store.ts'
@@ -12,10 +10,10 @@ import type { ListOptions } from '../../../terminal/limit.ts'
 import { pretty, print, printJson } from '../../../terminal/output.ts'
 import { refuseInsideAgent } from '../../../terminal/own-terminal.ts'
 import { type Call, latestCalls } from '../calls.ts'
+import { checkpointsOf } from '../context.ts'
 import { hasCopy, readCopy } from '../copies.ts'
 import { catchUp } from '../follow.ts'
 import { withoutLinksAbove } from '../scope.ts'
-import { CHECKPOINTS_TABLE } from '../settings.ts'
 import { openCheckpoints } from '../tables.ts'
 import { type CheckpointContext, hasTree, type Tree, withTree } from '../tree.ts'
 import { type Choice, chooseCalls, notableChanges } from '../undo/choose.ts'
@@ -46,10 +44,9 @@ export async function run(
   const paths = named.map((path) => withoutLinksAbove(resolve(path)))
   const choice = { id, paths, isTurn: options.turn }
   const home = currentHome()
-  const { value: settings } = readTable(CHECKPOINTS_TABLE, loadConfig(home).value)
 
   await withStore(home.root, async (store) => {
-    const context = { home, store, settings }
+    const context = checkpointsOf({ home, store })
     const root = await findRoot(context)
     if (!root && options.list) return options.json ? printJson([]) : printCalls([])
     if (!root) {

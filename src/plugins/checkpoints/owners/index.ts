@@ -1,9 +1,9 @@
 // Whose work a call would lose, by the journal. The guard asks this before it stops a call.
-import { loadConfig } from '../../../config/index.ts'
+
 import { isOff } from '../../../config/switches.ts'
-import { readTable } from '../../../config/table.ts'
 import type { HookEvent } from '../../../core/events.ts'
 import type { BuiltinContext } from '../../builtin.ts'
+import { checkpointsOf } from '../context.ts'
 import { hasCopy } from '../copies.ts'
 import { catchUp } from '../follow.ts'
 import { captureRefs } from '../refs.ts'
@@ -39,8 +39,7 @@ export async function findOwners(
   work: Work,
 ): Promise<Owners | undefined> {
   if (dryRun || isOff(off, CHECKPOINTS_TABLE.name)) return undefined
-  const { value: settings } = readTable(CHECKPOINTS_TABLE, loadConfig(home).value)
-  const context = { home, store, settings, waitMs: LOCK_WAIT_MS }
+  const context = { ...checkpointsOf({ home, store }), waitMs: LOCK_WAIT_MS }
   const paths = work.paths.map(withoutLinksAbove)
 
   return await withTree(context, event.worktree, async (tree) => {

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto'
-import { loadConfig } from '../../../config/index.ts'
 import { label } from '../../../core/context.ts'
 import { messageOf, UserError } from '../../../core/errors.ts'
 import type { Host } from '../../../core/host.ts'
@@ -45,7 +44,7 @@ async function run(hostId: string | undefined, { session }: { session?: string }
       sessionsService(home, store, { host: '', session: '', projectId }),
       session,
     )
-    const files = await changedFiles({ home, store, config: loadConfig(home).value }, work)
+    const files = await changedFiles({ home, store }, work)
     if (agent) markHanded(store, projectId, work)
     const gap = work.turns.some(({ prompt }) => prompt) ? [] : [NO_TASK]
     return [headline(work), ...gap, ...describeWork(work, files, worktree, FULL)].join('\n')
