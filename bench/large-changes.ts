@@ -16,6 +16,7 @@ export const EDITED_FILE = 'cart.ts'
 
 const CALLS = 10_000
 const LINES = 3000
+
 /** The session `long` begins with calls that each change one line in a hundred, and back again. */
 export async function fillChanges(store: Store, box: Sandbox): Promise<void> {
   const context = checkpointsOf({ home: homeAt(box.belayHome), store })

@@ -1,14 +1,13 @@
 // Every interface, on an empty store and on a large one.
 import { appendFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { Client } from '@modelcontextprotocol/sdk/client/index.js'
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
+import { join, resolve } from 'node:path'
 import { EVENT_NAMES } from '../src/core/events.ts'
 import { claudeCode } from '../src/hosts/claude-code/index.ts'
 import { HOSTS } from '../src/hosts/index.ts'
 import { quote } from '../src/system/quote.ts'
 import type { Sandbox } from '../test/support/sandbox.ts'
 import { fillLargeStore } from './large-store.ts'
+import { callTool, connect } from './mcp.ts'
 import { asHost, interleave, median, medianOf, type Subject } from './measure.ts'
 import { heading, report } from './report.ts'
 import { everydayCommands, inSandbox, NODE, payloadOf, registered } from './setup.ts'
@@ -49,6 +48,7 @@ const OTHERS = [
   'log erase --text no-such-text',
   'undo --yes',
   'plugin new "hook-$$"',
+  `plugin build ${quote(resolve('examples/house-rules.ts'))} --out ../built`,
   'on',
   'init --yes',
   'doctor',
@@ -128,10 +128,9 @@ function timeCommand(box: Sandbox, line: string, id: string, target?: { atMost: 
 }
 
 async function timeTools(box: Sandbox, id: string): Promise<void> {
-  const client = new Client({ name: 'bench', version: '1.0.0' })
-  const server = { command: process.execPath, args: [box.cli, 'mcp'], cwd: box.project }
-  const start = () => client.connect(new StdioClientTransport({ ...server, env: box.env }))
-  report('start', await medianOf(1, start), 'ms')
+  const started = performance.now()
+  const client = await connect(box)
+  report('start', performance.now() - started, 'ms')
   const note = (): string => `${QUERY} See run ${Math.random()}.`
   const lesson = JSON.parse((await box.belay(['lesson', 'add', '--json', 'Back up first'])).stdout)
   const answer = { id: lesson.id, verdict: 'applying', evidence: 'The backup is in backups/.' }
@@ -145,11 +144,7 @@ async function timeTools(box: Sandbox, id: string): Promise<void> {
   }
   try {
     for (const [name, input] of Object.entries(calls)) {
-      const call = async (): Promise<void> => {
-        const result = await client.callTool({ name, arguments: input() })
-        if (result.isError) throw new Error(`${name}: ${JSON.stringify(result.content)}`)
-      }
-      report(name, await medianOf(7, call), 'ms')
+      report(name, await medianOf(7, () => callTool(client, name, input())), 'ms')
     }
   } finally {
     await client.close()
