@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import type { HookEvent, Tool } from '../core/events.ts'
 import { type Fields, fields, list, text } from '../core/json.ts'
+import { words } from '../core/text.ts'
 import { patchedFiles } from '../hosts/patch.ts'
 
 /** A call of a tool, with Claude Code's names for the tool and its arguments. */
@@ -12,10 +13,7 @@ export interface ClaudeCall {
 type ToolEvent = HookEvent<'pre-tool' | 'post-tool'>
 
 /** The tools of Claude Code that other agents' calls are turned into. */
-export const CLAUDE_TOOLS = [
-  ...['Bash', 'Read', 'Write', 'Edit'],
-  ...['Grep', 'Glob', 'WebFetch', 'WebSearch', 'Agent'],
-]
+export const CLAUDE_TOOLS = words('Bash Read Write Edit Grep Glob WebFetch WebSearch Agent')
 
 /** How the agents spell the arguments of an edit. */
 const SPELLINGS = {

@@ -50,7 +50,8 @@ export async function tellUnfinished(
   ])
   for (const { work } of told)
     context.record({ type: 'LOOKED', reason: `${work.state} session of ${work.host}` })
-  const message = `${told.map(({ work }) => headline(work)).join(' ')} The agent was told where that work stands.`
+  const headlines = told.map(({ work }) => headline(work)).join(' ')
+  const message = `${headlines} The agent was told where that work stands.`
   return { context: lines.join('\n'), message }
 }
 

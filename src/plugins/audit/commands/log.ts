@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { InvalidArgumentError, Option } from 'commander'
 import { TRAIL_TYPES, type TrailEntry } from '../../../core/entry.ts'
 import { clip, count, oneLine } from '../../../core/text.ts'
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../core/time.ts'
 import { hostById } from '../../../hosts/index.ts'
 import { idsOf, projectIdOf } from '../../../projects/index.ts'
 import { entriesAfter, type Filter, lastSeq, latest, verify } from '../../../sessions/read-trail.ts'
@@ -16,7 +17,7 @@ import { lessonText } from '../../memory/tables.ts'
 import { erase } from './erase.ts'
 
 const FOLLOW_EVERY_MS = 250
-const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000 }
+const UNIT_MS: Record<string, number> = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS }
 const COLOURS = {
   LOOKED: 'dim',
   ACTION: 'cyan',
@@ -36,22 +37,7 @@ interface Options extends Omit<Filter, 'projectIds' | 'containing'> {
 
 const verifyCommand = command('verify', 'Check that no entry was altered or removed', 'log verify')
   .option('--json', 'print JSON')
-  .action(() => {
-    const result = verify(new Store(currentHome().root))
-    process.exitCode = result.ok ? 0 : 1
-    if (verifyCommand.optsWithGlobals().json) printJson(result)
-    else if (result.problem)
-      print(
-        paint('red', result.problem),
-        `The ${count(result.entries, 'entry', 'entries')} before it check out.`,
-      )
-    else
-      print(
-        `The trail is intact: ${count(result.entries, 'entry', 'entries')}.`,
-        ...(result.erased ? [`The text of ${result.erased} of them was erased.`] : []),
-        `Last hash: ${result.head || 'none yet'}`,
-      )
-  })
+  .action(runVerify)
 
 export const log = command(
   'log',
@@ -112,6 +98,22 @@ async function run(options: Options): Promise<void> {
   }
 }
 
+function runVerify(): void {
+  const result = verify(new Store(currentHome().root))
+  const { ok, problem, erased, head } = result
+  const entries = count(result.entries, 'entry', 'entries')
+  process.exitCode = ok ? 0 : 1
+  if (verifyCommand.optsWithGlobals().json) {
+    printJson(result)
+  } else if (problem) {
+    print(paint('red', problem), `The ${entries} before it check out.`)
+  } else {
+    print(`The trail is intact: ${entries}.`)
+    if (erased) print(`The text of ${erased} of them was erased.`)
+    print(`Last hash: ${head || 'none yet'}`)
+  }
+}
+
 function lineOf(entry: TrailEntry, store: Store): string {
   const { at, type, host, session, agent, by, status, reason } = entry
   const who = oneLine(`${host} ${session.slice(0, 8)}${agent ? `/${agent.type ?? agent.id}` : ''}`)
@@ -127,7 +129,8 @@ function lineOf(entry: TrailEntry, store: Store): string {
   ].filter(Boolean)
   const time = new Date(at).toLocaleString('sv-SE')
   const note = notes.length > 0 ? paint('dim', `  (${oneLine(notes.join(': '))})`) : ''
-  return `${paint('dim', time)}  ${paint(COLOURS[type], type)}${' '.repeat(6 - type.length)}  ${who}  ${oneLine(what)}${note}`
+  const cells = [paint('dim', time), paint(COLOURS[type], type.padEnd(6)), who, oneLine(what)]
+  return cells.join('  ') + note
 }
 
 /** The trail has only the id, so that a lesson which is forgotten is gone from here too. */

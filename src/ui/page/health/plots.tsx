@@ -5,7 +5,10 @@ import { compact, date, milliseconds } from '../format.ts'
 import { useWidth } from '../hooks.ts'
 import { useHosts } from '../place.ts'
 
-const [HEIGHT, LEFT, TOP, BOTTOM, LABEL_ROOM, RULES] = [180, 52, 10, 24, 64, 4]
+const HEIGHT = 180
+const MARGIN = { left: 52, top: 10, bottom: 24 }
+const LABEL_ROOM = 64
+const GRID_LINES = 4
 const BAR_SHARE = 0.64
 
 interface Scales {
@@ -76,18 +79,18 @@ interface ByDayProps {
 
 function ByDay({ label, days, highest, unit = '', children: marks }: ByDayProps): VNode {
   const [frame, width] = useWidth()
-  const band = Math.max(1, (width - LEFT - 8) / days.length)
-  const x = (index: number): number => LEFT + (index + 0.5) * band
-  const y = scaleLinear([0, highest], [HEIGHT - BOTTOM, TOP]).nice(RULES)
+  const band = Math.max(1, (width - MARGIN.left - 8) / days.length)
+  const x = (index: number): number => MARGIN.left + (index + 0.5) * band
+  const y = scaleLinear([0, highest], [HEIGHT - MARGIN.bottom, MARGIN.top]).nice(GRID_LINES)
   const isLabelled = (index: number): boolean =>
     (days.length - 1 - index) % Math.ceil(LABEL_ROOM / band) === 0
   return (
     <div class="plot" ref={frame}>
       <svg width={width} height={HEIGHT} role="img" aria-label={label}>
-        {y.ticks(RULES).map((value) => (
+        {y.ticks(GRID_LINES).map((value) => (
           <g key={value}>
-            <line class="grid" x1={LEFT} x2={width} y1={y(value)} y2={y(value)} />
-            <text class="end" x={LEFT - 8} y={y(value) + 4}>
+            <line class="grid" x1={MARGIN.left} x2={width} y1={y(value)} y2={y(value)} />
+            <text class="end" x={MARGIN.left - 8} y={y(value) + 4}>
               {compact(value) + unit}
             </text>
           </g>
