@@ -119,7 +119,7 @@ test('only the next session that does anything is told, however late the first i
   await play('idle', [['session-start', {}], END])
   expect(await start()).toContain(TASK)
   await play('b', [ask('continue'), reply('Done.')])
-  await play('a', [END])
+  await play('a', [[...END, { entries: [{ type: 'CAPTURED', memories: ['m1'] }] }]])
   expect(await start()).toBeUndefined()
 })
 

@@ -42,8 +42,7 @@ export async function readWork(
   const first = earlier[0] ?? turns[0] ?? latest
   const recent = await sessions.entries({ host, session, limit: MOST_ENTRIES })
   const entries = recent.filter(({ cursor }) => cursor >= first.cursor)
-  const at =
-    entries.findLast(({ type }) => type !== 'ENDED' && type !== 'STARTED')?.at ?? latest.started
+  const at = entries.findLast(isActivity)?.at ?? latest.started
   return { host, session, state: stateOf(latest, entries, at), at, turns, earlier, entries }
 }
 
@@ -65,6 +64,11 @@ export async function withInheritedTask(
     heir = before
   }
   return { ...work, inherited }
+}
+
+/** What plugins record as a session is opened or closed, such as a capture, is no work of its own. */
+function isActivity({ event }: SessionEntry): boolean {
+  return event !== 'session-start' && event !== 'session-end'
 }
 
 function isShort(turn: SessionTurn | undefined): boolean {
