@@ -37,7 +37,7 @@ export function describeWork(
   worktree: string,
   room: Room,
 ): string[] {
-  const { turns, earlier, entries } = work
+  const { turns, earlier, entries, inherited = [] } = work
   const [task, ...corrections] = turns
   const latest = entries.filter(({ turn }) => task && turn >= task.number)
   const names = files.map((file) => (isWithin(file, worktree) ? relative(worktree, file) : file))
@@ -47,7 +47,11 @@ export function describeWork(
     withBothEnds(some, room.items).flatMap(({ prompt }) => line(label, prompt))
 
   return [
-    ...prompts('An unfinished session before it was asked', work.inherited ?? []),
+    ...prompts('A session before it had already answered', inherited.filter(isAnswered)),
+    ...prompts(
+      'An unfinished session before it was asked',
+      inherited.filter((turn) => !isAnswered(turn)),
+    ),
     ...prompts('Asked earlier', earlier),
     ...line('Answered', endOf(earlier.at(-1)?.reply, room.text)),
     ...line('Task', task?.prompt, room.task),
@@ -58,6 +62,10 @@ export function describeWork(
     ...line('Left to do', openTodos(entries).join('; '), room.task),
     ...line('Last reply', endOf(turns.at(-1)?.reply, room.task), room.task),
   ]
+}
+
+function isAnswered({ ended }: SessionTurn): boolean {
+  return ended !== undefined
 }
 
 /** The first and the latest, which are what was wanted and what is wanted now. */

@@ -130,7 +130,12 @@ test('a short prompt comes with what it answers, also from a session before', as
     `Asked earlier: ${TASK}\nAnswered: Shall I copy or rename?\nTask: rename`,
   )
   await play('b', [ask('continue'), plan({ plan: [{ step: 'Views', status: 'pending' }] }), LIMIT])
-  expect(await start()).toMatch(/ledger tables.*Task: continue\nLeft to do: Views/s)
+  expect((await start()).split('\n').slice(1, -1)).toEqual([
+    `A session before it had already answered: ${TASK}`,
+    'An unfinished session before it was asked: rename',
+    'Task: continue',
+    'Left to do: Views',
+  ])
 })
 
 test('a to-do list goes with the words of its turn', async () => {
