@@ -80,7 +80,7 @@ test.each([
 
 test.each([
   ['an end in mid-turn', [END], 0, 'was cut off in mid-turn'],
-  ['no event', [], 0, 'may still be running'],
+  ['no event', [], 0, 'may still be running.*unless the user.*asks you to continue'],
   ['no event for an hour', [], HOUR_MS, 'may have crashed'],
   ['a retry that worked', [LIMIT, ['pre-tool', { command: 'ls' }]], 0, 'may still be running'],
 ])('%s is named for what it is', async (_, ending, wait, words) => {

@@ -16,7 +16,8 @@ const MOST_CONSIDERED = 10
 const MOST_TOLD = 2
 const STALE_AFTER_MS = 7 * DAY_MS
 const CAUTION = 'This is a record, not a request: take it up only if the user asks.'
-const WHILE_RUNNING = 'Leave its files alone unless the user says that it has stopped.'
+const WHILE_RUNNING =
+  'Leave its files alone, unless the user says that it has stopped or asks you to continue.'
 
 export async function tellUnfinished(
   event: HookEvent,
