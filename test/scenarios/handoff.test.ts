@@ -1,7 +1,7 @@
-import { chmodSync } from 'node:fs'
+import { chmodSync, renameSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
-import { Session, wired } from '../support/session.ts'
+import { Session, told, wired } from '../support/session.ts'
 
 const TASK = 'Move the ledger tables to the new schema'
 
@@ -52,6 +52,20 @@ test('work that a session was resumed for in another project is handed over only
   const { stdout } = await box.belay(['handoff'], { cwd: session.cwd })
   expect(stdout).toContain(TASK)
   expect(stdout).not.toContain('checkout_test')
+})
+
+test('after the folder is renamed, its files are named once and where they are now', async () => {
+  const box = await wired()
+  await working(box)
+  const cwd = join(box.home, 'renamed')
+  renameSync(box.project, cwd)
+  const files = 'Files changed: db/ledger.sql\n'
+  expect((await box.belay(['handoff'], { cwd })).stdout).toContain(files)
+  const next = new Session(box, 'codex', { cwd })
+  const answer = await box.send('codex', 'SessionStart', next.payload('SessionStart-startup'), {
+    cwd,
+  })
+  expect(told(answer).context).toContain(files)
 })
 
 test('the person sees a hand-off, and can switch it off', async () => {

@@ -36,7 +36,7 @@ export async function tellUnfinished(
     // `belay handoff HOST` has put it in a first prompt already.
     const handedAt = state.ofSession(work.host, work.session).get<number>(HANDED_AT) ?? 0
     if (handedAt > work.at) continue
-    const files = await changedFiles(context, work)
+    const files = await changedFiles(context, work, event.worktree)
     // An agent in another worktree is in nobody's way.
     const isElsewhere = files.length > 0 && !files.some((file) => isWithin(file, event.worktree))
     if (work.state === 'running' && isElsewhere) continue

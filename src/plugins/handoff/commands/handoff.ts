@@ -44,7 +44,7 @@ async function run(hostId: string | undefined, { session }: { session?: string }
       sessionsService(home, store, { host: '', session: '', projectId }),
       session,
     )
-    const files = await changedFiles({ home, store }, work)
+    const files = await changedFiles({ home, store }, work, worktree)
     if (agent) markHanded(store, projectId, work)
     const gap = work.turns.some(({ prompt }) => prompt) ? [] : [NO_TASK]
     return [headline(work), ...gap, ...describeWork(work, files, worktree, FULL)].join('\n')
