@@ -1,4 +1,4 @@
-import type { Origin } from './events.ts'
+import type { FailureReason, Origin } from './events.ts'
 import type { Machine } from './host-install.ts'
 import type { Fields } from './json.ts'
 
@@ -65,6 +65,8 @@ export interface TranscriptFormat {
   read: (row: Fields) => TranscriptRow | undefined
   /** For a host that tells its hooks no exit status: the code of the call that a row reports. */
   exitOf?: (row: Fields) => { call: unknown; code: unknown }
+  /** For a host that tells its hooks of no failed request: why the turn failed, if a row says so. */
+  failureOf?: (row: Fields) => FailureReason | undefined
 }
 
 /** For a host that keeps its sessions in SQLite, and no transcript files. */

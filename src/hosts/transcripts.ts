@@ -1,10 +1,13 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join, sep } from 'node:path'
+import type { FailureReason } from '../core/events.ts'
 import type { Host, Machine, TranscriptFormat, TranscriptRow } from '../core/host.ts'
 import { fields } from '../core/json.ts'
 import { linesFromEnd } from '../system/tail.ts'
 
 const TAIL_BYTES = 4 * 1024 * 1024
+/** A failure ends its turn, so little can follow it. */
+const LAST_ROWS_BYTES = 64 * 1024
 
 /** What the end of a transcript says of the turn that has just ended. It may be empty. */
 export function lastTurn(format: TranscriptFormat, path: string, turn?: string): TranscriptRow {
@@ -50,6 +53,25 @@ export function statusOfCall(
     // The file may be gone, or the line half written.
   }
   return 'unknown'
+}
+
+/** Why the latest turn failed, if the end of the transcript says that it did. */
+export function failureOfLastTurn(
+  format: TranscriptFormat | undefined,
+  path: string,
+): FailureReason | undefined {
+  if (!format?.failureOf) return undefined
+  try {
+    for (const line of linesFromEnd(path, LAST_ROWS_BYTES)) {
+      if (line.length === 0) continue
+      const row = fields(JSON.parse(line.toString()))
+      const failure = format.failureOf(row)
+      if (failure || format.read(row)?.prompt) return failure
+    }
+  } catch {
+    // The file may be gone, or still being written.
+  }
+  return undefined
 }
 
 function* rowsFromEnd(format: TranscriptFormat, path: string): Generator<TranscriptRow> {

@@ -35,3 +35,12 @@ test.runIf(['claude-code', 'codex'].every(isInstalled))(
     expect(next.modelText).not.toContain('Another session')
   },
 )
+
+test.runIf(isInstalled('codex'))('Codex meets a rate limit, and tells no hook', async () => {
+  const box = await wired('codex')
+  const steps = [{ shell: 'touch ledger.sql' }, { httpError: 429 }]
+  const terminal = [{ waitFor: '429' }]
+  await play(box, 'codex', steps, { prompt: TASK, terminal, mayFail: true })
+  const { stdout } = await box.belay(['handoff'])
+  expect(stdout).toContain('Another session (Codex) was cut off by a rate limit')
+})

@@ -68,6 +68,27 @@ test('after the folder is renamed, its files are named once and where they are n
   expect(told(answer).context).toContain(files)
 })
 
+const codexRow = (payload) => `${JSON.stringify({ type: 'event_msg', payload })}\n`
+const failed = (codex_error_info) =>
+  codexRow({ type: 'task_complete', error: { codex_error_info } })
+const ASKED = codexRow({ type: 'user_message', message: TASK })
+
+test.each([
+  ['was cut off by a rate limit', ASKED + failed('usage_limit_exceeded')],
+  ['was cut off in mid-turn', ASKED + failed('context_window_exceeded')],
+  ['may still be running', failed('usage_limit_exceeded') + ASKED],
+  ['may still be running', `${ASKED}{"half a line`],
+])("Codex's transcript tells that it %s", async (words, rows) => {
+  const box = await wired()
+  const codex = new Session(box, 'codex')
+  const transcript_path = box.write('rollout.jsonl', '')
+  await codex.send(codex.payload('UserPromptSubmit', { prompt: TASK, transcript_path }))
+  await codex.shell('make migrate')
+  box.write(transcript_path, rows)
+  expect((await box.belay(['handoff'])).stdout).toContain(`(Codex) ${words}`)
+  expect((await new Session(box).start()).message).toContain(`(Codex) ${words}`)
+})
+
 test('the person sees a hand-off, and can switch it off', async () => {
   const box = await wired()
   await working(box)

@@ -12,6 +12,8 @@ const EVENTS = [
 ]
 /** What older versions write in place of items. */
 const OLDER_EVENTS = ['user_message', 'agent_message', 'patch_apply_end']
+/** An error is either a name, or an object with the HTTP status. */
+const RATE_LIMIT = /(usage|rate)_limit|\b429\b/
 
 /** Reads completed items, since the plain user rows also hold text that Codex adds itself. */
 export const transcript: TranscriptFormat = {
@@ -29,6 +31,11 @@ export const transcript: TranscriptFormat = {
   exitOf(row) {
     const { id, exit_code } = fields(fields(row.payload).item)
     return { call: id, code: exit_code }
+  },
+  failureOf(row) {
+    const { type, error } = fields(row.payload)
+    if (type !== 'task_complete' || !error) return undefined
+    return RATE_LIMIT.test(JSON.stringify(fields(error).codex_error_info)) ? 'rate-limit' : 'other'
   },
 }
 

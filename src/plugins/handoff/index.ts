@@ -1,5 +1,6 @@
 import { defineBuiltin } from '../builtin.ts'
 import { isRecalling } from '../recording.ts'
+import { noteTranscript } from './unreported.ts'
 
 export const handoff = defineBuiltin({
   name: 'handoff',
@@ -14,5 +15,7 @@ export const handoff = defineBuiltin({
         return await (await import('./tell.ts')).tellUnfinished(event, context)
       },
     },
+
+    prompt: noteTranscript,
   },
 })

@@ -31,7 +31,7 @@ export async function tellUnfinished(
   const told: { work: Work; files: string[] }[] = []
   for (const other of others) {
     if (told.length === MOST_TOLD) break
-    const work = await readWork(sessions, other)
+    const work = await readWork(context, other)
     if (!work || !isNews(work, others)) continue
     // `belay handoff HOST` has put it in a first prompt already.
     const handedAt = state.ofSession(work.host, work.session).get<number>(HANDED_AT) ?? 0
@@ -40,7 +40,7 @@ export async function tellUnfinished(
     // An agent in another worktree is in nobody's way.
     const isElsewhere = files.length > 0 && !files.some((file) => isWithin(file, event.worktree))
     if (work.state === 'running' && isElsewhere) continue
-    told.push({ work: await withInheritedTask(sessions, work, others), files })
+    told.push({ work: await withInheritedTask(context, work, others), files })
   }
   if (told.length === 0) return undefined
 

@@ -1,13 +1,15 @@
 // Where one session's work stands, as its record tells.
+import type { FailureReason } from '../../core/events.ts'
+import type { HookContext } from '../../core/hook-context.ts'
 import {
   isSameSession,
   type SessionEntry,
   type SessionKey,
   type SessionSummary,
-  type Sessions,
   type SessionTurn,
 } from '../../core/sessions.ts'
 import { SILENT_AFTER_MS } from '../recording.ts'
+import { unreportedFailure } from './unreported.ts'
 
 const MOST_ENTRIES = 1000
 const EARLIER_TURNS = 2
@@ -28,9 +30,11 @@ export interface Work extends SessionKey {
   inherited?: SessionTurn[]
 }
 
+export type Records = Pick<HookContext, 'sessions' | 'state'>
+
 /** Nothing for a session that has had no prompt. */
 export async function readWork(
-  sessions: Sessions,
+  { sessions, state }: Records,
   { host, session }: SessionKey,
 ): Promise<Work | undefined> {
   const all = await sessions.turns({ host, session })
@@ -43,12 +47,14 @@ export async function readWork(
   const recent = await sessions.entries({ host, session, limit: MOST_ENTRIES })
   const entries = recent.filter(({ cursor }) => cursor >= first.cursor)
   const at = entries.findLast(isActivity)?.at ?? latest.started
-  return { host, session, state: stateOf(latest, entries, at), at, turns, earlier, entries }
+  const work = { host, session, at, turns, earlier, entries }
+  if (latest.ended !== undefined) return { ...work, state: 'finished' }
+  return { ...work, state: stateOf(entries, at, unreportedFailure(state, work)) }
 }
 
 /** A session that was only told to carry on has its task from the one that it took over. */
 export async function withInheritedTask(
-  sessions: Sessions,
+  records: Records,
   work: Work,
   all: readonly SessionSummary[],
 ): Promise<Work> {
@@ -58,7 +64,7 @@ export async function withInheritedTask(
     const [first] = heir.turns
     if (first?.number !== 1 || !isShort(first)) break
     if (other.turns === 0 || other.started >= first.started || isSameSession(other, heir)) continue
-    const before = await readWork(sessions, other)
+    const before = await readWork(records, other)
     if (!before || before.state === 'finished' || before.at > first.started) break
     inherited.unshift(...before.earlier, ...before.turns)
     heir = before
@@ -75,13 +81,17 @@ function isShort(turn: SessionTurn | undefined): boolean {
   return turn?.prompt !== undefined && turn.prompt.length < SHORT_PROMPT
 }
 
-function stateOf(latest: SessionTurn, entries: readonly SessionEntry[], at: number): Work['state'] {
-  if (latest.ended !== undefined) return 'finished'
+function stateOf(
+  entries: readonly SessionEntry[],
+  at: number,
+  unreported: FailureReason | undefined,
+): Work['state'] {
   // A host may report a failed request, and then go on after its next try.
   const lastStep = entries.findLastIndex(({ type }) => type === 'PROMPT' || type === 'CALL')
   const stop = entries
     .slice(lastStep + 1)
     .find(({ type, agent }) => !agent && (type === 'TURN_FAILED' || type === 'ENDED'))
-  if (stop) return stop.reason === 'rate-limit' ? 'rate-limit' : 'interrupted'
+  if (unreported === 'rate-limit' || stop?.reason === 'rate-limit') return 'rate-limit'
+  if (unreported || stop) return 'interrupted'
   return Date.now() - at > SILENT_AFTER_MS ? 'silent' : 'running'
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { label } from '../../../core/context.ts'
 import { messageOf, UserError } from '../../../core/errors.ts'
 import type { Host } from '../../../core/host.ts'
-import type { SessionSummary, Sessions } from '../../../core/sessions.ts'
+import type { SessionSummary } from '../../../core/sessions.ts'
 import { oneLine } from '../../../core/text.ts'
 import { hostById } from '../../../hosts/index.ts'
 import { findProgram } from '../../../overlays/machine.ts'
@@ -10,7 +10,7 @@ import { sessionsService } from '../../../sessions/index.ts'
 import { stateFor } from '../../../store/state.ts'
 import type { Store } from '../../../store/store.ts'
 import { withStore } from '../../../store/with-store.ts'
-import { currentHome } from '../../../system/home.ts'
+import { currentHome, type Home } from '../../../system/home.ts'
 import { command, currentPlace } from '../../../terminal/command.ts'
 import { runInForeground } from '../../../terminal/foreground.ts'
 import { print, warn } from '../../../terminal/output.ts'
@@ -18,7 +18,7 @@ import { currentProjectId } from '../../../terminal/project.ts'
 import { describeWork, FULL, headline } from '../describe.ts'
 import { changedFiles } from '../files.ts'
 import { HANDED_AT } from '../tell.ts'
-import { readWork, type Work, withInheritedTask } from '../work.ts'
+import { type Records, readWork, type Work, withInheritedTask } from '../work.ts'
 
 const MOST_SESSIONS = 1000
 const CARRY_ON = 'Carry on with the work above. Check the state of its files first.'
@@ -40,12 +40,10 @@ async function run(hostId: string | undefined, { session }: { session?: string }
   const { worktree } = currentPlace()
   const projectId = await currentProjectId()
   const text = await withStore(home.root, async (store) => {
-    const work = await findWork(
-      sessionsService(home, store, { host: '', session: '', projectId }),
-      session,
-    )
+    const records = openRecords(home, store, projectId)
+    const work = await findWork(records, session)
     const files = await changedFiles({ home, store }, work, worktree)
-    if (agent) markHanded(store, projectId, work)
+    if (agent) records.state.ofSession(work.host, work.session).set(HANDED_AT, Date.now())
     const gap = work.turns.some(({ prompt }) => prompt) ? [] : [NO_TASK]
     return [headline(work), ...gap, ...describeWork(work, files, worktree, FULL)].join('\n')
   })
@@ -54,11 +52,13 @@ async function run(hostId: string | undefined, { session }: { session?: string }
   await runInForeground(agent.file, agent.promptArguments(prompt), process.env)
 }
 
-async function findWork(sessions: Sessions, id: string | undefined): Promise<Work> {
-  const all = (await sessions.list({ limit: MOST_SESSIONS })).filter(({ turns }) => turns > 0)
+async function findWork(records: Records, id: string | undefined): Promise<Work> {
+  const all = (await records.sessions.list({ limit: MOST_SESSIONS })).filter(
+    ({ turns }) => turns > 0,
+  )
   const chosen = id === undefined ? all[0] : choose(all, id)
-  const work = chosen && (await readWork(sessions, chosen))
-  if (work) return await withInheritedTask(sessions, work, all)
+  const work = chosen && (await readWork(records, chosen))
+  if (work) return await withInheritedTask(records, work, all)
   throw new UserError('No agent has worked in this project yet, so there is nothing to hand over.')
 }
 
@@ -80,8 +80,11 @@ function findAgent({ title, install: { program, promptArguments } }: Host) {
   return { file, promptArguments }
 }
 
-function markHanded(store: Store, projectId: string, { host, session }: Work): void {
-  const event = { id: randomUUID(), host, session, projectId }
+function openRecords(home: Home, store: Store, projectId: string): Records {
+  const event = { id: randomUUID(), host: '', session: '', projectId }
   const onError = (error: unknown): void => warn(`belay: ${messageOf(error)}`)
-  stateFor({ store, event, plugin: 'handoff', onError }).session.set(HANDED_AT, Date.now())
+  return {
+    sessions: sessionsService(home, store, event),
+    state: stateFor({ store, event, plugin: 'handoff', onError }),
+  }
 }

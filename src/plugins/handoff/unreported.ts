@@ -1,0 +1,26 @@
+// A failed turn that a host reports to no hook, but writes in its transcript.
+import type { FailureReason, HookEvent } from '../../core/events.ts'
+import type { States } from '../../core/hook-context.ts'
+import type { SessionKey } from '../../core/sessions.ts'
+import { HOSTS } from '../../hosts/index.ts'
+import { failureOfLastTurn } from '../../hosts/transcripts.ts'
+import type { BuiltinContext } from '../builtin.ts'
+
+const TRANSCRIPT = 'transcript'
+
+const formatOf = (host: string) => HOSTS.find(({ id }) => id === host)?.transcript
+
+export function noteTranscript({ host, agent }: HookEvent, context: BuiltinContext): void {
+  const { transcript, state } = context
+  if (agent || !transcript || !formatOf(host)?.failureOf) return
+  if (state.session.get(TRANSCRIPT) === transcript) return
+  context.onCommit(() => state.session.set(TRANSCRIPT, transcript))
+}
+
+export function unreportedFailure(
+  state: States,
+  { host, session }: SessionKey,
+): FailureReason | undefined {
+  const path = state.ofSession(host, session).get<string>(TRANSCRIPT)
+  return path ? failureOfLastTurn(formatOf(host), path) : undefined
+}
