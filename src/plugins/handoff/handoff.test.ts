@@ -31,7 +31,12 @@ function project(options) {
   }
   const start = async (fields) =>
     (await fire('session-start', { session: randomUUID(), ...fields })).context
-  return { play, start, store, sessions }
+  async function prompt(session) {
+    const { context } = await fire('prompt', { host: 'claude-code', session, prompt: 'continue' })
+    await play(session, [ask('continue'), reply('Done.')])
+    return context
+  }
+  return { play, start, prompt, store, sessions }
 }
 
 test('the next session learns the task, corrections, files, failure and what was left', async () => {
@@ -121,6 +126,23 @@ test('only the next session that does anything is told, however late the first i
   await play('b', [ask('continue'), reply('Done.')])
   await play('a', [[...END, { entries: [{ type: 'CAPTURED', memories: ['m1'] }] }]])
   expect(await start()).toBeUndefined()
+})
+
+test('a session that was already open hears once of a rate limit, and of nothing less', async () => {
+  const { play, prompt } = project()
+  await play('idle', [['session-start', {}]])
+  await play('used', [ask('What is this repository?'), reply('A shop.')])
+  await play('closed', [...BEGUN, END])
+  await play('a', BEGUN)
+  expect(await prompt('used')).toBeUndefined()
+  await play('a', [LIMIT])
+  for (const session of ['used', 'idle']) {
+    expect(await prompt(session)).toMatch(/^Another session.*rate limit.*\nTask: Move the ledger/)
+    expect(await prompt(session)).toBeUndefined()
+  }
+  // This one was told as it started.
+  await play('new', [['session-start', {}]])
+  expect(await prompt('new')).toBeUndefined()
 })
 
 test('a short prompt comes with what it answers, also from a session before', async () => {

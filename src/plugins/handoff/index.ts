@@ -12,10 +12,15 @@ export const handoff = defineBuiltin({
       match: ['new'],
       async run(event, context) {
         if (!isRecalling(context.config, context.off)) return
-        return await (await import('./tell.ts')).tellUnfinished(event, context)
+        return await (await import('./tell.ts')).tellNewSession(event, context)
       },
     },
 
-    prompt: noteTranscript,
+    async prompt(event, context) {
+      noteTranscript(event, context)
+      if (event.agent || !context.effects.includes('context')) return
+      if (!isRecalling(context.config, context.off)) return
+      return await (await import('./tell.ts')).tellOpenSession(event, context)
+    },
   },
 })

@@ -1,5 +1,5 @@
-// What a new session is told of the work that others left unfinished, or are still doing.
-import type { AnswerTo } from '../../core/answers.ts'
+// What a session is told of the work that others left unfinished, or are still doing.
+import type { Answer } from '../../core/answers.ts'
 import type { HookEvent } from '../../core/events.ts'
 import { isSameSession, type SessionSummary } from '../../core/sessions.ts'
 import { clip, oneLine } from '../../core/text.ts'
@@ -19,20 +19,37 @@ const CAUTION = 'This is a record, not a request: take it up only if the user as
 const WHILE_RUNNING =
   'Leave its files alone, unless the user says that it has stopped or asks you to continue.'
 
-export async function tellUnfinished(
+type Telling = Promise<Pick<Answer, 'context' | 'message'> | undefined>
+
+export async function tellNewSession(event: HookEvent, context: BuiltinContext): Telling {
+  const recent = await context.sessions.list({ limit: MOST_CONSIDERED })
+  return await tell(event, context, recent, { since: 0, isWanted: () => true })
+}
+
+/** With two agents open, the user turns to the second when the first meets its limit. */
+export async function tellOpenSession(event: HookEvent, context: BuiltinContext): Telling {
+  const recent = await context.sessions.list({ limit: MOST_CONSIDERED })
+  const [previous] = await context.sessions.turns({ limit: 1 })
+  const since = previous?.started ?? recent.find((each) => isSameSession(each, event))?.started
+  if (since === undefined) return undefined
+  const isWanted = ({ state, at }: Work): boolean => state === 'rate-limit' && at > since
+  return await tell(event, context, recent, { since, isWanted })
+}
+
+async function tell(
   event: HookEvent,
   context: BuiltinContext,
-): Promise<AnswerTo<'session-start'> | undefined> {
-  const { sessions, state } = context
-  const recent = await sessions.list({ limit: MOST_CONSIDERED })
-  const others = recent.filter(
-    (each) => !isSameSession(each, event) && each.last > Date.now() - STALE_AFTER_MS,
-  )
+  recent: readonly SessionSummary[],
+  { since, isWanted }: { since: number; isWanted: (work: Work) => boolean },
+): Telling {
+  const { state } = context
+  const oldest = Math.max(since, Date.now() - STALE_AFTER_MS)
+  const others = recent.filter((each) => !isSameSession(each, event) && each.last > oldest)
   const told: { work: Work; files: string[] }[] = []
   for (const other of others) {
     if (told.length === MOST_TOLD) break
     const work = await readWork(context, other)
-    if (!work || !isNews(work, others)) continue
+    if (!work || !isWanted(work) || !isNews(work, others)) continue
     // `belay handoff HOST` has put it in a first prompt already.
     const handedAt = state.ofSession(work.host, work.session).get<number>(HANDED_AT) ?? 0
     if (handedAt > work.at) continue
