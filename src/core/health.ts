@@ -11,6 +11,8 @@ export interface HostHealth {
   title: string
   installed: boolean
   wired: boolean
+  /** It has Belay's entries, but not all that this version registers. */
+  isOutdated?: boolean
   /** It is wired by Belay's own plugin, and not by `belay init`. */
   byPlugin?: boolean
   /** Null for a host that has no trust step. */

@@ -1,5 +1,5 @@
 import { messageOf } from '../core/errors.ts'
-import type { HostHealth } from '../core/health.ts'
+import type { HostHealth, Problem } from '../core/health.ts'
 import type { Host, Machine } from '../core/host.ts'
 import type { Manifest } from '../core/manifest.ts'
 import { sampleEvent } from '../core/sample.ts'
@@ -15,6 +15,11 @@ import { checkTrust, findRejectedFiles, wiringState } from '../wiring/index.ts'
 import { gapsOn } from './gaps.ts'
 import { problemIn } from './problem.ts'
 import { runHookCommand } from './round-trip.ts'
+
+const OUTDATED: Problem = {
+  problem: 'The wiring is incomplete, or from another version of Belay.',
+  remedy: 'Run `belay init`.',
+}
 
 export interface HostCheckOptions {
   home: Home
@@ -52,10 +57,16 @@ function examineSettings(host: Host, health: HostHealth, options: HostCheckOptio
   if (state === 'absent' && hasOwnPlugin(host, machine)) health.byPlugin = true
   health.wired = state === 'wired' || health.byPlugin === true
   health.problems.push(...findRejectedFiles(host, wires).map((message) => problemIn(message)))
+  if (state === 'partial') {
+    health.isOutdated = true
+    health.problems.push(OUTDATED)
+    return
+  }
   if (!health.wired) {
-    const problem =
-      state === 'absent' ? 'It is not wired.' : 'Its wiring is incomplete or outdated.'
-    health.problems.push({ problem, remedy: `Run \`belay init --host ${host.id}\`.` })
+    health.problems.push({
+      problem: 'It is not wired.',
+      remedy: `Run \`belay init --host ${host.id}\`.`,
+    })
     return
   }
   const obstacles = [

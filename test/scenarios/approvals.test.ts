@@ -40,7 +40,7 @@ test('--no-approve-tools takes it back, and that outlasts a later init', async (
   expect(settingsOf(box)).toEqual(without)
   await init(box)
   expect(settingsOf(box)).toEqual(without)
-  expect((await box.belay(['doctor'])).stdout).not.toContain('incomplete or outdated')
+  expect((await box.belay(['doctor'])).stdout).not.toContain('wiring is incomplete')
 })
 
 test.each([

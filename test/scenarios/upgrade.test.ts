@@ -290,7 +290,10 @@ describe.skipIf(!hasRelease)('a home made by the last release', () => {
       await new Session(box).start()
       expect(settings()).toEqual(before)
       const { stdout } = await box.belay(['doctor'])
-      expect(stdout).toContain('Run `belay init --host claude-code`.')
+      expect(stdout).toMatch(/^Claude Code +in part$/m)
+      expect(stdout).toMatch(
+        /Claude Code, Codex.*: The wiring is incomplete.*\n +Run `belay init`\./,
+      )
 
       const hooks = () => JSON.parse(box.read('.codex/hooks.json')).hooks
       const trusted = hooks()

@@ -1,4 +1,4 @@
-import type { HostHealth } from '../../core/health.ts'
+import type { HostHealth, Problem } from '../../core/health.ts'
 import { count, plain } from '../../core/text.ts'
 import { examine, type Health } from '../../doctor/index.ts'
 import type { SharedCode } from '../../doctor/shared-code.ts'
@@ -70,7 +70,7 @@ function hostRow(host: HostHealth): string[] {
   const { title, installed, wired, trusted, roundTripMs, lastSeen } = host
   if (!installed) return [paint('dim', title), paint('dim', 'not installed')]
   const answer = (isYes: boolean): string => (isYes ? paint('green', 'yes') : paint('red', 'no'))
-  if (!wired) return [title, answer(false)]
+  if (!wired) return [title, host.isOutdated ? paint('yellow', 'in part') : answer(false)]
   return [
     title,
     host.byPlugin ? paint('green', 'as a plugin') : answer(true),
@@ -93,13 +93,25 @@ function allClear({ off, sharedCode }: Health): string {
     : paint('yellow', 'No problems, but not all is on.')
 }
 
+/** An upgrade leaves every agent with the same problem, which is then one problem. */
+function hostProblems(hosts: readonly HostHealth[]): Problem[] {
+  const shared = new Map<string, Problem & { titles: string[] }>()
+  for (const { title, problems } of hosts) {
+    for (const each of problems) {
+      const key = `${each.problem}\n${each.remedy}`
+      shared.set(key, { ...each, titles: [...(shared.get(key)?.titles ?? []), title] })
+    }
+  }
+  return [...shared.values()].map(({ titles, problem, remedy }) => ({
+    problem: `${titles.join(', ')}: ${problem}`,
+    remedy,
+  }))
+}
+
 function showProblems(health: Health): void {
   const { isSetUp, hosts, problems } = health
-  const hostProblems = hosts.flatMap(({ title, problems }) =>
-    problems.map((each) => ({ ...each, problem: `${title}: ${each.problem}` })),
-  )
   // Before `belay init` no agent is wired, so that is not listed for each one.
-  const all = isSetUp ? [...problems, ...hostProblems] : problems
+  const all = isSetUp ? [...problems, ...hostProblems(hosts)] : problems
   print('', all.length > 0 ? paint('red', count(all.length, 'problem')) : allClear(health))
   for (const { problem, remedy } of all) {
     print(`  ${plain(problem)}`, paint('cyan', `    ${remedy}`))

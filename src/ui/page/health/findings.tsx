@@ -108,7 +108,8 @@ function Agent({ host }: { host: HostHealth }): VNode {
   )
 }
 
-function stateOf({ wired, trusted, problems }: HostHealth): VNode {
+function stateOf({ wired, isOutdated, trusted, problems }: HostHealth): VNode {
+  if (isOutdated) return <Badge tone="warn">wired in part</Badge>
   if (!wired) return <Badge tone="bad">not wired</Badge>
   if (trusted === false) return <Badge tone="warn">not trusted</Badge>
   if (problems.length > 0) return <Badge tone="bad">has a problem</Badge>
