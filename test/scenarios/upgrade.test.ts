@@ -218,7 +218,7 @@ describe.skipIf(!hasRelease)('a home made by the last release', () => {
     test('what was allowed still runs, and what was switched off stays off', async () => {
       const { box, folders } = home
       const session = new Session(box)
-      expect((await session.start()).message).toMatch(/^Belay memory: Recalled .*$/)
+      expect((await session.start()).message).toMatch(/^Belay memory: Told the agent of .*$/)
       expect((await session.shell('make --hasty')).reason).toContain('team: No haste.')
       expect((await session.shell('tell')).context).toContain('project hook: session undefined')
       expect(await session.shell('dropdb shop')).toEqual({})

@@ -6,6 +6,7 @@ import { askForConsent } from './consent.ts'
 import { memoryJoiner } from './join.ts'
 import {
   briefFor,
+  describeBrief,
   describeRecalled,
   noteCompaction,
   recallFor,
@@ -29,7 +30,10 @@ export const memory = defineBuiltin({
   hooks: {
     async 'session-start'(event, context) {
       await closeCrashedTurns(event, context).catch(reporter(context))
-      const told = context.settings.recall ? tell(context, await briefFor(event, context)) : {}
+      const describe = event.reason === 'compact' ? describeRecalled : describeBrief
+      const told = context.settings.recall
+        ? tell(context, describe, await briefFor(event, context))
+        : {}
       const messages = [told?.message, askForConsent(context)].filter(Boolean)
       return { ...told, message: messages.join(' ') || undefined }
     },
@@ -40,7 +44,8 @@ export const memory = defineBuiltin({
       if (!context.settings.recall) return
       // Some hosts do not start the session again after a compaction.
       const restored = restore(event, context)
-      return tell(context, restored, await recallFor(event, context, restored?.memories))
+      const recalled = await recallFor(event, context, restored?.memories)
+      return tell(context, describeRecalled, restored, recalled)
     },
 
     'post-tool': { match: ['edit', 'delete', 'move'], run: noteFiles },
@@ -63,11 +68,12 @@ function reporter(context: BuiltinContext): (error: unknown) => void {
 /** Tells the agent, and where the host can show it, tells the person that it did. */
 function tell(
   { effects }: BuiltinContext,
+  describe: (memories: Told['memories']) => string,
   ...parts: (Told | undefined)[]
 ): Pick<Answer, 'context' | 'message'> | undefined {
   const told = parts.flatMap((part) => part ?? [])
   if (told.length === 0) return undefined
-  const message = describeRecalled(told.flatMap(({ memories }) => memories))
+  const message = describe(told.flatMap(({ memories }) => memories))
   return {
     context: told.map(({ text }) => text).join('\n'),
     message: effects.includes('message') ? message : undefined,

@@ -125,7 +125,10 @@ describe('the brief', () => {
     expect(await fire('session-start')).toEqual({})
     await memories.save({ text: 'I prefer tabs.', pinned: true }, { userWide: true })
     await turn()
-    const { context } = await fire('session-start', { session: 'later' })
+    const { context, message } = await fire('session-start', { session: 'later' })
+    expect(message).toBe(
+      'Told the agent of 1 pinned note and the latest work. See `belay memory list`.',
+    )
     expect(context).toMatch(/Pinned:\n.*I prefer tabs.\nLatest work.*\n.*flushed/)
     const elsewhere = await fire('session-start', { session: 'far', cwd: '/elsewhere' })
     expect(elsewhere.context).toMatch(/I prefer tabs.$/)

@@ -75,6 +75,16 @@ export function describeRecalled(memories: readonly Memory[]): string {
   return `Recalled ${recalled} (if wrong: \`belay memory forget ID\`)`
 }
 
+/** Every new session gets these, so the line is short and quotes nothing. */
+export function describeBrief(memories: readonly Memory[]): string {
+  const pins = memories.filter(({ pinned }) => pinned).length
+  const parts = [
+    ...(pins > 0 ? [count(pins, 'pinned note', 'pinned notes')] : []),
+    ...(pins < memories.length ? ['the latest work'] : []),
+  ]
+  return `Told the agent of ${parts.join(' and ')}. See \`belay memory list\`.`
+}
+
 /** Pinned notes, and the latest work. */
 export async function briefFor(
   event: HookEvent<'session-start'>,
