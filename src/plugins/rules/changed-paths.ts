@@ -7,7 +7,7 @@ import { HISTORY_FOLDERS, isToolFolder } from '../../system/generated.ts'
 import { isDevice, isFileTool } from '../checkpoints/read-only.ts'
 import type { GuardContext } from '../guard/rule.ts'
 import { namedPaths } from '../guard/rules/named-paths.ts'
-import { EDIT_IN_PLACE, pathsChanged, pathsRemoved, REMOVERS } from '../guard/rules/self.ts'
+import { EDIT_IN_PLACE, pathsChanged, pathsRemoved } from '../guard/rules/written-paths.ts'
 import { walk } from '../guard/state/disk.ts'
 import { collect } from '../guard/state/time-limit.ts'
 
@@ -24,7 +24,7 @@ export async function changedByCommand(command: Command, context: GuardContext):
   const named = await pathsChanged(command, context)
   // One of an editor's operands is its script, which may look like a path.
   const files = EDIT_IN_PLACE.includes(program) ? named.filter((path) => existsSync(path)) : named
-  const removed = REMOVERS.includes(program) ? await pathsRemoved(command, context) : []
+  const removed = await pathsRemoved(command, context)
   return [...writes, ...files, ...(await withContents(removed, context))].filter(
     (path) => !isDevice(path),
   )

@@ -1,12 +1,10 @@
-import { basename, isAbsolute, join } from 'node:path'
+import { isAbsolute } from 'node:path'
 import { loadInstallation } from '../../../config/installation.ts'
 import type { Command } from '../../../core/command.ts'
 import { fields, list } from '../../../core/json.ts'
 import type { Wire } from '../../../core/wiring.ts'
 import { patchedFiles } from '../../../hosts/patch.ts'
-import { inlineScript } from '../../../shell/languages.ts'
-import { parseOptions } from '../../../shell/options.ts'
-import { isSamePath, isWithin, pathFrom } from '../../../system/paths.ts'
+import { isSamePath, isWithin } from '../../../system/paths.ts'
 import { canonical } from '../../../system/project.ts'
 import type { Loss } from '../loss.ts'
 import type { GuardContext, Rule } from '../rule.ts'
@@ -14,9 +12,8 @@ import { realPathOf } from '../state/disk.ts'
 import { perCall } from '../state/per-call.ts'
 import { textStart } from '../state/text.ts'
 import { collect } from '../state/time-limit.ts'
-import { literalsIn, namedPaths } from './named-paths.ts'
-import { matchesPhrase, type Phrases, phraseRule } from './phrases.ts'
-import { isFolder } from './secret-files.ts'
+import { type Phrases, phraseRule } from './phrases.ts'
+import { pathsChanged, pathsRemoved } from './written-paths.ts'
 
 const REMOVES_PLUGIN = ['plugin*|extension* ... uninstall|remove|rm|disable ... belay|belay@*']
 const CONTROLS: Phrases = {
@@ -38,13 +35,6 @@ const CONTROLS: Phrases = {
   volta: ['uninstall belay-hooks'],
 }
 
-const CHANGE_EVERY_OPERAND =
-  'rm rmdir unlink shred trash trash-put mv truncate tee sponge touch chmod chown'.split(' ')
-const CHANGE_LAST_OPERAND = ['cp', 'install', 'ln', 'rsync']
-const TARGET_FOLDER = ['-t', '--target-directory']
-export const REMOVERS = ['rm', 'trash', 'trash-put', 'mv']
-export const EDIT_IN_PLACE = ['sed', 'perl', 'ruby', 'yq']
-const SCRIPT_CHANGES = /write|unlink|remove|rename|\brm|\bdump\(|truncate|['"][wa]\+?['"]/i
 /** Belay's own entries, the section that holds them, and the settings that switch hooks off. */
 const ABOUT_WIRING = /belay|hooks/i
 const ASK_THE_USER =
@@ -108,8 +98,7 @@ async function lossByCommand(command: Command, context: GuardContext): Promise<L
   const named = command.isRemote ? [] : await pathsChanged(command, context)
   const changed = [...command.writes, ...named]
   const paths = changed.filter((path) => isAbsolute(path) && !path.startsWith('/dev/'))
-  const removed = REMOVERS.includes(command.program) ? await pathsRemoved(command, context) : []
-  return lossOf(paths, removed, context, () => true)
+  return lossOf(paths, await pathsRemoved(command, context), context, () => true)
 }
 
 function lossByTool(context: GuardContext): Promise<Loss> | undefined {
@@ -172,57 +161,6 @@ function couldTouch(wire: Wire, strings: readonly string[], paths: readonly stri
 function withoutPatchHeaders(text: string): string {
   const lines = text.split(/^/m)
   return lines.filter((line) => patchedFiles(line).length === 0).join('')
-}
-
-export async function pathsChanged(command: Command, context: GuardContext): Promise<string[]> {
-  const { userHome } = context
-  const { program, args, cwd = '/', input = '' } = command
-  const operands = (): Promise<string[]> =>
-    namedPaths(command, parseOptions(args).operands, context)
-  if (program === 'mv' || CHANGE_LAST_OPERAND.includes(program)) {
-    // To rsync, -t means times.
-    const options = parseOptions(args, program === 'rsync' ? [] : TARGET_FOLDER)
-    const words = [...options.operands, ...options.values(...TARGET_FOLDER)]
-    const sources = await namedPaths(command, words, context)
-    const target = sources.pop() ?? ''
-    const made = isFolder(target) ? sources.map((path) => join(target, basename(path))) : [target]
-    return program === 'mv' ? [...sources, ...made] : made
-  }
-  if (CHANGE_EVERY_OPERAND.includes(program)) return operands()
-  if (EDIT_IN_PLACE.includes(program) && parseOptions(args, ['-e']).has('-i', '--in-place'))
-    return operands()
-  if (program === 'find' && args.includes('-delete')) return (await operands()).slice(0, 1)
-  if (
-    program === 'sqlite3' &&
-    /\b(?:delete|drop|update|insert)\s/i.test(`${args.join(' ')} ${input}`)
-  )
-    return (await operands()).slice(0, 1)
-  if (program === 'dd')
-    return args.filter((arg) => arg.startsWith('of=')).map((arg) => pathFrom(cwd, arg.slice(3)))
-  if (program === 'curl' || program === 'wget') {
-    const output = [program === 'curl' ? '-o' : '-O', '--output']
-    return namedPaths(command, parseOptions(args, output).values(...output), context)
-  }
-  if (program === 'apply_patch') return patchedFiles(input).map(({ path }) => pathFrom(cwd, path))
-  const script = inlineScript(command)
-  if (!script || !SCRIPT_CHANGES.test(script.replace(/std(?:out|err)\.write/g, ''))) return []
-  const base = /home(?:dir)?\(|HOME\b/.test(script) ? userHome : cwd
-  return [...new Set(literalsIn(script))].map((path) =>
-    path.startsWith('~/')
-      ? join(userHome, path.slice(2))
-      : pathFrom(base, base === userHome && !path.startsWith(userHome) ? `./${path}` : path),
-  )
-}
-
-export async function pathsRemoved(command: Command, context: GuardContext): Promise<string[]> {
-  if (
-    command.isRemote ||
-    (command.program === 'rm' && !matchesPhrase(command.args, '-r|-R|--recursive'))
-  )
-    return []
-  const { operands } = parseOptions(command.args)
-  const sources = command.program === 'mv' ? operands.slice(0, -1) : operands
-  return (await namedPaths(command, sources, context)).filter((path) => isAbsolute(path))
 }
 
 function stringsIn(value: unknown): string[] {
