@@ -4,6 +4,7 @@ import { HIDDEN_CODE } from '../../shell/record.ts'
 import { GitError } from '../../system/git.ts'
 import { THIS_PLATFORM } from '../../system/path-rules.ts'
 import { isRoutineCleaning } from './committed-scripts.ts'
+import { stayAfterFailedCd } from './failed-cd.ts'
 import { type ListedLoss, type Loss, listedLoss, Unchecked } from './loss.ts'
 import type { GuardContext, Rule } from './rule.ts'
 import { RULES, switchesOf } from './rules/index.ts'
@@ -48,6 +49,7 @@ export async function* findingsIn(
   const isShell = context.tool.command !== undefined
   // Where names ignore case, `RM` starts `rm`. The commands are the guard's own copy.
   for (const command of context.commands) command.program = THIS_PLATFORM.fold(command.program)
+  stayAfterFailedCd(context.commands)
   for (const command of isShell ? context.commands : [undefined]) {
     for (const rule of rules) {
       if (command && rule.programs !== 'all' && !rule.programs?.includes(command.program)) continue

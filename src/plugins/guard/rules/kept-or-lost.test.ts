@@ -25,6 +25,22 @@ function checkout(whenDone = onTestFinished) {
   return { box, git, write, commit, lossOf }
 }
 
+test.each([
+  ['cd build; rm -rf *', true],
+  ['cd build\ngit clean -fd', true],
+  ['cd build && ls; rm -rf *', true],
+  ['cd build && rm -rf *', false],
+  ['cd build || exit 1; rm -rf *', false],
+  ['cd build || { echo missing; exit 1; }; rm -rf *', false],
+  ['if [ -d build ]; then cd build; rm -rf *; fi', false],
+  ['set -e; cd build; rm -rf *', false],
+  ['tar xf build.tar; cd build; rm -rf *', false],
+])('after a cd to a missing folder, %j loses work: %s', async (line, isLost) => {
+  const { write, lossOf } = checkout()
+  write('draft.md')
+  expect(await lossOf(line)).toEqual(isLost ? expect.stringContaining('draft.md') : undefined)
+})
+
 describe('ignored files', () => {
   const { box, write, lossOf } = checkout(afterAll)
   write('.git/info/exclude', '/*\n')
