@@ -4,13 +4,13 @@ import { SHELLS } from '../../shell/interpreters.ts'
 import { parseCommands } from '../../shell/tool.ts'
 import { starWildcard } from '../../shell/wildcard.ts'
 import { THIS_PLATFORM } from '../../system/path-rules.ts'
-import { type Invocation, isOption, matchesPhrase } from '../guard/rules/phrases.ts'
+import { type Invocation, isOption } from '../guard/rules/phrases.ts'
+import { argumentsPattern } from './option-pattern.ts'
 
 /** Put after a text, it shows what the shell would make of a further word or command there. */
 export const PROBE = 'belay-probe'
 
 const RUNS_SCRIPT = /^(?:source|\.|node|bun|tsx|(?:python|ruby|perl|php)[\d.]*)$/
-const SHORT_OPTIONS = /^-[a-zA-Z]{2,4}$/
 
 /** One command of a line, in each of the ways that a rule may name it. */
 export interface Candidate {
@@ -36,12 +36,11 @@ export function commandPattern(written: string): CommandPattern {
   const [program = '', ...args] = isWrapper ? text.split(' ') : words
   const wrappers = isWrapper ? [] : parsed.via
   const isProgram = starWildcard(THIS_PLATFORM.fold(program))
-  const phrase = args.flatMap(splitShortOptions)
+  const hasArguments = argumentsPattern(program, args)
 
   return ({ command, invocations }) =>
     invocations.some(
-      (each) =>
-        isProgram(each.program) && (command.isApproximate || matchesPhrase(each.args, phrase)),
+      (each) => isProgram(each.program) && (command.isApproximate || hasArguments(each.args)),
     ) && wrappers.every((wrapper) => command.via.includes(wrapper))
 }
 
@@ -63,9 +62,4 @@ function scriptRunBy({ program, args }: Command): string[] {
   const start = args.findIndex((arg) => !isOption(arg))
   const runsScript = SHELLS.includes(program) || RUNS_SCRIPT.test(program)
   return runsScript && start >= 0 ? args.slice(start) : []
-}
-
-/** So that `-rf` also finds `-fr` and `-r -f`. */
-function splitShortOptions(word: string): string[] {
-  return SHORT_OPTIONS.test(word) ? [...word.slice(1)].map((letter) => `-${letter}`) : [word]
 }

@@ -39,8 +39,21 @@ test.each([
       echo terraform apply`,
   ],
   ['command = "make\u00a0deploy"', ['make deploy'], ['make test']],
-  ['command = "rm -rf"', ['rm -fr a', 'rm -r -f a'], ['rm -r a']],
-  ['command = "git push --force"', ['git -C a push o --force'], ['git push --force-with-lease']],
+  ['command = "rm -rf"', ['rm -fr a', 'rm -r -f a', 'rm -R --force a'], ['rm -r a']],
+  [
+    'command = "git push --force"',
+    ['git -C a push o --force', 'git push -uf o'],
+    ['git push --force-with-lease'],
+  ],
+  [
+    'command = "kubectl delete -n prod"',
+    [
+      'kubectl -n prod delete pod',
+      'kubectl delete pod a -n prod',
+      'kubectl delete --namespace=prod a',
+    ],
+    ['kubectl -n prod get pod', 'kubectl delete pod prod -n dev'],
+  ],
   ['command = "./deploy.sh prod*"', ['bash x/deploy.sh production'], ['cat deploy.sh prod']],
   ['command = "sudo"', ['sudo -u x ls', 'sudo -i'], ['ls sudo']],
   ['command = "sudo rm"', ['sudo -n rm a'], ['rm a', 'sudo ls']],
