@@ -3,7 +3,7 @@
 import { lstatSync, readdirSync } from 'node:fs'
 import { basename, dirname, join, sep } from 'node:path'
 import { errorCodeOf } from '../../core/errors.ts'
-import { HISTORY_FOLDERS } from '../../system/generated.ts'
+import { HISTORY_FOLDERS, isOutputFolder } from '../../system/generated.ts'
 import { ancestorsOf, canonical } from '../../system/project.ts'
 import { pacer } from './pacer.ts'
 import { Skips } from './skips.ts'
@@ -113,7 +113,7 @@ class Scanner {
     const suspects: string[] = []
     for (const [path, known] of files) {
       const stamp = stampAt(path)
-      if (stamp === undefined || (stamp && !isUnchanged(known, stamp))) suspects.push(path)
+      if (stamp === undefined || (stamp && !isUnchanged(path, known, stamp))) suspects.push(path)
       const pause = this.#pace()
       if (pause) await pause
     }
@@ -169,10 +169,12 @@ class Scanner {
   }
 }
 
-function isUnchanged(known: Known, stamp: Stamp): boolean {
+function isUnchanged(path: string, known: Known, stamp: Stamp): boolean {
   const omission = omissionOf(known)
   if (omission === 'pending' || omission === 'off') return false
-  if (skipOf(known) && omission !== 'closed') return typeOf(known) === typeOf(stamp)
+  // A folder may have been opened, and somebody may have put work among a build's output.
+  const mayQualify = omission === 'closed' || (omission === 'generated' && isOutputFolder(path))
+  if (skipOf(known) && !mayQualify) return typeOf(known) === typeOf(stamp)
   return known.isSettled === 1 && isSameStamp(known, stamp)
 }
 

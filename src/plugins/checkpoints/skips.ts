@@ -5,7 +5,6 @@ import { switchesByFolder } from '../../projects/switches.ts'
 import { entriesIn, tryStat } from '../../system/files.ts'
 import {
   HISTORY_FOLDERS,
-  isJunk,
   isOutputFolder,
   isToolFolder,
   TOOL_FOLDERS,
@@ -13,6 +12,7 @@ import {
 import { isWithin } from '../../system/paths.ts'
 import { ancestorsOf } from '../../system/project.ts'
 import { askGit } from './ask-git.ts'
+import { isLitter, isOnlyOutput } from './output.ts'
 import { CHECKPOINTS_TABLE, MEGABYTE } from './settings.ts'
 import type { Tree } from './tree.ts'
 import { isFile, isFolder, isLink, type Skip, type Stamp } from './version.ts'
@@ -47,17 +47,19 @@ export class Skips {
     const name = basename(path)
     if (!isFolder(stamp)) {
       const isSpecial = !isFile(stamp) && !isLink(stamp)
-      return isSpecial || (isJunk(name) && (await this.#isIgnored(path))) ? 'generated' : undefined
+      return isSpecial || (isLitter(name) && (await this.#isIgnored(path)))
+        ? 'generated'
+        : undefined
     }
     if (this.isOff(path)) return 'off'
     if (HISTORY_FOLDERS.has(name)) return 'history'
     if (path === this.#tree.root) return undefined
 
-    const isOutput = isToolFolder(path) || isOutputFolder(path)
     const isIgnored = await this.#isIgnored(path)
-    if (isIgnored ? isOutput : isIgnored === undefined && isToolFolder(path)) return 'generated'
+    if (isIgnored !== false && isToolFolder(path)) return 'generated'
+    if (isIgnored && isOnlyOutput(path)) return 'generated'
     if (isIgnored && existsSync(join(path, '.git'))) return 'checkout'
-    const isLimited = mustBeSmall || (isIgnored ?? isOutput)
+    const isLimited = mustBeSmall || (isIgnored ?? isOutputFolder(path))
     return isLimited && !this.#isSmall(path) ? 'crowded' : undefined
   }
 
