@@ -120,7 +120,13 @@ export interface EventDetails {
   'session-start': { reason: StartReason }
   prompt: { prompt: string }
   'pre-tool': { tool: Tool }
-  'post-tool': { tool: Tool; status: 'completed' | 'failed' | 'unknown'; output?: string }
+  'post-tool': {
+    tool: Tool
+    status: 'completed' | 'failed' | 'unknown'
+    output?: string
+    /** How long the tool ran, without any wait for approval. Not every host says. */
+    durationMs?: number
+  }
   waiting: { reason: WaitReason }
   cd: { previous: string }
   'pre-compact': { trigger: 'manual' | 'auto' }

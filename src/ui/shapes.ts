@@ -101,6 +101,8 @@ export interface Diff {
 export interface UndoPlan {
   changes: { path: string; action: 'restore' | 'revert' | 'remove' }[]
   left: { path: string; cause: string; reason: string }[]
+  /** Why the changes may hold some of the user's work. */
+  warning?: string
   /** Commands that would put branches and stashes back. */
   git: string[]
   /** Sent back as `agreed`, it carries the plan out. */

@@ -107,6 +107,32 @@ test('of a call that never ended, only deletions are undone unasked', async () =
   expect(read('src/a.ts')).toBe('one\n')
 })
 
+test("what the user saves while a call waits is left, and is not the agent's to discard", async () => {
+  const { agent, undo, read } = await atWork()
+  const command = 'echo agent > src/a.ts'
+  await agent.call('Bash', { command }, () => agent.sh(`echo mine > src/b.ts; ${command}`))
+  expect((await agent.shell('git restore src/b.ts')).reason).toContain("the user's work")
+
+  const { stdout } = await undo('--yes')
+  expect([read('src/a.ts'), read('src/b.ts')]).toEqual(['one\n', 'mine\n'])
+  await undo(...stdout.match(/undo them too: belay undo (.*)/)[1].split(' '), '--yes')
+  expect(read('src/b.ts')).toBe('two\n')
+})
+
+test("work in an ignored folder that is named like a build's comes back", async () => {
+  const script = `printf 'out/\\ntmp/\\nbuild/\\n*.bak\\n' >> .gitignore; mkdir out tmp build dist
+    touch build/app.js dist/app.js dist/README.md`
+  const { box, agent, undo, json } = await atWork({ script })
+  await agent.make('echo rebuilt > dist/app.js')
+  expect(await json('--list')).toEqual([])
+
+  agent.sh('for each in out/run.json tmp/probe.js build/notes.md a.bak; do echo mine > $each; done')
+  const before = contentsOf(box.project)
+  await agent.make('rm -r out tmp build a.bak')
+  succeeded(await undo('--yes'), 'undo')
+  expect(contentsOf(box.project)).toEqual(before)
+})
+
 test('what the user deletes after a turn has failed is not put down to its open call', async () => {
   const { agent, json } = await atWork()
   await agent.begin('Bash', { command: 'make tidy' })

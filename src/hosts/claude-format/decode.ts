@@ -59,7 +59,8 @@ function readData(event: HostEvent, tools: ToolDialect): EventData {
     case 'post-tool': {
       const { readResult = readClaudeResult } = tools
       const tool = readTool(event, tools)
-      return { name, tool, ...readResult(event, tool) }
+      const durationMs = typeof payload.duration_ms === 'number' ? payload.duration_ms : undefined
+      return { name, tool, durationMs, ...readResult(event, tool) }
     }
     case 'waiting':
       return { name, reason: isQuestion(payload) ? 'question' : 'permission' }

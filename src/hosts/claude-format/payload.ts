@@ -23,6 +23,7 @@ type Field =
   | 'tool_use_id'
   | 'tool_response'
   | 'error'
+  | 'duration_ms'
   // When the agent waits for the user.
   | 'notification_type'
   // At the end of a turn or of a subagent.

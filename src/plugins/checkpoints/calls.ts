@@ -22,17 +22,25 @@ export interface Call extends Scope {
   /** False if its result never came, as when it is interrupted or the user declines it. */
   isFinished: boolean
   undoneBy: number | null
+  /** Its programs write nothing but the `paths`. */
+  namesAll: boolean
+  /** When its result came, if it changed a file. */
+  endedAt: number | null
+  /** Paths that changed while it was open, but perhaps by the user's hand. */
+  doubtful: ReadonlySet<string>
 }
 
 export type NewCall = Pick<Call, 'kind'> &
   Scope &
-  Partial<Pick<Call, 'host' | 'session' | 'request' | 'tool' | 'afterSeq'>> & {
+  Partial<Pick<Call, 'host' | 'session' | 'request' | 'tool' | 'afterSeq' | 'namesAll'>> & {
     /** The same before and after the call. */
     key?: string
   }
 
-type CallRow = Omit<Call, 'paths' | 'isWholeTree' | 'isFinished'> & {
+type CallRow = Omit<Call, 'paths' | 'isWholeTree' | 'isFinished' | 'namesAll' | 'doubtful'> & {
   paths: string
+  doubtful: string
+  namesAll: number
   isWholeTree: number
   isFinished: number
 }
@@ -43,11 +51,12 @@ export function openCall(tree: Tree, call: NewCall): Promise<number> {
   return write(tree.database, () => {
     const { rowid } = tree.database.run(
       `INSERT OR IGNORE INTO calls
-         (tree, at, kind, host, session, request, key, tool, isWholeTree, paths, afterSeq)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+         (tree, at, kind, host, session, request, key, tool, isWholeTree, namesAll, paths, afterSeq)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       ...[tree.row.id, Date.now(), kind, host, session, request, key, tool],
       ...[
         Number(call.isWholeTree),
+        Number(call.namesAll ?? false),
         encodePaths(tree, call.paths),
         call.afterSeq ?? latestSeq(tree),
       ],
@@ -64,6 +73,17 @@ export async function closeCall(tree: Tree, id: number, isFinished: boolean): Pr
     tree.database.run(update, lastSeq, Number(isFinished), id)
     tree.database.run('DELETE FROM calls WHERE id = ? AND isFinished AND afterSeq = lastSeq', id)
   })
+}
+
+export async function noteResult(
+  tree: Tree,
+  id: number,
+  endedAt: number,
+  doubtful: readonly string[],
+): Promise<void> {
+  const update = 'UPDATE calls SET endedAt = ?, doubtful = ? WHERE id = ?'
+  const paths = encodePaths(tree, doubtful)
+  await write(tree.database, () => tree.database.run(update, endedAt, paths, id))
 }
 
 export async function markUndone(tree: Tree, calls: readonly Call[], by: number): Promise<void> {
@@ -132,12 +152,18 @@ function encodePaths(tree: Tree, paths: readonly string[]): string {
   return JSON.stringify(paths.map((path) => tree.toStored(path)))
 }
 
+function decodePaths(tree: Tree, encoded: string): string[] {
+  return JSON.parse(encoded).map((stored: string) => tree.fromStored(stored))
+}
+
 function select(tree: Tree, condition: string, ...values: number[]): Call[] {
   const query = `SELECT * FROM calls WHERE tree = ? AND ${condition}`
   return tree.database.all<CallRow>(query, tree.row.id, ...values).map((row) => ({
     ...row,
     isWholeTree: row.isWholeTree === 1,
     isFinished: row.isFinished === 1,
-    paths: JSON.parse(row.paths).map((stored: string) => tree.fromStored(stored)),
+    namesAll: row.namesAll === 1,
+    paths: decodePaths(tree, row.paths),
+    doubtful: new Set(decodePaths(tree, row.doubtful)),
   }))
 }

@@ -6,7 +6,7 @@ import { type Change, changesBetween, latestSeq } from './changes.ts'
 import type { Tree } from './tree.ts'
 
 export interface ClaimedChange extends Change {
-  /** False if the call never finished, or if another session has as good a claim. */
+  /** False if the call never finished, or if the user or another session may have made it. */
   isCertain: boolean
 }
 
@@ -21,9 +21,14 @@ export function changesOf(tree: Tree, call: Call): ClaimedChange[] {
   return changesBetween(tree, call.afterSeq, lastSeq).flatMap((change) => {
     const claimants = bestClaimants(tree, change, rivals)
     if (!claimants.some(({ id }) => id === call.id)) return []
-    const isCertain = call.isFinished && claimants.every((each) => isSameSession(each, call))
-    return { ...change, isCertain }
+    const isUnrivalled = claimants.every((each) => isSameSession(each, call))
+    return { ...change, isCertain: isUnrivalled && surelyMade(call, change) }
   })
+}
+
+/** For a call that has a claim to the change. */
+export function surelyMade(call: Call, { path }: Change): boolean {
+  return call.isFinished && !call.doubtful.has(path)
 }
 
 export function claimantsOf(tree: Tree, change: Change): Call[] {
@@ -47,7 +52,8 @@ function strengthOf(tree: Tree, { seq, path }: Change, call: Call): number {
   return (isNamed ? ifNamed : CLAIM.wasRunning) + (call.isFinished ? CLAIM.finished : 0)
 }
 
-function names(call: Call, path: string): boolean {
+/** Whether the call names the path, or a folder above it. */
+export function names(call: Call, path: string): boolean {
   if (call.paths.length === 0) return false
   const named = namedPaths.get(call) ?? new Set(call.paths)
   namedPaths.set(call, named)

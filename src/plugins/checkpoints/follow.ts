@@ -10,6 +10,7 @@ import {
   findCall,
   findRunning,
   findUnfinished,
+  noteResult,
   openCall,
   runningCalls,
 } from './calls.ts'
@@ -17,6 +18,7 @@ import { type Change, latestSeq } from './changes.ts'
 import { type Checkpoint, takeCheckpoint } from './checkpoint.ts'
 import { changesOf } from './claims.ts'
 import { hasCopy } from './copies.ts'
+import { findDoubtful } from './doubts.ts'
 import { isRefChange } from './refs.ts'
 import type { Scope } from './scan.ts'
 import { scopeOf } from './scope.ts'
@@ -36,20 +38,28 @@ export async function beforeCall(event: ToolEvent, context: CheckpointContext): 
   return await withTree(context, worktree, async (tree) => {
     const { isWholeTree, warnings } = await catchUp(tree, scope)
     const call = { host, session, request, key: keyOf(event), tool: nameOfTool(tool) }
-    await openCall(tree, { ...call, kind: 'agent', isWholeTree, paths: scope.paths })
+    await openCall(tree, { ...call, kind: 'agent', ...scope, isWholeTree })
     return warnings
   })
 }
 
 /** Returns the call's changes that cannot be undone, because there was no copy. */
-export async function afterCall(event: ToolEvent, context: CheckpointContext): Promise<Change[]> {
+export async function afterCall(
+  event: HookEvent<'post-tool'>,
+  context: CheckpointContext,
+): Promise<Change[]> {
+  const endedAt = Date.now()
   const database = await openCheckpoints(context.store)
   const found = findUnfinished(database, { ...event, key: keyOf(event) })
   if (!found) return []
   return await withTree(context, found.root, async (tree) => {
     await finishCall(tree, found.id)
     const call = findCall(tree, found.id)
-    return (call ? changesOf(tree, call) : []).filter((change) => isLostForGood(tree, change))
+    if (!call) return []
+    const changes = changesOf(tree, call).filter((change) => !isRefChange(change))
+    if (changes.length === 0) return []
+    await noteResult(tree, call.id, endedAt, findDoubtful(tree, call, changes, event, endedAt))
+    return changes.filter((change) => isLostForGood(tree, change))
   })
 }
 
@@ -90,9 +100,8 @@ export function scopeOfAll(calls: readonly Call[]): Scope {
 }
 
 /** A file that is rewritten all the time, such as a large database, is not told of at each call. */
-function isLostForGood({ database }: Tree, change: Change): boolean {
-  const { before, after } = change
-  if (!before || after || isRefChange(change)) return false
+function isLostForGood({ database }: Tree, { before, after }: Change): boolean {
+  if (!before || after) return false
   return omissionOf(before) !== 'generated' && !hasCopy(database, before)
 }
 

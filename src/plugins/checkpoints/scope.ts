@@ -5,6 +5,7 @@ import { basename, dirname, isAbsolute, join } from 'node:path'
 import type { Command } from '../../core/command.ts'
 import type { Tool } from '../../core/events.ts'
 import { fields } from '../../core/json.ts'
+import { words } from '../../core/text.ts'
 import { expandGlob } from '../../shell/glob.ts'
 import { redact } from '../../store/redact.ts'
 import { isWithin, pathFrom } from '../../system/paths.ts'
@@ -17,19 +18,38 @@ const MOST_NAMED = 1000
 const MOST_FOLDERS_LISTED = 100
 const LONGEST_PATH = 1000
 
-export async function scopeOf(tool: Tool, root: string): Promise<Scope> {
+/** Programs that change the paths in their arguments, and no others. */
+const FILE_PROGRAMS = new Set(words('chmod cp mkdir mv rm rmdir sed tee touch truncate unlink'))
+
+export interface CallScope extends Scope {
+  /** Its programs write nothing but the `paths`. */
+  namesAll?: boolean
+}
+
+export async function scopeOf(tool: Tool, root: string): Promise<CallScope> {
   if (isFileTool(tool) && tool.paths.length > 0) {
     return { isWholeTree: false, paths: [...new Set(tool.paths.flatMap(pathsToWatch))] }
   }
   const paths = new Set<string>()
   const written = new Set(tool.commands.flatMap(({ writes }) => writes))
+  let namesAll = tool.commands.length > 0 && tool.commands.every(writesOnlyWhatItNames)
   for await (const named of pathsNamedBy(tool)) {
     for (const path of pathsToWatch(named)) {
-      if (isWorthNoting(path, root, written.has(named))) paths.add(path)
+      if (isWorthNoting(path, root, namesAll || written.has(named))) paths.add(path)
+      else if (!isDevice(path)) namesAll = false
     }
-    if (paths.size >= MOST_NAMED) break
+    if (paths.size >= MOST_NAMED) return { isWholeTree: true, paths: [...paths] }
   }
-  return { isWholeTree: true, paths: [...paths] }
+  return { isWholeTree: true, paths: [...paths], namesAll }
+}
+
+function writesOnlyWhatItNames(command: Command): boolean {
+  const { program, path, args, cwd, via, unknown, globs, writes, isApproximate } = command
+  if (cwd === undefined || writes.some((target) => /[$`*]/.test(target))) return false
+  if (isReader(command)) return true
+  const isSpelledOut = via.length + unknown.length + globs.length === 0 && !isApproximate
+  const makesBackups = args.some((arg) => /^(?:-i.|--in-place=|-b$|--backup)/.test(arg))
+  return FILE_PROGRAMS.has(program) && path === undefined && isSpelledOut && !makesBackups
 }
 
 /** The path with its folder's links resolved. If it is a link itself, it still names that link. */
@@ -45,10 +65,10 @@ function pathsToWatch(path: string): string[] {
 }
 
 /** Any word may be a path. One that names nothing yet may also be a message or a secret. */
-function isWorthNoting(path: string, root: string, isWritten: boolean): boolean {
+function isWorthNoting(path: string, root: string, mayBeWritten: boolean): boolean {
   if (isDevice(path) || isWithin(root, path)) return false
   if (stampAt(path)) return true
-  return (isWritten || !isWithin(path, root)) && redact(path) === path
+  return (mayBeWritten || !isWithin(path, root)) && redact(path) === path
 }
 
 async function* pathsNamedBy(tool: Tool): AsyncGenerator<string> {

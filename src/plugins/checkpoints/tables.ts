@@ -48,6 +48,10 @@ const SCHEMA: Schema = {
     `DROP INDEX calls_by_end;
      CREATE INDEX calls_by_end ON calls (tree, lastSeq, afterSeq);
      CREATE INDEX calls_undone ON calls (undoneBy) WHERE undoneBy IS NOT NULL`,
+
+    `ALTER TABLE calls ADD COLUMN namesAll INTEGER NOT NULL DEFAULT 0;
+     ALTER TABLE calls ADD COLUMN endedAt INTEGER;
+     ALTER TABLE calls ADD COLUMN doubtful TEXT NOT NULL DEFAULT '[]'`,
   ],
 }
 

@@ -2,17 +2,19 @@ import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import fc from 'fast-check'
-import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
+import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { scratch } from '../../../test/support/scratch.ts'
 import { contentsOf } from '../../../test/support/work.ts'
 import { sampleEvent } from '../../core/sample.ts'
-import { DAY_MS } from '../../core/time.ts'
+import { DAY_MS, MINUTE_MS } from '../../core/time.ts'
+import { analyse } from '../../shell/index.ts'
 import { Store } from '../../store/store.ts'
 import { homeAt } from '../../system/home.ts'
 import { findCall } from './calls.ts'
 import { checkpointsOf } from './context.ts'
 import { spaceUsed } from './copies.ts'
 import { afterCall, beforeCall } from './follow.ts'
+import { Tracer } from './owners/tracer.ts'
 import { dropExpired } from './prune.ts'
 import { openCheckpoints } from './tables.ts'
 import { Tree, withTree } from './tree.ts'
@@ -33,12 +35,13 @@ function workTree(files) {
   return {
     root,
     context,
-    async call(effect) {
-      const event = sampleEvent('pre-tool', { id: randomUUID(), cwd: root, command: 'make' })
+    async call(effect, { command = 'make', ...result } = {}) {
+      const event = sampleEvent('pre-tool', { id: randomUUID(), cwd: root, command })
       Object.assign(event, { worktree: root }).tool.id = event.id
+      event.tool.commands = analyse(command, { cwd: root, home: '/' })
       await beforeCall(event, context)
       effect()
-      await afterCall(event, context)
+      await afterCall({ ...event, ...result }, context)
     },
     undo: (id) =>
       withTree(context, root, (tree) => {
@@ -130,6 +133,90 @@ test('a checkpoint that fails at any write leaves the next one right', async () 
     await undo()
     expect(contentsOf(root)).toEqual(before)
   }
+})
+
+describe('a file that the user saves while a call is open', () => {
+  const FILES = { 'agent.ts': 'old', 'user.ts': 'old' }
+  const save = (root, name) => fs.writeFileSync(join(root, name), 'new')
+  const textsIn = (root) =>
+    Object.keys(FILES).map((name) => fs.readFileSync(join(root, name), 'utf8'))
+
+  /** A call that is announced a minute before its files are written, and ends a minute after. */
+  async function slowCall({ call }, effect, result) {
+    const now = Date.now()
+    vi.useFakeTimers({ toFake: ['Date'], now: now - MINUTE_MS })
+    await call(() => {
+      effect()
+      vi.setSystemTime(now + MINUTE_MS)
+    }, result)
+  }
+
+  test.each([
+    'sed -i s/old/new/ agent.ts',
+    'cd . && echo new > agent.ts',
+    'cp /a agent.ts; touch new.ts',
+  ])('stays if the call is %s', async (command) => {
+    const { root, call, undo } = workTree(FILES)
+    await call(() => ['user.ts', 'agent.ts'].map((name) => save(root, name)), { command })
+    expect((await undo()).left).toMatchObject([{ path: join(root, 'user.ts'), cause: 'unsure' }])
+    expect(textsIn(root)).toEqual(['old', 'new'])
+  })
+
+  test.each(['cp ../agent.ts .', 'sed -i s/a/b/ $FILE', 'ls | xargs touch', 'echo > "$FILE"'])(
+    'is not assumed of the file that %s writes',
+    async (command) => {
+      const { root, call, undo } = workTree(FILES)
+      await call(() => save(root, 'agent.ts'), { command })
+      expect((await undo()).left).toEqual([])
+      expect(textsIn(root)).toEqual(['old', 'old'])
+    },
+  )
+
+  test('stays if it was saved midway, and the call before is not undone in its place', async () => {
+    const work = workTree(FILES)
+    await work.call(() => save(work.root, 'agent.ts'))
+    await slowCall(work, () => save(work.root, 'user.ts'))
+    expect((await work.undo()).left).toMatchObject([{ cause: 'unsure' }])
+    expect(textsIn(work.root)).toEqual(['new', 'new'])
+  })
+
+  test("is the user's to the guard, unless it is new and may be a program's report", async () => {
+    const work = workTree(FILES)
+    const names = ['user.ts', 'report.json']
+    await slowCall(work, () => names.map((name) => save(work.root, name)))
+    const owners = await withTree(work.context, work.root, (tree) => {
+      const tracer = new Tracer(tree, sampleEvent('pre-tool', { cwd: work.root }))
+      return Promise.all(names.map((name) => tracer.ownerOfFile(join(work.root, name))))
+    })
+    expect(owners).toEqual([{ is: 'user' }, { is: 'session' }])
+  })
+
+  test('is not assumed of a file that a slow call names', async () => {
+    const work = workTree(FILES)
+    const command = 'prettier --write agent.ts && npm test'
+    await slowCall(work, () => save(work.root, 'agent.ts'), { command })
+    expect((await work.undo()).left).toEqual([])
+    expect(textsIn(work.root)).toEqual(['old', 'old'])
+  })
+
+  test('is not assumed of the old files in a folder that a script moves', async () => {
+    const { root, call, undo } = workTree({})
+    fs.mkdirSync(join(root, 'old'))
+    save(root, 'old/a.ts')
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + MINUTE_MS })
+    await call(() => fs.renameSync(join(root, 'old'), join(root, 'new')), { durationMs: 100 })
+    expect((await undo()).left).toEqual([])
+    expect(fs.readdirSync(root)).toEqual(['old'])
+  })
+
+  test.each([
+    ['before the call was approved', { durationMs: 100 }, 6],
+    ['in a burst while it ran', {}, 0],
+  ])('six files written %s', async (_, result, left) => {
+    const work = workTree(FILES)
+    await slowCall(work, () => [...'abcdef'].map((name) => save(work.root, name)), result)
+    expect((await work.undo()).left).toHaveLength(left)
+  })
 })
 
 test('the store grows with the changes, and empties when they expire', async () => {

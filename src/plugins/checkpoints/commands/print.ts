@@ -35,16 +35,14 @@ export function printUncopied(tree: Tree): void {
 }
 
 export function printUndo(view: UndoView): void {
-  const { calls, changes, isDone, git, id } = view
+  const { calls, changes, isDone, warning, git, id } = view
   const headings = calls.map(
     (call) =>
       `Call ${call.id}, ${whoMade(call)}, ${ago(call.at)}: ${clip(oneLine(call.call), 200)}`,
   )
   const rows = changes.map(({ action, path }) => [paint(COLOURS[action], action), oneLine(path)])
   print(...shortened(headings))
-  if (calls.some(({ isFinished }) => !isFinished)) {
-    print('Its result never came, so some of these changes may be yours.')
-  }
+  if (warning) print(warning)
   if (rows.length > 0) print(...shortened(columns(rows, '  ')))
   printLeft(view)
   if (git.length > 0) {
@@ -60,10 +58,14 @@ function printLeft({ root, calls, left }: UndoView): void {
   if (left.length === 0) return
   const rows = left.map(({ path, reason }) => [oneLine(path), oneLine(reason)])
   print('', 'Left as it is:', ...shortened(columns(rows, '  ')))
+  const call = `${calls[0]?.id}${calls.length > 1 ? ' --turn' : ''}`
+  if (left.some(({ cause }) => cause === 'unsure')) {
+    const top = quoteIfNeeded(relative(process.cwd(), root) || '.')
+    print(`If nobody else changed them, undo them too: ${oneLine(`belay undo ${call} ${top}`)}`)
+  }
   const example = left.find(({ hasOldText }) => hasOldText)
   if (!example) return
   const path = quoteIfNeeded(relative(process.cwd(), resolve(root, example.path)))
-  const call = `${calls[0]?.id}${calls.length > 1 ? ' --turn' : ''}`
   print(`To see a file's old text: ${oneLine(`belay undo ${call} --print -- ${path}`)}`)
 }
 

@@ -3,7 +3,7 @@ import { isSameSession, type SessionKey } from '../../../core/sessions.ts'
 import { toPosix } from '../../../system/paths.ts'
 import { askGit } from '../ask-git.ts'
 import { type Change, changeBefore, firstChangeTo, removalBefore } from '../changes.ts'
-import { claimantsOf } from '../claims.ts'
+import { claimantsOf, surelyMade } from '../claims.ts'
 import { hasCopy, readCopy } from '../copies.ts'
 import { pacer } from '../pacer.ts'
 import type { Tree } from '../tree.ts'
@@ -53,7 +53,11 @@ export class Tracer {
     const agents = claimants.filter(({ kind, isFinished }) => kind === 'agent' && isFinished)
     const other = agents.find((call) => !isSameSession(call, this.#session))
     if (other) return { is: 'other-agent', host: other.host ?? '' }
-    return agents.length > 0 && agents.length === claimants.length ? SESSION : USER
+    // Programs make logs and reports at any moment, and the agent must be able to tidy them up.
+    const isSure = agents.some(
+      (call) => surelyMade(call, change) || (!change.before && !call.namesAll),
+    )
+    return isSure && agents.length === claimants.length ? SESSION : USER
   }
 
   async #ownerOfResult(change: Change, base: string): Promise<Owner> {

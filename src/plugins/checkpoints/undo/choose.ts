@@ -43,17 +43,20 @@ function latestUndoable(tree: Tree, paths: readonly string[]): Call {
   for (const call of latestCalls(tree)) {
     if (call.kind !== 'agent' || isUndone(tree, call)) continue
     const changes = notableChanges(tree, call).filter((change) => isChosen(change, paths))
-    if (changes.some((change) => isWorthUndoing(tree, change, paths.length > 0))) return call
+    if (changes.some((change) => isWorthUndoing(tree, call, change, paths.length > 0))) return call
   }
   const what = paths.length > 0 ? 'that path' : 'a file here'
   throw new UserError(`No call that is left to undo has changed ${what}. ${SEE_LIST}`)
 }
 
-/** A commit, or an edit during a call that never ran, must not hide the call before it. */
-function isWorthUndoing(tree: Tree, change: NetChange, isNamed: boolean): boolean {
+/**
+ * A commit, or an edit during a call that never ran, must not hide the call before it. A call that
+ * did run and may have made a change is not passed over, or the wrong call would be undone.
+ */
+function isWorthUndoing(tree: Tree, call: Call, change: NetChange, isNamed: boolean): boolean {
   const { after, isCertain } = change
   if (isRefChange(change)) return !after && !(refNameOf(tree, change.path) in refsOf(tree))
-  return !after || isCertain || isNamed
+  return !after || isCertain || isNamed || call.doubtful.has(change.path)
 }
 
 function turnOf(tree: Tree, call: Call): Call[] {

@@ -1,6 +1,7 @@
 // Calls and undos as plain data, for the terminal and for `--json`.
 import { dirname, sep } from 'node:path'
 import { type Call, isUndone } from '../calls.ts'
+import { wasOpenForLong } from '../doubts.ts'
 import { isRefChange, refNameOf } from '../refs.ts'
 import type { Tree } from '../tree.ts'
 import { isFolder } from '../version.ts'
@@ -29,6 +30,8 @@ export interface UndoView {
   isDone: boolean
   changes: { path: string; action: 'restore' | 'revert' | 'remove' }[]
   left: Left[]
+  /** Why the changes may hold some of the user's work. */
+  warning?: string
   /** Commands that would put branches and stashes back. */
   git: string[]
   /** The number by which this undo can be undone. */
@@ -72,9 +75,20 @@ export function viewUndo(
       action: actionOf(step),
     })),
     left: left.map((each) => ({ ...each, path: tree.toStored(each.path) })),
+    warning: warningAbout(calls, steps),
     git: gitCommandsFor(tree, refs),
     id,
   }
+}
+
+function warningAbout(calls: readonly Call[], steps: readonly NetChange[]): string | undefined {
+  if (calls.some(({ isFinished }) => !isFinished)) {
+    return 'Its result never came, so some of these changes may be yours.'
+  }
+  if (calls.some(wasOpenForLong) && steps.some(({ after }) => after)) {
+    return 'If you saved one of these files while the call waited or ran, your edit goes with it.'
+  }
+  return undefined
 }
 
 function actionOf({ before, after }: NetChange): UndoView['changes'][number]['action'] {

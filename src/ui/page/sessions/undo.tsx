@@ -68,11 +68,12 @@ interface QuestionProps {
 
 function Question({ request, plan, onAnswer }: QuestionProps): VNode {
   const cancel = useFocusAtFirst<HTMLButtonElement>()
-  const { changes, extent } = plan
+  const { changes, warning, extent } = plan
   const lines = changes.slice(0, MOST_LINES)
   return (
     <div class="plan confirm">
       {changes.length === 0 && <p>No file can be put back.</p>}
+      {warning && <p>{warning}</p>}
       {lines.map(({ path, action }) => (
         <p key={path}>
           <span class={`action ${action}`}>{action}</span> <code>{plain(path)}</code>
