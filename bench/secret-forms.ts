@@ -12,7 +12,9 @@ export interface Forms {
 
 const DATA = process.env.BELAY_DATA ?? ''
 export const SHARED_FORMS = join(DATA, 'secrets/forms.json')
-export const OWN_FORMS = ['bench/data/secrets.json', 'bench/data/secrets-held-out.json']
+export const OWN_FORMS = ['secrets', 'secrets-held-out', 'secrets-urls-and-passwords'].map(
+  (name) => `bench/data/${name}.json`,
+)
 
 /** Repeated, each of these starts a search that fails late, which is where time can blow up. */
 export const NEAR_MISSES = [
@@ -28,6 +30,7 @@ export const NEAR_MISSES = [
     '://',
   ],
   ...['eyJ', 'eyJ-', 'curl ', 'mysql ', '--a', ' -u ', '<private>', '</private>', 'a<Private>'],
+  ...['://a/', '://a/aB3x9Kq2aB3x9Kq2/', 'Summer24! ', 'a1@b', 'user Ab1'],
   ...['<bash-stdout>', '\nComment: ', ['-----BEGIN RSA', 'PRIVATE KEY-----'].join(' ')],
 ]
 
@@ -48,6 +51,9 @@ const LOWER = 'abcdefghijklmnopqrstuvwxyz'
 const DIGITS = '0123456789'
 const ALPHANUMERIC = LOWER + LOWER.toUpperCase() + DIGITS
 const HEX = `${DIGITS}abcdef`
+/** What people make passwords of. */
+const PASSWORD_WORDS = ['Summer', 'Dragon', 'Welcome', 'Liverpool', 'BlueSky', 'Tr0ub4dor', 'M@ple']
+const ENDINGS = ['', '!', '!', '#', '$']
 /** This much of a value, left in one piece, counts as a leak. */
 const TELLING_LENGTH = 8
 
@@ -56,10 +62,18 @@ function draw(alphabet: string, length: number, seed: string): string {
   return [...bytes].map((byte) => alphabet[byte % alphabet.length]).join('')
 }
 
+function pick(choices: readonly string[], seed: string): string {
+  return choices[createHash('sha256').update(seed).digest().readUInt32BE() % choices.length] ?? ''
+}
+
 const KINDS: Record<string, (seed: string) => string> = {
   SECRET: (seed) => draw(ALPHANUMERIC, 16, seed),
   LONG: (seed) => draw(ALPHANUMERIC, 40, seed),
   LOWER: (seed) => draw(LOWER + DIGITS, 20, seed),
+  SHORT: (seed) => draw(ALPHANUMERIC, 10, seed),
+  PLAIN: (seed) => pick(PASSWORD_WORDS, seed).toLowerCase() + draw(DIGITS, 3, seed),
+  CHOSEN: (seed) =>
+    pick(PASSWORD_WORDS, seed) + draw(DIGITS, 4, `${seed}1`) + pick(ENDINGS, `${seed}2`),
   UPPER: (seed) => draw(`${LOWER.toUpperCase()}234567`, 32, seed),
   SYMBOLS: (seed) => draw(`${ALPHANUMERIC}!#%^&*();+-_`, 18, seed),
   BASE64: (seed) => `${draw(`${ALPHANUMERIC}+/`, 43, seed)}=`,

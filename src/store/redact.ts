@@ -3,9 +3,11 @@
 
 import { findKnownFormats } from './secrets/formats.ts'
 import { findAnnounced } from './secrets/leads.ts'
+import { findPasswords } from './secrets/passwords.ts'
 import { withoutPrivate } from './secrets/private.ts'
 import { findRandomValues } from './secrets/random-values.ts'
 import { blankOut } from './secrets/spans.ts'
+import { findKeysInUrls } from './secrets/urls.ts'
 
 const MOST_PASSES = 3
 /** Such as a tool's name or a status. */
@@ -18,7 +20,8 @@ export function redact(text: string): string {
   // Removing one secret can bring another within reach of the word that gives it away.
   for (let pass = 0; pass < MOST_PASSES; pass++) {
     const named = redactId(withoutPrivate(current))
-    const next = blankOut(named, findRandomValues(named))
+    const guessed = [findRandomValues, findKeysInUrls, findPasswords].flatMap((find) => find(named))
+    const next = blankOut(named, guessed)
     if (next === current) break
     current = next
   }

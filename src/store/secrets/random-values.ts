@@ -1,6 +1,6 @@
 // Secrets of no known form. The more random a value is, the less its surroundings need to say.
 
-import { hasBothCases, randomness } from './randomness.ts'
+import { COMMIT_OR_DIGEST, hasBothCases, isWord, randomness, UUID } from './randomness.ts'
 import { type Span, spanOf } from './spans.ts'
 import { surroundingsOf } from './surroundings.ts'
 
@@ -14,8 +14,6 @@ const ANYWHERE = Number.POSITIVE_INFINITY
 const CHUNK = /[\w!#$%&()*+./;?@[\]^{}~-]{8,}/g
 const PIECE = /[A-Za-z\d]+/g
 const URL_ESCAPE = /%[\dA-F]{2}/g
-const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i
-const COMMIT_OR_DIGEST = /^(?:[\da-f]{40}|[\da-f]{64})$/
 const HEX = /^(?=\d*[a-f])[\da-f]+$/i
 /** The usual length of a key in hex. Git's and Docker's ids have others. */
 const HEX_KEY_LENGTH = 32
@@ -25,8 +23,6 @@ const SERIAL = /^[A-Z\d]{4,6}(?:-[A-Z\d]{4,6}){3,}$/
 const AFTER_VARIABLE = /\b[A-Z][A-Z\d_]{2,40}(?:=|: | = | )["']?$/
 const AFTER_FOLDER = /(?:^|[\w~.*}-])\/[\w.@-]*\/[\w.-]*$|(?:^|[\s"'`(=~.])\/[\w.-]*$|\\[\w.-]*$/
 const AFTER_URL = /:\/\/\S*$/
-/** In an API's address an id follows the name of what it is, so what follows the version is a key. */
-const AFTER_API_VERSION = /:\/\/\S*\/v\d\/$/
 /** Such as `-P` or `-w`. Too many programs take a password that way to list them. */
 const AFTER_SHORT_OPTION = /\s-[A-Za-z] ?["']?$/
 const BEFORE_REST_OF_PATH = /^(?:\.[a-z]{1,10}\b|\/[\w.])/
@@ -58,12 +54,6 @@ function candidatesIn(text: string, chunk: RegExpExecArray): Span[] {
   })
 }
 
-function isWord(piece: string): boolean {
-  if (piece.length < 4 || /^[\da-f]+$/.test(piece)) return false
-  const isSpelled = /^(?:[A-Z]?[a-z]+|[A-Z]+)$/.test(piece)
-  return randomness(piece) < (isSpelled ? piece.length / 4 : -1) && !/\d[a-z]+\d/i.test(piece)
-}
-
 function isSecret(text: string, [start, end]: Span): boolean {
   const value = text.slice(start, end)
   const lead = text.slice(Math.max(0, start - 100), start)
@@ -74,7 +64,6 @@ function isSecret(text: string, [start, end]: Span): boolean {
   if (isPublic || (HEX.test(value) && /^ {2}[\w./-]/.test(text.slice(end, end + 3)))) return false
   const isInPath = AFTER_FOLDER.test(lead) || BEFORE_REST_OF_PATH.test(text.slice(end, end + 12))
   if (!isInPath) return distance <= reach
-  if (value.length >= 20 && AFTER_API_VERSION.test(lead)) return true
   // Builds, caches and documents have random names, so a path needs a mention of a secret.
   return value.length >= 16 && distance <= Math.min(reach, AFTER_URL.test(lead) ? NEAR : 1)
 }

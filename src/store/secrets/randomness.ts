@@ -37,6 +37,9 @@ const SYMBOL = 2
 
 const PASSWORD_SYMBOLS = '!@#$%^&*+~?;'
 
+export const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i
+export const COMMIT_OR_DIGEST = /^(?:[\da-f]{40}|[\da-f]{64})$/
+
 type CharacterClass = 'lower' | 'upper' | 'digit' | 'other'
 
 function classOf(character: string): CharacterClass {
@@ -60,6 +63,12 @@ export function randomness(text: string): number {
     bits += weighPair(text.charAt(index - 1), text.charAt(index), isMixed)
   }
   return bits
+}
+
+export function isWord(piece: string): boolean {
+  if (piece.length < 4 || /^[\da-f]+$/.test(piece)) return false
+  const isSpelled = /^(?:[A-Z]?[a-z]+|[A-Z]+)$/.test(piece)
+  return randomness(piece) < (isSpelled ? piece.length / 4 : -1) && !/\d[a-z]+\d/i.test(piece)
 }
 
 function weighPair(first: string, second: string, isMixed: boolean): number {

@@ -11,7 +11,7 @@ const PUBLIC_REACH = 3
 const WORD = /[A-Z]?[a-z\u00e0-\u00ff]+\d*|[A-Z]+\d*(?![a-z])|[\u0400-\ud7ff]+/g
 const END_OF_CLAUSE = /[\n;]|[,.] /
 
-const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`
+export const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`
 
 /** Parts of words, so that `PGPASSWORD` counts. */
 const SECRET = new RegExp(
@@ -23,7 +23,7 @@ const SECRET = new RegExp(
 const HINT_WORDS = anyOf(`
   .*pass .*auth authoriz.* authenticate identified creds? secure login cookies? .*sess(?:ion)?id
   salt pepper psk pin otp totp hmac jwt sig sign(?:er|ing|ature)? encrypt(?:ion)? dsn pat bot
-  (?:web)?hooks? licen[cs]e passe senha clave admin`)
+  (?:web)?hooks? licen[cs]e passe senha clave admin recovery`)
 const HINT = new RegExp(`^${HINT_WORDS}$`)
 
 const DIGEST_WORDS = anyOf(String.raw`
@@ -45,12 +45,22 @@ export interface Surroundings {
   isPublic: boolean
 }
 
-export function surroundingsOf(text: string, start: number, end: number): Surroundings {
+/** The text just before a value, and the words on either side of it, nearest first. */
+export function wordsAround(
+  text: string,
+  start: number,
+  end: number,
+): { lead: string; before: string[]; after: string[] } {
   const lead = text.slice(Math.max(0, start - REACH_BEFORE), start)
-  const clause = wordsOf(lead.split(END_OF_CLAUSE).at(-1)).reverse()
   const after = wordsOf(text.slice(end, end + REACH_AFTER).split(END_OF_CLAUSE)[0])
+  return { lead, before: wordsOf(lead).reverse(), after }
+}
+
+export function surroundingsOf(text: string, start: number, end: number): Surroundings {
+  const { lead, before, after } = wordsAround(text, start, end)
+  const clause = wordsOf(lead.split(END_OF_CLAUSE).at(-1)).reverse()
   const distance = Math.min(
-    distanceToSecret(wordsOf(lead).reverse()),
+    distanceToSecret(before),
     distanceToSecret(after.slice(0, WORDS_AFTER)) + AFTER_PENALTY,
   )
   const labelAt = distanceTo(clause, (word, index) => {
@@ -58,11 +68,19 @@ export function surroundingsOf(text: string, start: number, end: number): Surrou
     if (SECRET_ID.test(pair)) return false
     return DIGEST.test(word) || (index < PUBLIC_REACH && (ID.test(word) || LOOKUP_KEY.test(pair)))
   })
-  const secretAt = distanceTo(clause, (word) => SECRET.test(word) || HINT.test(word))
+  const secretAt = distanceTo(clause, isSecretWord)
   return { distance, isPublic: Number.isFinite(labelAt) && labelAt <= secretAt }
 }
 
-function wordsOf(text = ''): string[] {
+export function isSecretWord(word: string): boolean {
+  return SECRET.test(word) || HINT.test(word)
+}
+
+export function isIdWord(word: string): boolean {
+  return ID.test(word) || DIGEST.test(word)
+}
+
+export function wordsOf(text = ''): string[] {
   return (text.match(WORD) ?? []).map((word) => word.toLowerCase())
 }
 
