@@ -89,6 +89,15 @@ test.each([
   expect((await new Session(box).start()).message).toContain(`(Codex) ${words}`)
 })
 
+test('closing an older session does not make it the latest', async () => {
+  const box = await wired()
+  const older = new Session(box)
+  await older.learn()
+  await working(box)
+  await older.send(older.payload('SessionEnd-other'))
+  expect((await box.belay(['handoff'])).stdout).toContain(`Task: ${TASK}`)
+})
+
 test('the person sees a hand-off, and can switch it off', async () => {
   const box = await wired()
   await working(box)

@@ -56,10 +56,24 @@ async function findWork(records: Records, id: string | undefined): Promise<Work>
   const all = (await records.sessions.list({ limit: MOST_SESSIONS })).filter(
     ({ turns }) => turns > 0,
   )
-  const chosen = id === undefined ? all[0] : choose(all, id)
-  const work = chosen && (await readWork(records, chosen))
+  const work =
+    id === undefined ? await latestWork(records, all) : await readWork(records, choose(all, id))
   if (work) return await withInheritedTask(records, work, all)
   throw new UserError('No agent has worked in this project yet, so there is nothing to hand over.')
+}
+
+/** Closing a session puts it first in the list, however long ago it last worked. */
+async function latestWork(
+  records: Records,
+  all: readonly SessionSummary[],
+): Promise<Work | undefined> {
+  let latest: Work | undefined
+  for (const summary of all) {
+    if (latest && summary.last <= latest.at) break
+    const work = await readWork(records, summary)
+    if (work && work.at > (latest?.at ?? 0)) latest = work
+  }
+  return latest
 }
 
 function choose(all: readonly SessionSummary[], id: string): SessionSummary {
