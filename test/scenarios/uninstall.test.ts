@@ -20,6 +20,11 @@ test('after two installs it restores the bytes and removes what it created', asy
   expect(existsSync(join(box.home, '.codex'))).toBe(false)
 })
 
+test('it says that copies of files stay, and how to remove them', async () => {
+  const { stdout } = await (await wired()).belay(['uninstall'])
+  expect(stdout).toContain('copies of your files remain in ~/.belay.\nDelete that folder')
+})
+
 test('it keeps what the user has added since', async () => {
   const box = await wired()
   box.write(SETTINGS, JSON.stringify({ ...JSON.parse(box.read(SETTINGS)), model: 'x' }))

@@ -68,7 +68,10 @@ async function run(): Promise<void> {
     )
   }
   if (existsSync(home.root)) {
-    print(`Your memories, hooks and settings remain in ${pretty(home.root)}.`)
+    print(
+      `Your memories, hooks, settings, audit trail and undo's copies of your files remain in ${pretty(home.root)}.`,
+      'Delete that folder to remove them.',
+    )
   }
 }
 
