@@ -20,6 +20,8 @@ const IDEOGRAPH = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Scrip
 const POINTING = /\b(?:first|second|third|last|former|latter|both|option|one|two|three|it|them)\b/gi
 const VERDICT =
   /^\W*(?:please )?(?:yes|yeah|yep|no|nope|undo|revert|roll (?:it |that )?back|actually|wait|never ?mind|go ahead)\b/i
+/** The answer to a hook's question, on a host that cannot ask. */
+const PASS = /^\W*belay\s+pass\s+[\da-f]+\W*$/i
 const LONGEST_VERDICT = 120
 
 /** Whether a prompt accepts or rejects what the agent has just said or done. */
@@ -30,7 +32,12 @@ export function isVerdict(prompt: string): boolean {
 /** Whether a prompt has no subject of its own, such as "the second" or "no, undo that". */
 export function isFollowUp(prompt: string): boolean {
   const isOneWord = /^[a-zà-ÿа-я]{1,8}[.!]?$/i.test(prompt)
-  return isOneWord || isVerdict(prompt) || substanceOf(prompt.replace(POINTING, '')) === 0
+  return (
+    isOneWord ||
+    PASS.test(prompt) ||
+    isVerdict(prompt) ||
+    substanceOf(prompt.replace(POINTING, '')) === 0
+  )
 }
 
 /** Whether a prompt asks only to commit or push. The reply repeats what git knows. */

@@ -57,19 +57,23 @@ describe('capture', () => {
 describe('an exchange', () => {
   const texts = (stored) => stored().map(({ text }) => text)
 
-  test.each(['yes', 'the second', 'no, undo that, it breaks old links', 'ja', '好的'])(
-    'is joined by %j, and keeps its id',
-    async (prompt) => {
-      const { fire, turn, stored } = agent()
-      await turn()
-      const [{ id }] = stored()
-      await fire('prompt', { prompt })
-      await fire('post-tool', { paths: ['/project/a.ts'] })
-      await fire('turn-end', { reply: 'Done.' })
-      const text = `${QUESTION}\n\n→ ${ANSWER}\n\n← ${prompt}\n\n→ Done.`
-      expect(stored()).toMatchObject([{ id, text, files: ['a.ts'] }])
-    },
-  )
+  test.each([
+    'yes',
+    'the second',
+    'no, undo that, it breaks old links',
+    'ja',
+    '好的',
+    'belay pass c4697dfc95',
+  ])('is joined by %j, and keeps its id', async (prompt) => {
+    const { fire, turn, stored } = agent()
+    await turn()
+    const [{ id }] = stored()
+    await fire('prompt', { prompt })
+    await fire('post-tool', { paths: ['/project/a.ts'] })
+    await fire('turn-end', { reply: 'Done.' })
+    const text = `${QUESTION}\n\n→ ${ANSWER}\n\n← ${prompt}\n\n→ Done.`
+    expect(stored()).toMatchObject([{ id, text, files: ['a.ts'] }])
+  })
 
   test('is joined by no new request, commit receipt or turn that follows a private one', async () => {
     const { turn, stored } = agent()
