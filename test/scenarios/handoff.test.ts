@@ -2,6 +2,7 @@ import { chmodSync, renameSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { Session, told, wired } from '../support/session.ts'
+import { Worker } from '../support/work.ts'
 
 const TASK = 'Move the ledger tables to the new schema'
 
@@ -96,6 +97,14 @@ test('closing an older session does not make it the latest', async () => {
   await working(box)
   await older.send(older.payload('SessionEnd-other'))
   expect((await box.belay(['handoff'])).stdout).toContain(`Task: ${TASK}`)
+})
+
+test('a commit or a new branch is not listed as a changed file', async () => {
+  const box = await wired()
+  const agent = new Worker(box)
+  await agent.prompt(TASK)
+  await agent.run('echo x > a.sql && git switch -qc ledger && git add . && git commit -qm Save')
+  expect((await box.belay(['handoff'])).stdout).toContain('Files changed: a.sql\n')
 })
 
 test('the person sees a hand-off, and can switch it off', async () => {

@@ -1,6 +1,8 @@
 import type { SessionKey } from '../../core/sessions.ts'
 import { isUndone } from './calls.ts'
+import type { Change } from './changes.ts'
 import { changesOf } from './claims.ts'
+import { isRefChange } from './refs.ts'
 import { locate } from './review/calls.ts'
 import type { CheckpointContext } from './tree.ts'
 import { isFolder } from './version.ts'
@@ -14,6 +16,10 @@ export async function pathsChangedBy(
   const condition = "kind = 'agent' AND host = ? AND session = ? AND at >= ?"
   return (await locate(context, condition, host, session, since)).flatMap(({ tree, call }) => {
     const changes = isUndone(tree, call) ? [] : changesOf(tree, call)
-    return changes.filter(({ before, after }) => !isFolder(after ?? before)).map(({ path }) => path)
+    return changes.filter(isOfFile).map(({ path }) => path)
   })
+}
+
+function isOfFile(change: Change): boolean {
+  return !isRefChange(change) && !isFolder(change.after ?? change.before)
 }
