@@ -17,6 +17,7 @@ const KEYS = [...SUBJECTS, ...ACTIONS, 'reason']
 const MOST_RULES = 2000
 const LONGEST_VALUE = 4000
 const MOST_PROBLEMS = 20
+const MOST_HINTS = 3
 
 /** Its keys as they were written. */
 export type Written = Partial<
@@ -72,14 +73,20 @@ function readFile(file: SettingsFile, isFromRepository: boolean): Checked<Rule[]
     report(MOST_RULES, `a file may have ${MOST_RULES} rules, so those from here on are ignored.`)
   }
   for (const [index, entry] of entries.slice(0, MOST_RULES).entries()) {
-    for (const key of Object.keys(entry).filter((each) => !KEYS.includes(each))) {
-      const name = clip(oneLine(key), 40)
-      report(index, `a rule has no key ${name}, so that key is ignored.${didYouMean(name, KEYS)}`)
-    }
+    const unknown = Object.keys(entry)
+      .filter((key) => !KEYS.includes(key))
+      .map((key) => clip(oneLine(key), 40))
     try {
       value.push({ ...compile(check(entry)), file, index, isFromRepository })
+      for (const key of unknown) {
+        report(index, `a rule has no key ${key}, so that key is ignored.${didYouMean(key, KEYS)}`)
+      }
     } catch (error) {
-      report(index, `this rule is ignored, because ${messageOf(error)}.`)
+      // A misspelled key is the likely cause, so the two are told as one mistake.
+      const hints = unknown
+        .slice(0, MOST_HINTS)
+        .map((key) => ` A rule has no key ${key}.${didYouMean(key, KEYS)}`)
+      report(index, `this rule is ignored, because ${messageOf(error)}.${hints.join('')}`)
     }
   }
   const untold = problems.splice(MOST_PROBLEMS).length

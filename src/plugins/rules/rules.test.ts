@@ -229,8 +229,14 @@ describe('a mistake is named with its line', () => {
   ])('%j', (keys, problem) => {
     const { value, problems } = read((sound + rule(keys)).replaceAll('\n', '\r\n'))
     expect(value).toHaveLength(1)
-    expect(problems[0]).toMatch(/c, line 7: /)
+    expect(problems).toEqual([expect.stringMatching(/c, line 7: this rule is ignored/)])
     expect(problems[0]).toContain(problem)
+  })
+
+  test('an unknown key in a rule that still works', () => {
+    const { value, problems } = read(rule('command = "a"\ndecision = "deny"\nreson = "r"'))
+    expect(value).toHaveLength(1)
+    expect(problems).toEqual([expect.stringContaining('that key is ignored. Did you mean reason?')])
   })
 
   test('single brackets', () => {
