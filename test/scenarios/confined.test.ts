@@ -54,7 +54,8 @@ describe.skipIf(!hasNamespaces)('in a namespace (needs unshare)', () => {
       log: 'cat /dev/zero >>~/.belay/filler 2>/dev/null; "$2" "$3" log',
     }
     const script = [
-      'cd ~/.belay; mount -t tmpfs -o size=4m none ~/.belay; cp -a . ~/.belay; cd ~/project',
+      // The bytecode caches alone take about 4 MB, and the server must start before the disk is full.
+      'cd ~/.belay; mount -t tmpfs -o size=16m none ~/.belay; cp -a . ~/.belay; cd ~/project',
       send('./deploy'),
       'until "$2" "$3" server status | grep -q "with pid"; do sleep 0.1; done',
       send('./deploy'),
