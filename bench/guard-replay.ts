@@ -76,10 +76,11 @@ async function isStoppedIn(box: Sandbox, recorded: Call): Promise<boolean> {
   if (isInBox(call.cwd)) mkdirSync(call.cwd, { recursive: true })
   if (call.byAgent) {
     await send(box, call, 'SessionStart', { source: 'startup' })
-    for (const path of files.filter((file) => !isWithin(file, call.top)))
+    for (const path of files.filter((file) => !isWithin(file, call.top))) {
       await useTool(box, call, 'Write', { file_path: path }, () =>
         put(box, path, textOf(path, call)),
       )
+    }
     await useTool(box, call, 'Bash', { command: 'make changes' }, () => build(box, call))
   } else if (hasState) build(box, call)
   const isStopped = await useTool(box, call, 'Bash', { command: call.command })

@@ -37,8 +37,9 @@ export async function guardScale(): Promise<void> {
 function fill(top: string): void {
   for (let folder = 0; folder < FOLDERS; folder++) {
     mkdirSync(join(top, `p${folder}`), { recursive: true })
-    for (let file = 0; file < FILES_IN_EACH; file++)
+    for (let file = 0; file < FILES_IN_EACH; file++) {
       writeFileSync(join(top, `p${folder}`, `${file}.js`), 'export {}\n')
+    }
   }
 }
 

@@ -34,8 +34,9 @@ async function timeStatuses(box: Sandbox): Promise<number> {
     ...payloadOf(box, claudeCode, 'pre-tool', {}),
     tool_name: 'mcp__belay__post_status',
   }
-  for (const id of ids)
+  for (const id of ids) {
     registered(box, claudeCode, 'pre-tool', () => ({ ...call, tool_use_id: id }))()
+  }
   const client = await connect(box)
   const post = (): Promise<void> =>
     callTool(client, 'post_status', { text: 'Done.' }, { 'claudecode/toolUseId': ids.pop() })

@@ -72,8 +72,9 @@ interface Told {
 
 export async function histories(): Promise<void> {
   heading('Real histories (model-labelled)')
-  if (!existsSync(FOLDER))
+  if (!existsSync(FOLDER)) {
     return skipped('histories', 'set BELAY_DATA to a folder with recall/real')
+  }
   const all: Told[] = []
   for (const name of HISTORIES) {
     const told = await play(readLines<Turn>(name))

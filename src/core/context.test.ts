@@ -55,8 +55,9 @@ describe('fitting to a cap', () => {
         const { text, cut } = fitContext(parts, { size, unit })
         expect(unit === 'bytes' ? Buffer.byteLength(text) : text.length).toBeLessThanOrEqual(size)
         expect(text).not.toMatch(/\p{Surrogate}/u)
-        for (const each of parts)
+        for (const each of parts) {
           expect(cut.includes(each) || text.includes(label(each))).toBe(true)
+        }
       }),
     )
   })

@@ -87,8 +87,9 @@ function scriptFor(home: Home, answers: Answers): string {
   for (const [key, { refusal, warning, startsSession }] of Object.entries(answers)) {
     const once = startsSession ? '' : `[ -e ${warned} ] && exit 0; `
     if (refusal) refusals.push(`  'broken ${key}') ${say(refusal)} ;;`)
-    if (warning)
+    if (warning) {
       warnings.push(`  *' ${key}') ${once}true 2>/dev/null >${warned}; ${say(warning)} ;;`)
+    }
   }
   return ['case "$belay_trouble $1 $2" in', ...refusals, ...warnings, 'esac', ''].join('\n')
 }

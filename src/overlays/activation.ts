@@ -28,8 +28,9 @@ export function activationNotices({
     const say = (detail: string): Report => notice(sourceOf(identity), detail)
     if (!isOn(identity)) return []
     const overlay = allowed.find((each) => each.identity === identity)
-    if (!overlay)
+    if (!overlay) {
       return say(`this overlay is off until you run \`belay allow ${identity}\` (hook-not-allowed)`)
+    }
     if (!isUnchanged(home, overlay)) return say(changedNotice(identity))
 
     const plan = planHooks(overlay.manifest, factsOf(overlay.allowance.hashes, path, config))

@@ -41,8 +41,9 @@ export async function openOverlays(options: OpenOptions): Promise<OpenOverlays |
     const own = runs.filter((run) => steps.some((step) => step.source === run.source))
     for (const { source, answer } of own) {
       const names = sensitiveIn(answer?.env ?? {}).filter((variable) => variable in env)
-      if (names.length > 0)
+      if (names.length > 0) {
         reports.push(notice(source, `it sets ${names.join(', ')} (env-sensitive)`))
+      }
     }
   }
   const version = `${steps.length} ${candidates.map(({ allowance }) => allowance.digest).join()}`

@@ -66,10 +66,11 @@ export async function add(home: Home, given: string, name?: string): Promise<Ove
   const source = isUrl ? given : realpathSync(given)
   const wanted = name ?? basename(source.replace(/#.*/, '')).replace(/\.git$/, '')
   const identity = identityOf(wanted)
-  if (!identity)
+  if (!identity) {
     throw new UserError(
       `'${wanted}' cannot be an overlay's name. Give one of letters, digits and dashes with --name.`,
     )
+  }
   if (existsSync(installedAt(home, identity))) {
     throw new UserError(
       `${identity} is installed already. Update it with \`belay overlay sync\`, or choose another --name.`,
@@ -88,8 +89,9 @@ export async function sync(
   identity: string,
 ): Promise<{ overlay: Overlay; before?: string }> {
   const source = sourceOf(home, identity)
-  if (!source)
+  if (!source) {
     throw new UserError(`${identity} has no recorded source. Remove it and add it again.`)
+  }
   const overlay = await fetch(home, identity, source)
   const folder = installedAt(home, identity)
   const old = existsSync(folder) ? readTree(folder) : undefined
@@ -126,10 +128,11 @@ async function fetch(home: Home, identity: string, source: string): Promise<Over
   const tree = GIT_URL.test(source) ? await cloneTree(source) : readTree(source)
   const overlay = overlayOf(identity, tree)
   const { cycle } = unmetNeeds(overlay, readAllInstalled(home))
-  if (cycle)
+  if (cycle) {
     throw new UserError(
       `These overlays require each other (cycle): ${cycle.join(' -> ')}. Break the circle.`,
     )
+  }
   return overlay
 }
 
@@ -148,8 +151,9 @@ async function cloneTree(source: string): Promise<Tree> {
     )
     await git('fetch', '--quiet', '--depth=1', '--', url, ref ?? 'HEAD')
     await git('checkout', '--quiet', 'FETCH_HEAD')
-    if (/^160000 /m.test(await git('ls-files', '--stage')))
+    if (/^160000 /m.test(await git('ls-files', '--stage'))) {
       throw new UserError('It has a submodule. An overlay must hold its own files.')
+    }
     return readTree(folder)
   } catch (error) {
     if (error instanceof UserError) throw error

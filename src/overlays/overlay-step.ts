@@ -81,13 +81,14 @@ export function stepsFor(candidates: readonly Allowed[], context: OverlayContext
     }
     const own = rootOf(overlay)
     if (!own) {
-      if (hook.onFailure === 'refuse')
+      if (hook.onFailure === 'refuse') {
         return [
           {
             ...step,
             run: () => Promise.reject(new HookFailure('not-run', changedNotice(overlay.identity))),
           },
         ]
+      }
       context.reports.push({ id: 'notice', source, detail: changedNotice(overlay.identity) })
       return []
     }
@@ -171,8 +172,12 @@ function environmentOf(
   const declared = withDeclarations(environment, own.manifest)
   const files = [...allowance.hashes.keys()]
   for (const { folder, variable, default: name } of SEARCH_PATHS) {
-    if (own.manifest.without.includes(name) || !files.some((file) => file.startsWith(`${folder}/`)))
+    if (
+      own.manifest.without.includes(name) ||
+      !files.some((file) => file.startsWith(`${folder}/`))
+    ) {
       continue
+    }
     declared[variable] = [join(own.root, folder), declared[variable]]
       .filter(Boolean)
       .join(delimiter)

@@ -81,14 +81,16 @@ function* checkHandler(handler: JsonNode, declared: DeclaredHooks, format: HookF
 
   const [location = handler] = COMMAND_FIELDS.flatMap((field) => member(handler, field) ?? [])
   const command = stringOf(location)
-  if (command === undefined)
+  if (command === undefined) {
     return yield finding('malformed', location, '"command" must be a string.')
+  }
   // As the host reads it, since JSON's escapes can hide a name from the search of its file.
   yield* checkPrograms(location, command)
   const path = scriptOf(command)
   if (path) declared.scripts.push({ path, location })
-  else
+  else {
     yield finding('command', location, `${quoted(command)} is not a plain run of a bundled script.`)
+  }
 }
 
 function* checkTimeout(handler: JsonNode, { unitsPerSecond }: HookFormat): Checking {

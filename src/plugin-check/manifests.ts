@@ -74,7 +74,8 @@ function* follow(
   location: SourceLocation,
 ): Checking<string | undefined> {
   const file = resolveInside(root, path.replace(ROOT_PREFIX, './'))
-  if (file === undefined)
+  if (file === undefined) {
     yield finding('path-escape', location, `${quoted(path)} leaves the plugin.`)
+  }
   return file
 }

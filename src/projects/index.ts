@@ -86,8 +86,9 @@ function refreshRemotes(home: Home): void {
   const registry = loadRegistry(home)
   const changed = [...registry.byFingerprint.values()].flatMap((location): RegistryEntry[] => {
     const checkout = inspectPath(location.path)?.checkout
-    if (checkout?.fingerprint !== location.fingerprint || checkout?.remote === location.remote)
+    if (checkout?.fingerprint !== location.fingerprint || checkout?.remote === location.remote) {
       return []
+    }
     return [{ location: { ...location, remote: checkout?.remote } }]
   })
   if (changed.length > 0) rememberEntries(home, changed)

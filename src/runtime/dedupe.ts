@@ -65,7 +65,8 @@ export function dedupeInStore(store: Store): Dedupe {
     for (let wasAlive = true; ; await sleep(PAUSE_MS)) {
       const first = database.get<{ pid: number; answers: string | null }>(
         'SELECT pid, answers FROM copies WHERE key = ? AND until >= ?',
-        ...[key, Date.now()],
+        key,
+        Date.now(),
       )
       if (first?.answers) return JSON.parse(first.answers) ?? undefined
       if (!first || !wasAlive) return undefined

@@ -83,7 +83,8 @@ export function nameOwnServer(store: Store, { host }: Incoming, run: EventRun): 
       .open(CALLS_SCHEMA)
       .get<{ ticket: string | null }>(
         'SELECT ticket FROM calls WHERE key = ? AND tool = ? ORDER BY rowid DESC LIMIT 1',
-        ...[newKeyOf(link, event.tool) ?? null, event.tool.mcp.tool],
+        newKeyOf(link, event.tool) ?? null,
+        event.tool.mcp.tool,
       )
     if (call?.ticket === null) event.tool.mcp.server = MCP_SERVER
   } catch (error) {
@@ -126,7 +127,9 @@ export function redeemTicket(store: Store, call: McpCall): Ticket | undefined {
       `SELECT event, ticket FROM calls
        WHERE key = ? AND tool = ? AND ticket IS NOT NULL AND expires >= ?
        ORDER BY rowid DESC LIMIT 1`,
-      ...[keyOfCall(call), call.name, Date.now()],
+      keyOfCall(call),
+      call.name,
+      Date.now(),
     )
     if (!row) return undefined
     database.run('UPDATE calls SET ticket = NULL WHERE event = ?', row.event)

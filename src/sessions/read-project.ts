@@ -92,7 +92,8 @@ export function findFirstPrompt(database: Database, part: Required<Selection>): 
   const first = database.get<{ text: string }>(
     `SELECT text FROM entries INDEXED BY entries_by_turn
      WHERE ${IS_IN_PART} AND ${IS_PART_OF_TURN} AND text IS NOT NULL ORDER BY turn, seq LIMIT 1`,
-    ...[JSON.stringify(part.projectIds), findSession(database, part)?.id ?? null],
+    JSON.stringify(part.projectIds),
+    findSession(database, part)?.id ?? null,
   )
   return first?.text
 }
@@ -107,6 +108,7 @@ export function listRecentSessions(
     `SELECT host, session, coalesce(
        (SELECT project FROM entries WHERE session_id = id ORDER BY seq DESC LIMIT 1), project) AS project
      FROM sessions WHERE last >= ? AND sessions.project IS NOT NULL ORDER BY last DESC LIMIT ?`,
-    ...[since, limit],
+    since,
+    limit,
   )
 }

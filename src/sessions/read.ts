@@ -63,7 +63,10 @@ export function readRange(
      WHERE ${IS_IN_PART} AND seq > ?3 AND seq < ?4 AND ${condition} AND details IS NOT NULL
      ORDER BY seq ${isForwards ? 'ASC' : 'DESC'} LIMIT ?5`,
     ...valuesOf(database, key),
-    ...[after ?? Number.MIN_SAFE_INTEGER, before, limit, ...values],
+    after ?? Number.MIN_SAFE_INTEGER,
+    before,
+    limit,
+    ...values,
   )
   return isForwards ? rows : rows.reverse()
 }
@@ -76,7 +79,8 @@ export function findCallEntry(
 ): SessionEntry | undefined {
   const row = database.get<EntryRow>(
     `SELECT * FROM ${ENTRIES_WITH_DETAILS} WHERE session_id = ? AND request = ? AND type = 'CALL'`,
-    ...[findSession(database, key)?.id ?? null, request],
+    findSession(database, key)?.id ?? null,
+    request,
   )
   return row && toEntry(row)
 }
@@ -91,7 +95,9 @@ export function readTurns(
   const rows = database.all<EntryRow>(
     `SELECT * FROM entries INDEXED BY entries_by_turn
      WHERE ${IS_IN_PART} AND turn BETWEEN ?3 AND ?4 AND ${IS_PART_OF_TURN} ORDER BY turn, seq`,
-    ...[...valuesOf(database, key), first, last],
+    ...valuesOf(database, key),
+    first,
+    last,
   )
   const turns = new Map<number, SessionTurn>()
   for (const entry of rows.map(toEntry).filter(({ agent }) => !agent)) {

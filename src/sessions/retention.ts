@@ -24,7 +24,8 @@ export function prune(database: Database, { keep_days, keep_entries }: Retention
   database.run('DELETE FROM days WHERE day < ?', localDay(since))
   database.run(
     'DELETE FROM moments WHERE at < ? AND rowid IN (SELECT rowid FROM moments ORDER BY rowid LIMIT ?)',
-    ...[since, BATCH],
+    since,
+    BATCH,
   )
 }
 
@@ -49,7 +50,9 @@ function pruneEntries(database: Database, since: number): void {
        SELECT max(seq)
        FROM (SELECT seq, at, trail_seq FROM entries WHERE seq > 0 ORDER BY seq LIMIT ?)
        WHERE at < ? OR trail_seq <= ?)`,
-    ...[BATCH, since, readEnds(database).pruned_seq],
+    BATCH,
+    since,
+    readEnds(database).pruned_seq,
   )
 }
 
@@ -57,7 +60,8 @@ function pruneSessions(database: Database, since: number): void {
   database.run(
     `DELETE FROM entries WHERE seq IN (
        SELECT seq FROM sessions JOIN entries ON session_id = id WHERE last < ? LIMIT ?)`,
-    ...[since, BATCH],
+    since,
+    BATCH,
   )
   database.run(
     'DELETE FROM sessions WHERE last < ? AND NOT EXISTS (SELECT 1 FROM entries WHERE session_id = id)',

@@ -35,7 +35,8 @@ export function extendIndex(database: Database, mostEntries: number): void {
   database.run(
     `INSERT INTO audit_text (rowid, text) SELECT seq, ${SEARCHED_TEXT} FROM audit
      WHERE seq > ? AND json_valid(details) ORDER BY seq LIMIT ?`,
-    ...[lastIndexedSeq(database), mostEntries],
+    lastIndexedSeq(database),
+    mostEntries,
   )
 }
 
@@ -45,7 +46,8 @@ export function reindex(database: Database, seqs: readonly number[]): void {
   database.run(
     `INSERT OR REPLACE INTO audit_text (rowid, text) SELECT seq, ${SEARCHED_TEXT} FROM audit
      WHERE seq IN (SELECT value FROM json_each(?)) AND seq <= ?`,
-    ...[JSON.stringify(seqs), lastIndexedSeq(database)],
+    JSON.stringify(seqs),
+    lastIndexedSeq(database),
   )
   database.run("INSERT INTO audit_text (audit_text) VALUES ('optimize')")
 }

@@ -61,7 +61,15 @@ export function appendToTrail(database: Database, row: Omit<TrailRow, 'seq' | 'h
   const hash = hashRow(ends.last_hash, { ...row, seq })
   database.run(
     'INSERT INTO audit VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)',
-    ...[seq, at, type, host, session, project, request, details, hash],
+    seq,
+    at,
+    type,
+    host,
+    session,
+    project,
+    request,
+    details,
+    hash,
   )
   database.run('UPDATE audit_ends SET last_seq = ?, last_hash = ?', seq, hash)
   return seq

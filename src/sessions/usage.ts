@@ -34,7 +34,10 @@ export function addContextLength(
 ): void {
   database.run(
     'INSERT INTO days VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET context = context + excluded.context',
-    ...[localDay(at), projectId, host, length],
+    localDay(at),
+    projectId,
+    host,
+    length,
   )
 }
 
@@ -51,7 +54,9 @@ export function readContextLengths(
        UNION ALL
        SELECT date(at / 1000, 'unixepoch', 'localtime'), host, context FROM (${MOMENTS}) WHERE context > 0)
      GROUP BY day, host`,
-    ...[JSON.stringify(projectIds), since, localDay(since)],
+    JSON.stringify(projectIds),
+    since,
+    localDay(since),
   )
 }
 

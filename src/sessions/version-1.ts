@@ -36,7 +36,12 @@ export function convertSession(database: Database, { host, session }: SessionKey
          sum(begins_turn) OVER in_order, at, type, request, trail_seq, details, nullif(project, ?6)
        FROM (${MOMENTS} UNION ALL ${TRAIL})
        WINDOW in_order AS (ORDER BY at, trail_seq, written)`,
-      ...[session, host, row.v1_last_seq, Math.min(0, lowest?.seq ?? 0), row.id, row.project],
+      session,
+      host,
+      row.v1_last_seq,
+      Math.min(0, lowest?.seq ?? 0),
+      row.id,
+      row.project,
     )
     database.run('UPDATE sessions SET v1_last_seq = NULL WHERE id = ?', row.id)
   })

@@ -27,7 +27,8 @@ export function writeBatch(database: Database, batch: Batch): void {
   const written = database.all<Written>(
     `SELECT seq, type, turn, call, details FROM ${ENTRIES_WITH_DETAILS}
      WHERE session_id = ? AND request = ?`,
-    ...[session.id, batch.source.id],
+    session.id,
+    batch.source.id,
   )
   if (written.length > 0) writeRepeat(database, batch, session, written)
   else writeFirst(database, batch, session)
@@ -41,7 +42,11 @@ function touchSession(database: Database, { source, at, cost }: Batch): SessionR
      ON CONFLICT DO UPDATE
        SET last = max(last, excluded.last), project = coalesce(project, excluded.project)
      RETURNING *`,
-    ...[source.host, source.session, project, at, at],
+    source.host,
+    source.session,
+    project,
+    at,
+    at,
   )
   if (!session) throw new Error('the session could not be recorded')
   return session
@@ -58,8 +63,9 @@ function writeFirst(database: Database, batch: Batch, session: SessionRow): void
   for (const [index, entry] of entries.entries()) {
     const seq = insert(database, batch, position, entry, index === 0 ? cost?.ms : undefined)
     if (entry.type === 'CALL') position.call = seq
-    if (entry.type === 'CAPTURED' && entry.details.status === 'forgotten')
+    if (entry.type === 'CAPTURED' && entry.details.status === 'forgotten') {
       eraseTurn(database, position)
+    }
     if (isPruneDue(seq, entry)) prune(database, batch.retention)
   }
   if (cost?.contextLength) addContextLength(database, source, at, cost.contextLength)
@@ -109,7 +115,8 @@ function closeCall(database: Database, sessionId: number, key = ''): number | nu
     `UPDATE entries SET call_key = NULL
      WHERE seq = (SELECT max(seq) FROM entries WHERE session_id = ? AND call_key = ?)
      RETURNING seq`,
-    ...[sessionId, key],
+    sessionId,
+    key,
   )
   return closed?.seq ?? null
 }
@@ -140,8 +147,18 @@ function insert(
     `INSERT INTO entries
        (session_id, turn, at, type, request, trail_seq, call, call_key, ms, details, text, project)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[sessionId, turn, at, type, request, trailSeq, call, callKey ?? null, ms ?? null],
-    ...[trailSeq ? null : details, text, firstProject && firstProject !== project ? project : null],
+    sessionId,
+    turn,
+    at,
+    type,
+    request,
+    trailSeq,
+    call,
+    callKey ?? null,
+    ms ?? null,
+    trailSeq ? null : details,
+    text,
+    firstProject && firstProject !== project ? project : null,
   ).rowid
 }
 

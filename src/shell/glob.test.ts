@@ -6,8 +6,9 @@ import { expandGlob } from './glob.ts'
 
 const root = mkdtempSync(join(tmpdir(), 'glob-'))
 mkdirSync(join(root, 'src/lib'), { recursive: true })
-for (const file of ['.env', 'a.ts', 'b.ts', 'src/c.ts', 'src/lib/d.ts'])
+for (const file of ['.env', 'a.ts', 'b.ts', 'src/c.ts', 'src/lib/d.ts']) {
   writeFileSync(join(root, file), '')
+}
 afterAll(() => rmSync(root, { recursive: true }))
 
 async function* list(folder) {

@@ -48,8 +48,9 @@ export function expandGlob(
       const path = join(folder, entry.name)
       const goesDeeper = isDeep && entry.isDirectory()
       if (isLast) yield path
-      else if (!entry.isFile() && !(goesDeeper && segments[depth + 1]))
+      else if (!entry.isFile() && !(goesDeeper && segments[depth + 1])) {
         yield* descend(path, depth + 1)
+      }
       if (goesDeeper) yield* matchIn(path, segment, depth)
     }
   }

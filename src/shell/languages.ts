@@ -59,10 +59,12 @@ export function powerShellCode(args: Value[], frame: Frame): Value | Value[] | u
     if (next?.text === '-') break
     if (is('-command')) return join(args.slice(index + 1))
     if (is('-file')) return args.slice(index + 1)
-    if (next && (is('-encodedcommand') || option === '-ec'))
+    if (next && (is('-encodedcommand') || option === '-ec')) {
       return { ...next, text: Buffer.from(next.text, 'base64').toString('utf16le') }
-    if (!option.startsWith('-'))
+    }
+    if (!option.startsWith('-')) {
       return option.endsWith('.ps1') ? args.slice(index) : join(args.slice(index))
+    }
     if (POWERSHELL_VALUED.test(option)) index++
   }
   return inputOf(frame)

@@ -30,15 +30,17 @@ export function record(program: string, words: Value[], frame: Frame): void {
   const usesStreams = !isBuiltin(program) || program === 'read'
   const input = usesStreams ? inputOf(frame) : undefined
   if (input) command.input = input.text
-  if (scope.isApproximate || input?.isApproximate || args.some((arg) => arg.isApproximate))
+  if (scope.isApproximate || input?.isApproximate || args.some((arg) => arg.isApproximate)) {
     command.isApproximate = true
+  }
   if (stdin && usesStreams) connect(stdin, analysis.commands.length)
   if (stdout.kind === 'pipe' || stdout.kind === 'captured') {
     stdout.writers.push(command)
     if (usesStreams) stdout.chunks.push(printed(program, args, input, scope))
   }
-  if (writes.length > 0 || program === 'tee')
+  if (writes.length > 0 || program === 'tee') {
     noteWritten(command, printed(program, args, input, scope), frame)
+  }
   analysis.commands.push(command)
 }
 

@@ -43,8 +43,9 @@ export function runCode(code: string, frame: Frame, parsed?: ParsedScript): void
   try {
     const script = parsed ?? parse(code)
     walk(script, { ...frame, depth: frame.depth + 1 })
-    if (script.errors?.some(({ message }) => message.includes('depth exceeded')))
+    if (script.errors?.some(({ message }) => message.includes('depth exceeded'))) {
       fallbackScan(code, frame)
+    }
   } catch (error) {
     if (!(error instanceof RangeError)) throw error
     fallbackScan(code, frame)
@@ -132,8 +133,9 @@ function walkToSuccess(node: SyntaxNode, frame: Frame): void {
   const { commands } = frame.analysis
   const start = commands.length
   walk(node, frame)
-  if (commands.length > start && endsWithItsStatus(node))
+  if (commands.length > start && endsWithItsStatus(node)) {
     frame.scope.succeeded = commands.length - 1
+  }
 }
 
 /** Whether the node succeeds only if the last command in it does. */

@@ -144,8 +144,9 @@ function substitute(part: Substitution, frame: Frame): Value[] | undefined {
   frame.analysis.runCode(code, inner, part.script)
 
   const [printed, ...others] = stdout.chunks
-  if (stdout.chunks.some((chunk) => chunk?.isApproximate) || stdout.writers.at(-1)?.isApproximate)
+  if (stdout.chunks.some((chunk) => chunk?.isApproximate) || stdout.writers.at(-1)?.isApproximate) {
     return [approximate(part.text)]
+  }
   if (!printed || others.length > 0) return undefined
   let end = printed.text.length
   while (printed.text[end - 1] === '\n') end--

@@ -82,8 +82,9 @@ export async function streamGit(
   const timer = timeoutMs > 0 ? setTimeout(() => timeout.abort(), timeoutMs) : undefined
   const { signal } = timeout
   const readOutput = async (): Promise<void> => {
-    for await (const piece of addAbortSignal(signal, child.stdout).setEncoding('utf8'))
+    for await (const piece of addAbortSignal(signal, child.stdout).setEncoding('utf8')) {
       await consume(piece)
+    }
   }
   try {
     const [[exitCode], warnings] = await Promise.all([
@@ -93,8 +94,9 @@ export async function streamGit(
       text(addAbortSignal(signal, child.stderr)),
       readOutput(),
     ])
-    if (exitCode !== 0)
+    if (exitCode !== 0) {
       throw new GitError(warnings || `git ${args[0]} failed`, exitCode ?? undefined)
+    }
     return warnings
   } catch (error) {
     child.kill('SIGKILL')

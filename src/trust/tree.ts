@@ -148,8 +148,9 @@ function listFiles(root: string, isSnapshot: boolean): string[] {
       seen.add(folded)
       if (entry.isDirectory()) folders.push(`${path}/`)
       else files.push(path)
-      if (files.length > MOST_FILES || folders.length > MOST_FILES)
+      if (files.length > MOST_FILES || folders.length > MOST_FILES) {
         throw new TreeError('too-large', path)
+      }
     }
   }
   return files

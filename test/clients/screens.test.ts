@@ -113,8 +113,9 @@ test.each(Object.keys(ARGS))('%s shows plain lines, and no advice to the model',
     ...question.lines,
   ]
   for (const line of lines) expect(seen).toContain(line)
-  for (const text of [...Object.values(FOR_THE_MODEL), '<belay', 'Hook(s)'])
+  for (const text of [...Object.values(FOR_THE_MODEL), '<belay', 'Hook(s)']) {
     expect(seen).not.toContain(text)
+  }
   // An ordinary call gets no line: Belay is named nowhere else.
   const rest = lines.reduce((text, line) => text.replaceAll(line, ''), seen)
   expect(rest).not.toContain('Belay')

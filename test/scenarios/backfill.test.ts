@@ -145,8 +145,9 @@ it('reads this project and its worktrees, or all that are not switched off', asy
   box.git(box.project, 'worktree', 'add', '--quiet', worktree)
   box.write('refusing/.belay/config.toml', '[memory]\ncapture = false\n')
   await box.belay(['off', 'memory', '--project'], { cwd: off })
-  for (const [name, cwd] of Object.entries({ worktree, other, refusing, off }))
+  for (const [name, cwd] of Object.entries({ worktree, other, refusing, off })) {
     saved(box, TURN, cwd, name)
+  }
   const counts = () =>
     Promise.all(
       [box.project, other, refusing, off].map(async (cwd) => (await listed(box, cwd)).length),

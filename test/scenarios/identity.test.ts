@@ -52,8 +52,9 @@ test('an account lasts as long as its agent, and its statuses longer', async () 
   )
   expect((await session.start()).context).toContain(description)
   const [main] = await read('list')
-  for (const again of ['SessionStart-resume', 'SessionStart-compact'])
+  for (const again of ['SessionStart-resume', 'SessionStart-compact']) {
     expect((await send(again)).context).toContain(main.did)
+  }
 
   await send('SubagentStart', SUBAGENT)
   const [child] = await read('list')

@@ -36,8 +36,9 @@ test.each(WARM_AND_ONE_SHOT)(
 test('twenty hooks share one entry and one process, in the order of their files', async () => {
   const box = await wired()
   const names = Array.from({ length: 20 }, (_, index) => `hook-${index + 10}`)
-  for (const name of names)
+  for (const name of names) {
     box.hook(name, "{ 'pre-tool': () => ({ message: String(process.pid) }) }")
+  }
   const { message } = await new Session(box).shell('ls')
   const [pid] = message.match(/\d+$/)
   expect(message.split('\n')).toEqual(names.map((name) => `Belay ${name}: ${pid}`))

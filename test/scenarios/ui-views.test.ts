@@ -189,8 +189,9 @@ describe('a timeline', () => {
 
     const { call } = await opened(box)
     const back = [await call('timeline', where)]
-    while (back[0].hasMore)
+    while (back[0].hasMore) {
       back.unshift(await call('timeline', { ...where, before: back[0].first }))
+    }
     const on = [await call('timeline', { ...where, after: back[0].first - 1 })]
     while (on.at(-1).hasMore) on.push(await call('timeline', { ...where, after: on.at(-1).last }))
     for (const pages of [back, on]) {

@@ -54,7 +54,8 @@ export async function findingsOf(
   env: GuardContext['env'] = {},
 ): Promise<Finding[]> {
   const findings: Finding[] = []
-  for await (const finding of findingsIn({ ...contextOf(line, userHome), env }, RULES))
+  for await (const finding of findingsIn({ ...contextOf(line, userHome), env }, RULES)) {
     findings.push(finding)
+  }
   return findings
 }

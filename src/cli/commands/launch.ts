@@ -56,10 +56,11 @@ async function environmentFor(program: string): Promise<Environment> {
 
   for (const report of reports) warn(`belay: ${tidyReport(describeReport(report, 'pre-env'))}`)
   for (const { source, text } of messages) warn(`${source}: ${text}`)
-  if (verdict)
+  if (verdict) {
     throw new UserError(
       `${program} was not started (hook-refused). ${tidyReport(explainVerdict(verdict, reports))}`,
     )
+  }
   const overlays = allowedOverlays(home).filter(({ identity }) => !isOff(off, identity))
   return sessionEnvironment(
     process.env as Environment,

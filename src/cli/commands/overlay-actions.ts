@@ -46,7 +46,7 @@ export function listOverlays({ json, limit }: ListOptions): void {
   const overlays = [...readable, ...broken].slice(0, limit)
   if (json) printJson(overlays)
   else if (overlays.length === 0) print('There are no overlays. Add one with `belay overlay add`.')
-  else
+  else {
     print(
       ...columns(
         overlays.map(({ name, status, source }) => [
@@ -56,6 +56,7 @@ export function listOverlays({ json, limit }: ListOptions): void {
         ]),
       ),
     )
+  }
 }
 
 export function showOverlay(name: string, { json }: { json?: boolean }): void {
@@ -81,10 +82,11 @@ export async function syncOverlays(names: string[]): Promise<void> {
     try {
       const { before } = await sync(home, identity)
       if (before === undefined) print(`${identity} is up to date.`)
-      else
+      else {
         print(
           `${identity} is updated. Review it with \`belay allow ${identity}\`: until it is allowed it is off, and its guards refuse.`,
         )
+      }
       if (before) print(paint('dim', `  What was there is kept for a week in ${pretty(before)}.`))
     } catch (error) {
       warn(`${identity} is left as it was. ${messageOf(error)}`)

@@ -67,8 +67,9 @@ async function join(store: Store, from: string, name: string): Promise<void> {
 async function separate(store: Store, id: string): Promise<void> {
   const { project: path } = currentPlace()
   const location = openRegistry(home).byPath.get(path)
-  if (!location)
+  if (!location) {
     throw new UserError('The current folder has been deleted. Change to one that exists.')
+  }
   await finishJoins(home, store, id, JOINERS)
   splitOff(home, location)
   const { handle } = describeProject(home, id)

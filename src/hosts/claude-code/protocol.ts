@@ -98,8 +98,9 @@ function encode(answer: HostAnswer, { name, native, env, payload = {} }: Answere
   // A turn is continued with context, because a block is shown to the user as an error.
   const context = escapeReminderTags(answer.context ?? answer.continue)
   // Only plain output reaches the summary.
-  if (name === 'pre-compact' && verdict?.decision !== 'block')
+  if (name === 'pre-compact' && verdict?.decision !== 'block') {
     return { ...SILENCE, stdout: context ?? '' }
+  }
 
   const extras = {
     updatedToolOutput: output === undefined ? undefined : replaceOutput(payload, output),

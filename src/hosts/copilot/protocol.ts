@@ -78,8 +78,9 @@ function decode(event: HostEvent): Decoded | undefined {
   const payload = snakeCaseKeys(event.payload)
   // A subagent's task and its answer also fire the events of a turn.
   if (text(payload.parent_agent_id) && (name === 'prompt' || name === 'turn-end')) return undefined
-  if (name === 'waiting' && !WAITING_NOTIFICATIONS.includes(payload.notification_type))
+  if (name === 'waiting' && !WAITING_NOTIFICATIONS.includes(payload.notification_type)) {
     return undefined
+  }
   if (name === 'turn-failed' && payload.error_context !== 'model_call') return undefined
   const { timestamp } = payload
   return {

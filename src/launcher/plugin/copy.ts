@@ -69,7 +69,8 @@ function copyTo(copy: string): void {
 function removeCopies(folder: string, kept: string[]): void {
   for (const { name } of entriesIn(folder)) {
     const path = join(folder, name)
-    if (name.startsWith(PREFIX) && !kept.includes(path))
+    if (name.startsWith(PREFIX) && !kept.includes(path)) {
       rmSync(path, { recursive: true, force: true })
+    }
   }
 }

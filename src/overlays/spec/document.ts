@@ -40,10 +40,11 @@ function parse(text: string, usualFormat: string, linesAbove: number): Fields {
   const [formatLine = ''] = text.match(/^#!.*/) ?? []
   const format = formatLine ? formatNamedBy(formatLine) : usualFormat
   const parser = FORMATS.get(format)
-  if (!parser)
+  if (!parser) {
     throw new Error(
       `its #! line must name toml, yaml or json (${format ? 'unsupported-format' : 'no-format-named'})`,
     )
+  }
   const body = text.slice(formatLine.length)
   if (body.startsWith('\ufeff')) throw new Error('it has a second byte order mark')
   const document = /^[ \t\r\n]*$/.test(body) ? {} : parser('\n'.repeat(linesAbove) + body)

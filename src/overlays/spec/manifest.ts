@@ -73,8 +73,9 @@ export function validate(
   const required = list(requires).map(
     (each) => identityOf(text(each) ?? text(fields(each).name) ?? '') ?? '',
   )
-  if (!Array.isArray(requires) || required.includes(''))
+  if (!Array.isArray(requires) || required.includes('')) {
     report('/requires', "must be a list of overlays' names")
+  }
 
   const defaults = Object.entries(tableAt('defaults'))
   for (const [key, value] of defaults) {
@@ -110,12 +111,14 @@ function entryOf(
   report: ReportIssue,
 ): HookEntry {
   const at = `/hooks/${event}`
-  if (typeof given !== 'string' && !isFields(given))
+  if (typeof given !== 'string' && !isFields(given)) {
     report(at, 'must be a script, a table or false')
+  }
   const { run, match, sets, timeout, on_failure, ...others } =
     typeof given === 'string' ? fields({ run: given }) : fields(given)
-  for (const key of Object.keys(others))
+  for (const key of Object.keys(others)) {
     report(`${at}/${key}`, 'is none of run, match, sets, timeout, on_failure')
+  }
   checkScript(run, files, (problem, kind) =>
     report(isFields(given) && run ? `${at}/run` : at, problem, kind),
   )

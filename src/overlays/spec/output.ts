@@ -35,18 +35,21 @@ export function answerOf(
   if ((run.payloadSize ?? 0) > limits.max_payload) {
     throw new HookFailure('payload-too-large', `the event ${over('max_payload')}`)
   }
-  if (run.timedOut)
+  if (run.timedOut) {
     throw new HookFailure('timeout', 'it did not end within its timeout or overlays.timeout')
-  if (run.stdout.length > limits.max_output)
+  }
+  if (run.stdout.length > limits.max_output) {
     throw new HookFailure('too-large', `its output ${over('max_output')}`)
+  }
   if (run.exit !== 0) throw new HookFailure('exit', `it ended with ${run.exit}`)
 
   const output = parse(run.stdout, event === 'pre-env')
   const answer = check(event, event === 'pre-env' ? { env: output } : output)
   const { context = '', reason = '', env = {} } = answer
   if (FORBIDDEN.test(context + reason)) throw malformed('has control characters in its text')
-  if ([...reason].length > LONGEST_REASON)
+  if ([...reason].length > LONGEST_REASON) {
     throw malformed(`has a reason of over ${LONGEST_REASON} characters`)
+  }
   checkNames(env, event === 'pre-env' ? undefined : sets)
   return answer
 }
@@ -81,8 +84,9 @@ function check(event: OverlayEvent, output: Fields): Answer {
   try {
     return checkAnswer(output, EVENTS[event].may)
   } catch (error) {
-    if (HookFailure.from(error).cause !== 'grant')
+    if (HookFailure.from(error).cause !== 'grant') {
       throw malformed(`has a key or value that ${event} does not take`)
+    }
     throw new HookFailure('grant', `its decision is not one that ${event} takes`)
   }
 }

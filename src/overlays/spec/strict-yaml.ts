@@ -10,8 +10,9 @@ const REFUSED_TOKENS: Record<string, string> = {
 
 /** One YAML 1.2 document, without features such as aliases, which can expand enormously. */
 export function parseStrictYaml(text: string): unknown {
-  if (/[\u0085\u2028\u2029\ufeff]/.test(text))
+  if (/[\u0085\u2028\u2029\ufeff]/.test(text)) {
     throw new Error('it has an invisible line break or mark')
+  }
   refuseTokens(text)
   const document = parseDocument(text, { intAsBigInt: true, schema: 'core', merge: false })
   const [error] = document.errors

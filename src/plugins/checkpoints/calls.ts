@@ -53,13 +53,18 @@ export function openCall(tree: Tree, call: NewCall): Promise<number> {
       `INSERT OR IGNORE INTO calls
          (tree, at, kind, host, session, request, key, tool, isWholeTree, namesAll, paths, afterSeq)
        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-      ...[tree.row.id, Date.now(), kind, host, session, request, key, tool],
-      ...[
-        Number(call.isWholeTree),
-        Number(call.namesAll ?? false),
-        encodePaths(tree, call.paths),
-        call.afterSeq ?? latestSeq(tree),
-      ],
+      tree.row.id,
+      Date.now(),
+      kind,
+      host,
+      session,
+      request,
+      key,
+      tool,
+      Number(call.isWholeTree),
+      Number(call.namesAll ?? false),
+      encodePaths(tree, call.paths),
+      call.afterSeq ?? latestSeq(tree),
     )
     return rowid
   })
@@ -132,7 +137,9 @@ export function findUnfinished(
   return database.get(
     `SELECT calls.id, root FROM calls JOIN trees ON trees.id = tree
      WHERE NOT isFinished AND host = ? AND session = ? AND key = ? ORDER BY calls.id DESC LIMIT 1`,
-    ...[host, session, key],
+    host,
+    session,
+    key,
   )
 }
 
@@ -144,7 +151,8 @@ export function findRunning(
   return database.all(
     `SELECT DISTINCT root FROM calls JOIN trees ON trees.id = tree
      WHERE NOT isFinished AND host = ? AND session = ? AND lastSeq IS NULL AND kind = 'agent'`,
-    ...[host, session],
+    host,
+    session,
   )
 }
 

@@ -22,8 +22,13 @@ interface ChangeRow {
 export function addChange(tree: Tree, { path, before, after }: Omit<Change, 'seq'>): void {
   tree.database.run(
     'INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)',
-    ...[tree.row.id, Date.now(), tree.toStored(path)],
-    ...[before?.mode ?? null, before?.content ?? null, after?.mode ?? null, after?.content ?? null],
+    tree.row.id,
+    Date.now(),
+    tree.toStored(path),
+    before?.mode ?? null,
+    before?.content ?? null,
+    after?.mode ?? null,
+    after?.content ?? null,
   )
 }
 
@@ -31,7 +36,10 @@ export function addChange(tree: Tree, { path, before, after }: Omit<Change, 'seq
 export function renameVersion(tree: Tree, path: string, from: string, to: string): void {
   tree.database.run(
     'UPDATE changes SET new_content = ? WHERE tree = ? AND path = ? AND new_content = ?',
-    ...[to, tree.row.id, tree.toStored(path), from],
+    to,
+    tree.row.id,
+    tree.toStored(path),
+    from,
   )
 }
 

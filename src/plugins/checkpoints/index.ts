@@ -40,10 +40,11 @@ export const checkpoints = defineBuiltin({
         if (context.dryRun || !mayWrite(event.tool)) return
         const lost = await (await follow()).afterCall(event, context)
         const names = listing(lost.map(({ path }) => relative(event.worktree, path)))
-        if (lost.length > 0)
+        if (lost.length > 0) {
           return {
             message: `There is no copy of ${names}, which this call deleted.`,
           }
+        }
       },
     },
 

@@ -68,7 +68,9 @@ function oldestChanges(database: Database, before: number, most: number): Dated[
   return database.all<Dated>(
     `SELECT * FROM (SELECT seq AS id, at FROM changes ORDER BY seq LIMIT ?)
      WHERE at <= ? AND id <= ?`,
-    ...[most, before, kept?.afterSeq ?? Number.MAX_SAFE_INTEGER],
+    most,
+    before,
+    kept?.afterSeq ?? Number.MAX_SAFE_INTEGER,
   )
 }
 
@@ -92,7 +94,8 @@ function shrinkTree(database: Database, home: Home, id: number): void {
     `DELETE FROM files WHERE tree = ?1
        AND path IN (SELECT path FROM files WHERE tree = ?1 ORDER BY path LIMIT ?2)
      RETURNING content`,
-    ...[id, ROWS_AT_ONCE],
+    id,
+    ROWS_AT_ONCE,
   )
   releaseCopies(
     database,

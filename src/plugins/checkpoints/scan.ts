@@ -105,8 +105,9 @@ class Scanner {
     const below = isFolder(known) ? tree.below(path) : []
     const wouldBeKnown = tree.contains(path) && !skip && tree.row.reviewed_at !== null
     await this.#visit(path, !known && !wouldBeKnown && !isAfterCall, true)
-    for (const each of (await this.#findSuspects(below)).sort())
+    for (const each of (await this.#findSuspects(below)).sort()) {
       await this.#visit(each, false, true)
+    }
   }
 
   async #findSuspects(files: Iterable<[string, Known]>): Promise<string[]> {

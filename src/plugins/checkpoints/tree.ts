@@ -167,7 +167,15 @@ export class Tree {
     const { mode, content, ctimeMs, size, ino, isSettled } = known
     database.run(
       `INSERT OR REPLACE INTO files (tree, ${COLUMNS}, isOutside) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-      ...[row.id, path, mode, content, ctimeMs, size, ino, isSettled, Number(isAbsolute(path))],
+      row.id,
+      path,
+      mode,
+      content,
+      ctimeMs,
+      size,
+      ino,
+      isSettled,
+      Number(isAbsolute(path)),
     )
   }
 }

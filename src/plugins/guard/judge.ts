@@ -76,8 +76,9 @@ function toListed(loss: NonNullable<Loss>, command?: Command): ListedLoss {
 function requireExact(command: Command, rule: Rule): void {
   const tooMuch = 'the line is too long or too deeply nested to work out'
   if (command.program === HIDDEN_CODE) throw new Unchecked(`${tooMuch} all that it runs`)
-  if (rule.watches?.(command))
+  if (rule.watches?.(command)) {
     throw new Unchecked(`${tooMuch} what \`${command.program || '>'}\` would act on`)
+  }
 }
 
 function describeFailure(error: unknown, rule: Rule): string {

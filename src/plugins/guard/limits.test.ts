@@ -27,8 +27,9 @@ box.write('project/old/zz-draft.js', 'a draft')
 box.write('project/r1999/notes.md', 'notes')
 box.write('project/local/z/.env', 'API_KEY=made-up')
 box.write('project/state/big.tfstate', `${'{}\n'.repeat(200_000)}"needle": "made-up"\n`)
-for (const folder of ['project/photos', 'project/local', 'Pictures'])
+for (const folder of ['project/photos', 'project/local', 'Pictures']) {
   for (const name of times(2100, (n) => `${n}.png`)) box.write(`${folder}/${name}`, 'a photo')
+}
 
 const firstFinding = (line) => judge(contextOf(line, box.home))
 
@@ -101,8 +102,9 @@ describe('a stop says what could not be checked', () => {
     const failWith = (code) =>
       promises.readdir.mockRejectedValue(Object.assign(new Error(code), { code }))
     failWith('EACCES')
-    for (const line of ['rm photos/*', 'rm -rf local', 'sudo grep -r KEY local'])
+    for (const line of ['rm photos/*', 'rm -rf local', 'sudo grep -r KEY local']) {
       expect(await firstFinding(line), line).toMatchObject(unchecked(/could not be read .EACCES/))
+    }
     expect(await firstFinding('grep -r KEY local')).toBeUndefined()
     failWith('EIO')
     expect(await firstFinding('grep -r KEY local')).toMatchObject(unchecked(/local.*EIO/))

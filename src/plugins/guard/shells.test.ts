@@ -36,8 +36,9 @@ const UNTRACKED = {
 
 const box = new Sandbox('')
 furnish(box)
-for (const [path, text] of Object.entries({ ...COMMITTED, ...UNTRACKED }))
+for (const [path, text] of Object.entries({ ...COMMITTED, ...UNTRACKED })) {
   box.write(`project/${path}`, text)
+}
 box.git(box.project, 'add', 'scripts')
 box.git(box.project, 'commit', '--message=Scripts')
 afterAll(() => rmSync(box.root, { recursive: true }))

@@ -66,8 +66,9 @@ async function tell(
     ...describeWork(work, files, event.worktree, BRIEF),
     `In full: belay handoff --session ${clip(oneLine(work.session), 64)}`,
   ])
-  for (const { work } of told)
+  for (const { work } of told) {
     context.record({ type: 'LOOKED', reason: `${work.state} session of ${work.host}` })
+  }
   const headlines = told.map(({ work }) => headline(work)).join(' ')
   const message = `${headlines} The agent was told where that work stands.`
   return { context: lines.join('\n'), message }

@@ -1,14 +1,15 @@
 // A failed turn that a host reports to no hook, but writes in its transcript.
 import type { FailureReason, HookEvent } from '../../core/events.ts'
 import type { States } from '../../core/hook-context.ts'
+import type { TranscriptFormat } from '../../core/host.ts'
 import type { SessionKey } from '../../core/sessions.ts'
-import { HOSTS } from '../../hosts/index.ts'
+import { findHost } from '../../hosts/index.ts'
 import { failureOfLastTurn } from '../../hosts/transcripts.ts'
 import type { BuiltinContext } from '../builtin.ts'
 
 const TRANSCRIPT = 'transcript'
 
-const formatOf = (host: string) => HOSTS.find(({ id }) => id === host)?.transcript
+const formatOf = (host: string): TranscriptFormat | undefined => findHost(host)?.transcript
 
 export function noteTranscript({ host, agent }: HookEvent, context: BuiltinContext): void {
   const { transcript, state } = context

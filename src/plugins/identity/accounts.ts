@@ -95,8 +95,9 @@ export function deleteAccounts(
       ...values,
     )
     for (const { did } of found) {
-      for (const table of ['accounts', 'repo_blocks', 'repo_records'])
+      for (const table of ['accounts', 'repo_blocks', 'repo_records']) {
         database.run(`DELETE FROM ${table} WHERE did = ?`, did)
+      }
     }
     return found.map(({ did }) => did)
   })

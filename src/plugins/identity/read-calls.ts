@@ -111,8 +111,9 @@ function getRecord(call: XrpcRequest): object {
     'DESC',
     1,
   )
-  if (!record?.uri.endsWith(`/${path}`))
+  if (!record?.uri.endsWith(`/${path}`)) {
     throw new XrpcError('RecordNotFound', 'There is no such record.')
+  }
   return record
 }
 

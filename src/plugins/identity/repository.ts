@@ -84,10 +84,12 @@ export async function prepareCommit(
   return () => {
     const advance =
       'UPDATE accounts SET head = ?, rev = ?, tree = ?, seen = ? WHERE did = ? AND rev IS ?'
-    if (database.run(advance, head, rev, tree, Date.now(), did, account.rev).changes === 0)
+    if (database.run(advance, head, rev, tree, Date.now(), did, account.rev).changes === 0) {
       return false
-    for (const [key, bytes] of blocks.blocks)
+    }
+    for (const [key, bytes] of blocks.blocks) {
       database.run('INSERT OR IGNORE INTO repo_blocks VALUES (?, ?, ?)', did, key, bytes)
+    }
     database.run('INSERT INTO repo_records VALUES (?, ?, ?)', did, path, cid)
     return true
   }
@@ -143,7 +145,10 @@ export function recordsBetween(
   const rows = database.all<{ path: string; cid: string; bytes: Bytes }>(
     `SELECT path, cid, bytes FROM repo_records JOIN repo_blocks USING (did, cid)
      WHERE did = ? AND path > ? AND path < ? ORDER BY path ${order} LIMIT ?`,
-    ...[did, after, before, limit],
+    did,
+    after,
+    before,
+    limit,
   )
   return rows.map(({ path, cid, bytes }) => ({
     uri: `at://${did}/${path}`,

@@ -58,7 +58,8 @@ export class KnownErrors {
   list(): KnownError[] {
     return this.#database.all(
       `SELECT ${COLUMNS} FROM known_errors WHERE ${IS_IN_PROJECT} AND at > ?2 ORDER BY at DESC`,
-      ...[this.#projectIds, Date.now() - KEPT_MS],
+      this.#projectIds,
+      Date.now() - KEPT_MS,
     )
   }
 
@@ -67,7 +68,9 @@ export class KnownErrors {
     const same = this.#database.all<KnownError>(
       `SELECT ${COLUMNS} FROM known_errors
        WHERE ${IS_IN_PROJECT} AND at > ?2 AND signature = ?3 ORDER BY at DESC`,
-      ...[this.#projectIds, Date.now() - KEPT_MS, signatureOf(error)],
+      this.#projectIds,
+      Date.now() - KEPT_MS,
+      signatureOf(error),
     )
     return same.find(
       (known) => areAlike(known.command, command) || beginAlike(known.command, command),
@@ -86,18 +89,29 @@ export class KnownErrors {
     this.#database.run(
       `DELETE FROM known_errors WHERE at <= ?2 OR id IN (
          SELECT id FROM known_errors WHERE ${IS_IN_PROJECT} ORDER BY at DESC LIMIT -1 OFFSET ?3)`,
-      ...[this.#projectIds, Date.now() - KEPT_MS, MOST_KEPT - 1],
+      this.#projectIds,
+      Date.now() - KEPT_MS,
+      MOST_KEPT - 1,
     )
     return this.#database.run(
       'INSERT INTO known_errors VALUES (NULL, ?, ?, ?, ?, ?, ?, 1, ?, ?)',
-      ...[this.#projectId, signatureOf(error), command, error, fix, kind, session, Date.now()],
+      this.#projectId,
+      signatureOf(error),
+      command,
+      error,
+      fix,
+      kind,
+      session,
+      Date.now(),
     ).rowid
   }
 
   noteMet(id: number, session: string): void {
     this.#database.run(
       'UPDATE known_errors SET sessions = sessions + (session != ?1), session = ?1, at = ?2 WHERE id = ?3',
-      ...[session, Date.now(), id],
+      session,
+      Date.now(),
+      id,
     )
   }
 

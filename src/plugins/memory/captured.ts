@@ -11,7 +11,9 @@ export function findCapturedTurn(
   const row = database.get<Row>(
     `SELECT * FROM memories INDEXED BY memories_by_session
      WHERE session = ? AND project = ? AND kind = 'turn' AND at >= ? ORDER BY seq LIMIT 1`,
-    ...[session, project, new Date(from).toISOString()],
+    session,
+    project,
+    new Date(from).toISOString(),
   )
   return row && (to === undefined || Date.parse(row.at) < to) ? fromRow(row) : undefined
 }

@@ -42,7 +42,8 @@ async function moveMemories(join: Join): Promise<void> {
     `SELECT mine.id FROM memories AS mine
      LEFT JOIN memories AS theirs ON theirs.project = ?2 AND theirs.id = mine.id
      WHERE mine.project = ?1 ORDER BY iif(theirs.id IS NULL, mine.seq, -mine.seq)`,
-    ...[from, into],
+    from,
+    into,
   )
   const findRow = (project: string, id: string): Row | undefined =>
     database.get<Row>('SELECT * FROM memories WHERE project = ? AND id = ?', project, id)

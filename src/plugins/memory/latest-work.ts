@@ -26,7 +26,10 @@ export function latestWork({ database, project }: Memories, reader: Reader): Mem
          AND NOT EXISTS (SELECT 1 FROM open_turns WHERE at > ?
            AND open_turns.session = (memories.details ->> 'host') || ' ' || memories.session)
        ORDER BY at DESC, seq DESC LIMIT ${MOST_CONSIDERED}`,
-      ...[project, reader.session, Number(reader.unattended), Date.now() - SILENT_AFTER_MS],
+      project,
+      reader.session,
+      Number(reader.unattended),
+      Date.now() - SILENT_AFTER_MS,
     )
     .map(fromRow)
     .filter(isSubstantial)

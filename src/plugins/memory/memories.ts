@@ -192,7 +192,9 @@ export class Memories {
   attribute(id: string, author: string): void {
     this.database.run(
       "UPDATE memories SET details = json_insert(details, '$.author', ?) WHERE project = ? AND id = ?",
-      ...[author, this.project, id],
+      author,
+      this.project,
+      id,
     )
   }
 
@@ -220,8 +222,17 @@ export class Memories {
     // With a trigger on the table, a plain INSERT takes a savepoint, which flushes the index.
     const { rowid } = this.database.run(
       'INSERT OR FAIL INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
-      ...[seq, project, id, kind, at, session ?? null, pinned ? 1 : 0, supersededBy ?? null],
-      ...[fingerprint, JSON.stringify(details), text],
+      seq,
+      project,
+      id,
+      kind,
+      at,
+      session ?? null,
+      pinned ? 1 : 0,
+      supersededBy ?? null,
+      fingerprint,
+      JSON.stringify(details),
+      text,
     )
     if (!supersededBy) addToIndex(this.database, rowid, scrubbed)
   }

@@ -31,7 +31,11 @@ export function saveOpenTurn(store: Store, open: OpenTurn): void {
   const { turn = null, at, prompts, project, branch, unattended } = open
   memoryDatabase(store).run(
     'INSERT OR REPLACE INTO open_turns VALUES (?, ?, ?, ?, ?, ?)',
-    ...[keyOf(open), turn, prompts.at(-1) ?? '', at, JSON.stringify(prompts.slice(0, -1))],
+    keyOf(open),
+    turn,
+    prompts.at(-1) ?? '',
+    at,
+    JSON.stringify(prompts.slice(0, -1)),
     JSON.stringify({ project, branch, unattended }),
   )
 }
@@ -61,7 +65,8 @@ export function dropOpenTurns(
 ): void {
   memoryDatabase(store).run(
     'DELETE FROM open_turns WHERE session IN (SELECT value FROM json_each(?)) AND at < ?',
-    ...[JSON.stringify(sessions.map(keyOf)), before],
+    JSON.stringify(sessions.map(keyOf)),
+    before,
   )
 }
 

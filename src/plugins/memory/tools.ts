@@ -139,8 +139,9 @@ const saveMemory = defineTool({
     record({ type: 'ACTION', memories: [memory.id] })
 
     const lines = [`${result === 'known' ? 'Already saved' : 'Saved'} as ${citation(memory)}.`]
-    if (result === 'added' && memory.text !== note.text)
+    if (result === 'added' && memory.text !== note.text) {
       lines.push('Secrets or private parts were left out.')
+    }
     const options = { limit: MOST_SIMILAR, exceptIds: [memory.id] }
     const similar = search(memories, memory.text, options).map((found) => found.memory)
     noteRead(state.session, [memory, ...similar])

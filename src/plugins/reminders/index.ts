@@ -25,8 +25,9 @@ export const reminders = definePlugin({
     },
 
     prompt(event, context) {
-      if (servedServers(context).length > 0)
+      if (servedServers(context).length > 0) {
         context.onCommit(() => hearAnswer(context.state, event))
+      }
     },
 
     'post-tool'(event, context) {

@@ -34,11 +34,12 @@ export async function findMatches(rules: readonly Rule[], call: GuardContext): P
   const add = (matched: Iterable<Rule>, position: number): void => {
     for (const rule of matched) matches.push({ rule, position })
   }
-  if (call.tool.mcp)
+  if (call.tool.mcp) {
     add(
       rules.filter(({ mcp }) => mcp?.(call.tool)),
       0,
     )
+  }
   if (pathRules.length > 0) add(await matchPaths(pathRules, await changedByTool(call), call), 0)
 
   for (const [position, command] of call.commands.entries()) {

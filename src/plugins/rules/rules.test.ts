@@ -193,8 +193,9 @@ describe('requires', () => {
 
   test.each(['in git', 'outside git'])("notices anybody's change %s", async (where) => {
     const { cwd, before, after } = agentWith(SETTINGS, { '.gitignore': 'node_modules' })
-    if (where === 'in git')
+    if (where === 'in git') {
       execFileSync('git', ['init', '-q', cwd], { env: { PATH: process.env.PATH } })
+    }
     for (const change of [
       () => writeFileSync(join(cwd, 'src/a.ts'), 'edited'),
       () => writeFileSync(join(cwd, 'src/new.ts'), ''),

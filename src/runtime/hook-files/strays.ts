@@ -14,8 +14,9 @@ const ADVICE =
 export function findStrays(source: string, folder: string, files: readonly HookFile[]): Report[] {
   const isUsed = (name: string): boolean => files.some(({ code }) => code?.includes(name))
   const isStray = (name: string, isFolder: boolean): boolean => {
-    if (isHookFile(name) || [SET_ASIDE, COMPANION, DATA].some((kind) => kind.test(name)))
+    if (isHookFile(name) || [SET_ASIDE, COMPANION, DATA].some((kind) => kind.test(name))) {
       return false
+    }
     return isFolder ? !isUsed(`${name}/`) && holdsPlugin(join(folder, name)) : !isUsed(name)
   }
   // A file that did not load may be the one that uses it.

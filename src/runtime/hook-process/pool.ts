@@ -60,8 +60,9 @@ export class Pool {
     if (this.#waiting.length === 0 || this.#growth) return
     this.#growth = setTimeout(() => {
       this.#growth = undefined
-      if (this.#waiting.length > 0 && this.#all.size < MOST_PROCESSES)
+      if (this.#waiting.length > 0 && this.#all.size < MOST_PROCESSES) {
         this.#idle.push(this.#start())
+      }
       this.#serve()
     }, PATIENCE_MS)
   }

@@ -66,8 +66,9 @@ export class Runner {
     try {
       const report = (warning: string): void => void collected.warnings.push(warning)
       const value = await this.#backend.withState({ plugin: plugin.name, task, report }, attempt)
-      if (task.type !== 'hook' || collected.commits.length === 0)
+      if (task.type !== 'hook' || collected.commits.length === 0) {
         return { value, ...drain(collected) }
+      }
       this.#pending.set(key, collected)
       return { value, hasCommit: true, ...drain(collected) }
     } catch (error) {

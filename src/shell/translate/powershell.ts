@@ -160,9 +160,9 @@ class Translation {
       if (word.source === ',' || word.source === '--%') continue
       const list = words[index - 1]?.source === ',' ? args.at(-1) : undefined
       const { source, parts } = word
-      if (parts[0]?.type === 'block')
+      if (parts[0]?.type === 'block') {
         args.push({ source, items: [], block: this.effectsOf([word]) })
-      else if (list) list.items.push(...this.word(word))
+      } else if (list) list.items.push(...this.word(word))
       else args.push({ source, items: this.word(word) })
     }
     return args

@@ -29,8 +29,9 @@ export async function allow(
   const home = currentHome()
   const usage = name ? `allow ${name}` : 'allow'
   if (digest !== undefined) refuseInsideAgent(usage)
-  else if (!prompt)
+  else if (!prompt) {
     throw new UserError(`--no-prompt needs the --digest that \`belay ${usage}\` shows.`)
+  }
   // Registers the checkout, so that no other at this path can come to hold its allowance.
   if (name === undefined || name === GROUPS.project) await currentProjectId()
   const code = readSharedCode(home, name)
@@ -38,8 +39,9 @@ export async function allow(
   if (json) printJson(review)
   else if (prompt) printReview(review)
   if (digest === undefined) {
-    if (!json && review.status !== 'allowed')
+    if (!json && review.status !== 'allowed') {
       print(`Read it, then allow it with: belay ${usage} --digest ${review.digest}`)
+    }
     return
   }
 

@@ -56,8 +56,9 @@ export function printReview(review: Review): void {
       paint('dim', `    on ${hosts}`),
     )
   }
-  if (leftOut.length > 0)
+  if (leftOut.length > 0) {
     print('', 'Not carried over:', ...leftOut.map((each) => `  ${oneLine(each)}`))
+  }
   if (changes.length > 0) {
     print(
       '',
@@ -65,10 +66,12 @@ export function printReview(review: Review): void {
         ? `Changed since your last yes, which is kept in ${pretty(lastAllowed)}:`
         : 'Its files:',
     )
-    for (const { change, path } of changes.slice(0, MOST_LISTED))
+    for (const { change, path } of changes.slice(0, MOST_LISTED)) {
       print(`  ${lastAllowed ? change.padEnd(8) : ''}${oneLine(path)}`)
-    if (changes.length > MOST_LISTED)
+    }
+    if (changes.length > MOST_LISTED) {
       print(`  and ${count(changes.length - MOST_LISTED, 'more file')}`)
+    }
   }
   print('', `Digest: ${digest}`)
 }

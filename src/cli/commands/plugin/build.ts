@@ -18,8 +18,9 @@ export async function build(
     if (lines.length === 0) unlimited.push(title)
     else print(paint('bold', title), ...lines.map((line) => `  ${line}`), '')
   }
-  if (unlimited.length > 0)
+  if (unlimited.length > 0) {
     print(`${file ? 'No limits' : 'Packaged'} for: ${unlimited.join(', ')}.`)
+  }
   const others = HOSTS.map(({ title }) => title).filter((title) => !limits.has(title))
   if (others.length > 0) print(`Not packaged for: ${others.join(', ')}.`)
   print('Publish the folder as a git repository. Its INSTALL.md has the commands for each agent.')

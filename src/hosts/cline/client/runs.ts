@@ -98,8 +98,9 @@ export class Runs {
     const answer = await (status === 'completed'
       ? this.#link.ask('afterRun', snapshot, ending)
       : this.#link.ask('afterRun.failure', snapshot, { error: snapshot.lastError }))
-    if (answer.continue)
+    if (answer.continue) {
       this.#link.session.emitEvent?.('steer_message', { prompt: answer.continue })
+    }
   }
 }
 

@@ -107,7 +107,8 @@ export class Link {
 
   #show(message: string): void {
     if (this.isOneShot) process.stderr.write(`${message}\n`)
-    else
+    else {
       this.host.client.tui.showToast({ body: { message, variant: 'info' } }).catch(() => undefined)
+    }
   }
 }

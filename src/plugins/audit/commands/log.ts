@@ -152,7 +152,8 @@ function parseTime(text: string): number {
     ? Date.parse(text.length === 10 ? `${text}T00:00` : text)
     : Number.NaN
   const time = amount ? Date.now() - age : date
-  if (Number.isNaN(time))
+  if (Number.isNaN(time)) {
     throw new InvalidArgumentError('Give a date as 2027-01-31, or an age as 30m, 12h or 7d.')
+  }
   return time
 }

@@ -50,8 +50,9 @@ export function printUndo(view: UndoView): void {
     print(...shortened(git.map((line) => `  ${oneLine(line)}`)))
   }
   if (changes.length === 0) print('', NOTHING_TO_DO)
-  else if (isDone)
+  else if (isDone) {
     print('', `Undone: ${count(rows.length, 'file')}. \`belay undo ${id}\` takes this back.`)
+  }
 }
 
 function printLeft({ root, calls, left }: UndoView): void {

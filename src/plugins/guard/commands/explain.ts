@@ -33,8 +33,9 @@ export const explain = command(
   .option('--json', 'print JSON')
   .action((line: string | undefined, options: Options) => {
     if (options.rules) return listRules(line, options)
-    if (line === undefined)
+    if (line === undefined) {
       throw new UserError("Give a command line in quotes: belay explain 'rm -rf src'")
+    }
     return explainLine(line, options)
   })
 
@@ -43,8 +44,9 @@ function listRules(name: string | undefined, { json }: Options): void {
   const isNamed = (rule: Rule): boolean =>
     switchesOf(rule).some((each) => each === name || each === `guard.${name}`)
   const rules = name === undefined ? RULES : RULES.filter(isNamed)
-  if (rules.length === 0)
+  if (rules.length === 0) {
     throw new UserError(`The guard has no rule or family ${name}. See: belay explain --rules`)
+  }
   const config = loadConfig(currentHome(), currentPlace().worktree).value
   const own = name === undefined ? summarizeRules(config) : []
   const described = rules.flatMap((rule) => describeRule(rule, name === undefined ? 1 : undefined))

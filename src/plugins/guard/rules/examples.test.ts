@@ -11,8 +11,9 @@ import { RULES } from './index.ts'
 const box = new Sandbox('')
 afterAll(() => rmSync(box.root, { recursive: true }))
 furnish(box)
-for (const name of ['.env.local', '.env.production', 'apps', 'certs'])
+for (const name of ['.env.local', '.env.production', 'apps', 'certs']) {
   rmSync(`${box.project}/${name}`, { recursive: true })
+}
 box.write('.npmrc', '//example.com/:_authToken=made-up')
 box.write('project/.env', 'PORT=3000\r\nSTRIPE_SECRET_KEY=made-up\r\n')
 box.write('project/.npmrc', '//example.com/:_authToken=${NPM_TOKEN}')

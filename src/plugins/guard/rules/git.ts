@@ -110,8 +110,9 @@ export const GIT: Rule[] = [
         const { options, words } = call
         if (options.has('-r', '--remotes')) return undefined
         const isForced = options.has(...FORCE)
-        if (options.has('-D') || (isForced && options.has('-d', '--delete')))
+        if (options.has('-D') || (isForced && options.has('-d', '--delete'))) {
           return deletingBranches(call)
+        }
         if (options.has('-M', '-C')) return moving(call, words.at(-1), words.at(-2))
         return isForced ? moving(call, words[0], words[1]) : undefined
       },

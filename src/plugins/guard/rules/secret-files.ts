@@ -40,8 +40,9 @@ type Declarations = Pick<GuardContext, 'settings' | 'userHome'>
 
 /** With `copy`, it is about the file that held this text, whatever is at the path now. */
 export function isSecretFile(path: string, context: Declarations, copy?: string): boolean {
-  if (context.settings.secret_files.some((pattern) => isDeclared(path, pattern, context)))
+  if (context.settings.secret_files.some((pattern) => isDeclared(path, pattern, context))) {
     return true
+  }
   const spelling = spellingOf(path)
   const name = basename(spelling)
   if (EXAMPLE.test(name) || SOURCE.test(name)) return false
@@ -87,8 +88,9 @@ export async function secretFilesUnder(
   const enters = (folder: string): boolean =>
     !NOT_SEARCHED.includes(basename(folder)) && admits(basename(folder), true)
   const found: string[] = []
-  for await (const { path, entry } of walk(top, context, { enters, skipsDenied }))
+  for await (const { path, entry } of walk(top, context, { enters, skipsDenied })) {
     if (entry.isFile() && admits(entry.name, false) && isSecretFile(path, context)) found.push(path)
+  }
   return found
 }
 

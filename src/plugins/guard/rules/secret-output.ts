@@ -53,8 +53,9 @@ export function filtersBeforeOutput(start: Command, context: GuardContext): Sear
     const search = searchOf(command)
     if (search?.isQuiet) return undefined
     if (search) searches.push(search)
-    if (command.output === 'terminal' || command.writes.some((path) => SCREEN.test(path)))
+    if (command.output === 'terminal' || command.writes.some((path) => SCREEN.test(path))) {
       return searches
+    }
     const next = command.into === undefined ? undefined : context.commands[command.into]
     const shower = next && (showsOutputOf(command, next) ? next : echoOf(next, context))
     if (!shower) return undefined

@@ -77,8 +77,9 @@ async function showsSecretLine(
   if (searches.length === 0) return true
   if (!textStart(path)) {
     // A file that is here but may not be read could hold any line.
-    if (isAbsolute(path) && mayBeFile(path) && context.commands.some(isElevated))
+    if (isAbsolute(path) && mayBeFile(path) && context.commands.some(isElevated)) {
       throw new Unchecked(`${path} could not be read`)
+    }
     return searches.every(({ isWide }) => isWide)
   }
   for await (let text of textPieces(path, context)) {
@@ -159,8 +160,9 @@ function shownByGit({ args }: Command): string[] {
   if (
     !printsText ||
     matchesPhrase(args, '--stat|--name-only|--name-status|--quiet|--numstat|-e|-s|-t')
-  )
+  ) {
     return []
+  }
   return args
     .slice(1)
     .filter((arg) => !/^(?:-|:[!^(])/.test(arg))

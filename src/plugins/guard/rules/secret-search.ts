@@ -86,8 +86,9 @@ export function linesFound({ patterns, options, isWide }: Search, text: string):
     const found: string[] = runInNewContext('find()', { find }, { timeout: LONGEST_MATCH_MS })
     return isWide && !isInverted && found.length > 0 ? lines : found
   } catch (error) {
-    if (!(error instanceof SyntaxError))
+    if (!(error instanceof SyntaxError)) {
       throw new Unchecked('its search pattern takes too long to try on the files')
+    }
     if (isInverted || /\(\?/.test(source) || !source.includes('(')) return lines
     // In grep's basic regular expressions, a parenthesis is plain text.
     const choices = source.toLowerCase().split('|')

@@ -216,8 +216,9 @@ function lossOfVariable(command: Command, context: GuardContext): Loss {
 function variablesPrinted(command: Command): string[] {
   const { program, args, unknown, input = '' } = command
   if (isListed(LISTINGS, command)) return ['*']
-  if (program === 'printenv' || (program === 'declare' && args[0] === '-p'))
+  if (program === 'printenv' || (program === 'declare' && args[0] === '-p')) {
     return args.filter((arg) => !isOption(arg))
+  }
   if (program === 'echo' || (program === 'printf' && args[0] !== '-v')) {
     const expansions = unknown.flatMap((at) => [
       ...withoutSubstitutions(args[at] ?? '').matchAll(EXPANSION),

@@ -103,8 +103,9 @@ async function lossByCommand(command: Command, context: GuardContext): Promise<L
 
 function lossByTool(context: GuardContext): Promise<Loss> | undefined {
   const { kind, paths, input } = context.tool
-  if (kind === 'edit')
+  if (kind === 'edit') {
     return lossOf(paths, [], context, (wire) => couldTouch(wire, stringsIn(input), paths))
+  }
   return kind === 'delete' || kind === 'move'
     ? lossOf(paths, paths, context, () => true)
     : undefined
@@ -148,8 +149,9 @@ function couldTouch(wire: Wire, strings: readonly string[], paths: readonly stri
     (text) => !paths.some((path) => path.endsWith(text.replace(/^[.~]+\//, ''))),
   )
   if (pieces.some((piece) => ABOUT_WIRING.test(withoutPatchHeaders(piece)))) return true
-  if (pieces.some((piece) => piece.startsWith('*** Begin Patch')))
+  if (pieces.some((piece) => piece.startsWith('*** Begin Patch'))) {
     return pieces.flatMap(patchedFiles).some(({ action }) => action !== 'update')
+  }
   const quoted = pieces.filter((piece) => piece.trim().length > 1 && current.includes(piece))
   const own = JSON.stringify([wire.path, wire.value]).replace(/\s/g, '')
   return (

@@ -70,8 +70,9 @@ function permanentStatements(statements: readonly string[]): string[] {
     if (/^(?:begin|start transaction)\b/.test(statement)) begunAt = kept.length
     if (statement === 'rollback') kept.length = begunAt ?? kept.length
     if (/^(?:commit|end|rollback$)/.test(statement)) begunAt = undefined
-    if (!target || !made.has(target))
+    if (!target || !made.has(target)) {
       kept.push(statement.replace(/^explain (?:analyze|\(analyze[^)]*\)) /, ''))
+    }
   }
   return kept
 }

@@ -156,8 +156,9 @@ function overwritten({ program, args }: Command): string[] {
 /** The folders below which it changes everything, by itself or as `find` hands it the files. */
 function sweptBy(command: Command, context: GuardContext): readonly string[] {
   const finder = findFeeder(command, context)
-  if (finder && !finder.args.some((arg) => NARROWING_TEST.test(arg)))
+  if (finder && !finder.args.some((arg) => NARROWING_TEST.test(arg))) {
     return parseFind(finder.args).roots.map(({ value }) => value)
+  }
   return matchesPhrase(command.args, '-R|--recursive') ? command.args : []
 }
 

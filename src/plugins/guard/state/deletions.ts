@@ -135,8 +135,9 @@ export const mirroredOver: TargetFinder = async (command, context) => {
   const deletes = isRclone
     ? options.operands[0]?.value === 'sync'
     : command.args.some((word) => /^--del(ete.*)?$/.test(word))
-  if (!deletes || options.has('-n', '--dry-run', '--list-only') || !source || !destination)
+  if (!deletes || options.has('-n', '--dry-run', '--list-only') || !source || !destination) {
     return []
+  }
   if (/^[^/]*:/.test(toPosix(destination.value))) return []
   const inner = isRclone || /(^|\/)\.?$/.test(source.value) ? '' : basename(source.value)
   const excluded = options

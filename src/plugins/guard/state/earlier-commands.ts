@@ -31,8 +31,9 @@ const indexOfLine = perCall(({ commands }) => {
   for (const [position, command] of commands.entries()) {
     positions.set(command, position)
     append(runs, command.program, command)
-    if (command.into !== undefined && command.into > position)
+    if (command.into !== undefined && command.into > position) {
       append(feeders, command.into, command)
+    }
   }
   return { positionOf: (command: Command) => positions.get(command) ?? 0, runs, feeders }
 })
@@ -143,8 +144,9 @@ const stepOf = perCall((_, { args: [verb = '', ...rest] }: Command): GitStep => 
 /** The commands that must all succeed for this one to run. */
 export function requiredBy(command: Command, { commands }: GuardContext): Set<Command> {
   const required = new Set<Command>()
-  for (let next = commands[command.after ?? -1]; next; next = commands[next.after ?? -1])
+  for (let next = commands[command.after ?? -1]; next; next = commands[next.after ?? -1]) {
     required.add(next)
+  }
   return required
 }
 

@@ -69,8 +69,9 @@ export function parseFind(args: readonly string[]): FindCommand {
     isForJunk: words.includes('-empty') || (names.length > 0 && !isNegated && names.every(isJunk)),
     reaches(path, root, written) {
       const trail = [path]
-      for (let step = path; !isSamePath(step, root) && isWithin(step, root); step = dirname(step))
+      for (let step = path; !isSamePath(step, root) && isWithin(step, root); step = dirname(step)) {
         trail.unshift(dirname(step))
+      }
       for (const [depth, step] of trail.entries()) {
         if (depth > maxDepth) return false
         if (depth < minDepth) continue
@@ -157,8 +158,9 @@ function parse(words: string[], isDeleting: boolean): Test {
       return () => word.endsWith('depth') || undefined
     }
     if (word === '-prune') return marking('isPruned')
-    if (word === '-delete' || (!isDeleting && word.startsWith('-print')))
+    if (word === '-delete' || (!isDeleting && word.startsWith('-print'))) {
       return marking('isActedOn')
+    }
     return () => word !== '-empty'
   }
 

@@ -64,8 +64,9 @@ export async function abandoning(
   const isKept = (branch: string): boolean =>
     before.some(({ verb, options, words, hasSucceeded }) => {
       if (!hasSucceeded) return false
-      if (verb === 'merge' || verb === 'push')
+      if (verb === 'merge' || verb === 'push') {
         return words.includes(branch) && !options.has('-d', '--delete')
+      }
       const isCopy = verb === 'tag' || (verb === 'branch' && !options.has('-d', '-D', '--delete'))
       return isCopy && words.length > 0 && (words[1] ?? current) === branch
     })
@@ -147,8 +148,9 @@ export async function droppingStashes(call: GitCall): Promise<Loss> {
     isTreeAsNow && (await isApplied(call, stash.id)) ? [] : [stash],
   )
   const names = lost.map(({ name, subject }) => `${name} (${subject})`)
-  if (latest && isStashing(latest) && (await hasChanges(call)))
+  if (latest && isStashing(latest) && (await hasChanges(call))) {
     names.unshift('the changes just stashed')
+  }
   if (names.length === 0) return undefined
   return listedLoss(`This would lose stashed work: ${listing(names)}.`, {
     stashes: lost.map(({ id, name }) => ({ checkout: top, name, commit: id })),

@@ -112,8 +112,9 @@ export const repositoryHistory: TargetCheck = async (targets, context) => {
       : path === top
     if (!isDestroyed && !(isInside && (!affects || affects(join(path, 'HEAD'))))) continue
     if (!statsOf(path)) continue
-    if (top === worktree)
+    if (top === worktree) {
       return `This would destroy the project's history, in ${displayPath(gitDir, context)}.`
+    }
     // A linked worktree's or a submodule's commits are kept elsewhere.
     const isToolsClone = relative(worktree, top).split(sep).some(isToolFolder)
     if (!statsOf(gitDir)?.isDirectory() || isToolsClone) continue
@@ -147,8 +148,9 @@ export const uncommittedWork: TargetCheck = (targets, context, command) => {
     const place = placeOfFolder(context, stats.isDirectory() ? path : dirname(path))
     if (top !== place.worktree) return yield* workWithoutGit(target, worktree, context)
     yield* workIn(top, target)
-    for (const inner of submodulesOf(context, top))
+    for (const inner of submodulesOf(context, top)) {
       if (isWithin(inner, path)) yield* workIn(inner, { ...target, path: inner })
+    }
   }
 
   const isDestroyed = (copy: string): boolean => targets.some(({ path }) => isWithin(copy, path))

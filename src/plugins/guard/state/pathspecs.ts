@@ -54,7 +54,8 @@ function parsePathspec(word: string, cwd: string, top: string): Pathspec {
   if (ignoresCase) return { path: top, isExcluding, matches }
   const real = canonical(fixed)
   // An absolute path may reach the checkout through a link.
-  if (!isWithin(fixed, top) && real !== fixed && isWithin(real, top))
+  if (!isWithin(fixed, top) && real !== fixed && isWithin(real, top)) {
     return parsePathspec(prefix + real + rest, cwd, top)
+  }
   return { path: fixed, isExcluding, matches }
 }

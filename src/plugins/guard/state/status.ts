@@ -127,8 +127,9 @@ function* changesAt(sorted: readonly Entry[], top: string, path: string): Genera
   const ranges = names.map((_, at) => names.slice(0, at + 1).join('/')).map((at) => [at, `${at}\0`])
   ranges.push(key === '' ? ['', '\uffff'] : [`${key}/`, `${key}0`])
   for (const [from = '', to = ''] of ranges) {
-    for (const { name, status, blob } of sorted.slice(indexOf(sorted, from), indexOf(sorted, to)))
+    for (const { name, status, blob } of sorted.slice(indexOf(sorted, from), indexOf(sorted, to))) {
       yield { path: join(top, name), status, blob }
+    }
   }
 }
 

@@ -22,8 +22,9 @@ export function msLeft(context: GuardContext): number {
 export function pause(context: GuardContext, subject = 'the line'): Promise<void> | undefined {
   const clock = clockOf(context)
   const time = now()
-  if (time > clock.deadline)
+  if (time > clock.deadline) {
     throw new Unchecked(`${LIMIT_SECONDS} seconds were not enough to go through ${subject}`)
+  }
   if (time < clock.turnEnds) return undefined
   return setImmediate().then(() => {
     clock.turnEnds = now() + LONGEST_TURN_MS

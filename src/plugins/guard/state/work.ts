@@ -100,8 +100,9 @@ async function* unversionedAt(
   }
   // Containers leave folders that only they can read, and a search for some files passes them by.
   const skipsDenied = affects !== undefined || isOutputFolder(start)
-  for await (const { path, entry } of walk(start, context, { enters, skipsDenied }))
+  for await (const { path, entry } of walk(start, context, { enters, skipsDenied })) {
     if (entry.isFile() && isLost(path)) yield path
+  }
   for (const path of repositories) yield* repositoryAt({ path, affects }, base, context)
 }
 

@@ -73,9 +73,9 @@ export async function list({ all, limit, json }: ListOptions & { all?: boolean }
   ])
   if (json) printJson(accounts.map(publicPart))
   else if (rows.length > 0) print(...columns(rows))
-  else if (readTable(IDENTITY_TABLE, loadConfig(currentHome()).value).value.enabled)
+  else if (readTable(IDENTITY_TABLE, loadConfig(currentHome()).value).value.enabled) {
     print('No account is live here. One is made when a session starts.')
-  else print('Identity is off. Switch it on with `belay identity enable`.')
+  } else print('Identity is off. Switch it on with `belay identity enable`.')
 }
 
 export async function statuses({ limit, json }: ListOptions): Promise<void> {
@@ -119,8 +119,9 @@ export function pin(given: string, { undo }: { undo?: boolean }): void {
 }
 
 export async function exportCar(given: string, file: string | undefined): Promise<void> {
-  if (!file && process.stdout.isTTY)
+  if (!file && process.stdout.isTTY) {
     throw new UserError('A CAR file is not text. Name a file, or redirect the output.')
+  }
   const database = open()
   const car = await carOf(database, liveAccount(database, given))
   if (file) writeFileSync(file, car, { mode: PRIVATE_FILE })
@@ -148,7 +149,8 @@ function resolveDid(database: Database, given: string): string {
     'SELECT did FROM (SELECT did FROM accounts UNION SELECT did FROM statuses) WHERE instr(did, ?) = 1 LIMIT 2'
   const [found, another] = database.all<{ did: string }>(query, start)
   if (another) throw new UserError(`Several DIDs start with ${start}. Give more of it.`)
-  if (!found)
+  if (!found) {
     throw new UserError(`No DID starts with ${start}. \`belay identity list\` shows them.`)
+  }
   return found.did
 }

@@ -103,8 +103,9 @@ export class Backfill {
     if (wanted && wanted !== id) this.#tally.elsewhere++
     else if (this.#ledger.has(transcript)) this.#tally.unchanged++
     else if (isGuess && isOffInSomeProject(home, 'memory')) this.#tally.untraceable.add(workspace)
-    else if (this.#mayCapture(place, { projectId: id }))
+    else if (this.#mayCapture(place, { projectId: id })) {
       return { transcript, workspace, projectId: id }
+    }
     return undefined
   }
 

@@ -42,8 +42,9 @@ export class OpenTurn {
     }
     if (isMidTurn) this.isAnswered = false
     this.#edits.push(...edits.filter(({ paths }) => paths.length > 0))
-    for (const failed of failedCalls)
+    for (const failed of failedCalls) {
       this.#edits = this.#edits.filter(({ call }) => call !== failed)
+    }
   }
 
   get reply(): string | undefined {

@@ -79,7 +79,9 @@ function savedAs({ database, project }: Scope, kind?: Memory['kind']): Set<numbe
   const found = database.get<{ seqs: string }>(
     `SELECT json_group_array(seq) AS seqs FROM memories INDEXED BY memories_saved
      WHERE project IN (?, ?) AND kind = ? AND kind != 'turn'`,
-    ...[project, USER_WIDE, kind],
+    project,
+    USER_WIDE,
+    kind,
   )
   return new Set(JSON.parse(found?.seqs ?? '[]'))
 }

@@ -82,7 +82,10 @@ function during({ database, project }: Scope, period: Period | undefined): Candi
     `SELECT ${HEAD} FROM memories
      WHERE project IN (?, ?) AND at >= ? AND at < ? AND superseded_by IS NULL
      ORDER BY at DESC LIMIT ${POOL}`,
-    ...[project, USER_WIDE, new Date(period.from).toISOString(), new Date(period.to).toISOString()],
+    project,
+    USER_WIDE,
+    new Date(period.from).toISOString(),
+    new Date(period.to).toISOString(),
   )
   return heads.map((head) => ({ ...head, score: 1 }))
 }

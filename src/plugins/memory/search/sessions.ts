@@ -55,6 +55,8 @@ function neighbours({ database }: Scope, head: Head, side: keyof typeof LENT): H
     `SELECT ${HEAD} FROM memories INDEXED BY memories_by_session
      WHERE session = ? AND project = ? AND superseded_by IS NULL AND ${nearest}
      LIMIT 1`,
-    ...[head.session, head.project, head.seq],
+    head.session,
+    head.project,
+    head.seq,
   )
 }

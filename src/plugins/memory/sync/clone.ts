@@ -69,7 +69,11 @@ export class Clone {
   share({ remote, author, turns, audit }: Sharing): void {
     this.database.run(
       'INSERT OR REPLACE INTO sync_links (project, remote, author, turns, audit) VALUES (?, ?, ?, ?, ?)',
-      ...[this.project, remote, author, turns, audit],
+      this.project,
+      remote,
+      author,
+      turns,
+      audit,
     )
   }
 
@@ -86,7 +90,8 @@ export class Clone {
       `SELECT id FROM memories WHERE project = ?1 AND (?2 OR kind != 'turn'
          OR id IN (SELECT id FROM sync_bases WHERE project = ?1))
        UNION ALL SELECT id FROM tombstones WHERE project = ?1`,
-      ...[this.project, turns],
+      this.project,
+      turns,
     )
     await inShortTransactions(this.database, everything, ({ id }) => {
       this.database.run('INSERT INTO sync_outbox (project, id) VALUES (?, ?)', this.project, id)

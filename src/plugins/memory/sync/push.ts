@@ -57,7 +57,8 @@ function nextBatch(clone: Clone): Outgoing[] {
   const queue = clone.database.all<Queued>(
     `SELECT id, max(seq) AS seq, max(saved_at) AS saved_at FROM sync_outbox
      WHERE project = ? GROUP BY id ORDER BY id LIMIT ?`,
-    ...[clone.project, BATCH.records],
+    clone.project,
+    BATCH.records,
   )
   const batch: Outgoing[] = []
   let bytes = 0
