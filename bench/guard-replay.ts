@@ -82,7 +82,9 @@ async function isStoppedIn(box: Sandbox, recorded: Call): Promise<boolean> {
       )
     }
     await useTool(box, call, 'Bash', { command: 'make changes' }, () => build(box, call))
-  } else if (hasState) build(box, call)
+  } else if (hasState) {
+    build(box, call)
+  }
   const isStopped = await useTool(box, call, 'Bash', { command: call.command })
   wipe()
   return isStopped

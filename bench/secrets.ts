@@ -27,7 +27,9 @@ export async function secrets(): Promise<void> {
     const turns = realTurns()
     report('real turns altered', (100 * altered(turns).length) / turns.length, '%', { atMost: 1 })
     report('a real turn', timeOf(() => altered(turns)) / turns.length, 'ms')
-  } else skipped('real turns', 'set BELAY_DATA to a folder with secrets and recall/real')
+  } else {
+    skipped('real turns', 'set BELAY_DATA to a folder with secrets and recall/real')
+  }
 
   const timings = NEAR_MISSES.map((unit) => {
     const timeAt = (length: number): number => timeOf(() => redact(''.padEnd(length, unit)))

@@ -87,8 +87,9 @@ function* checkHandler(handler: JsonNode, declared: DeclaredHooks, format: HookF
   // As the host reads it, since JSON's escapes can hide a name from the search of its file.
   yield* checkPrograms(location, command)
   const path = scriptOf(command)
-  if (path) declared.scripts.push({ path, location })
-  else {
+  if (path) {
+    declared.scripts.push({ path, location })
+  } else {
     yield finding('command', location, `${quoted(command)} is not a plain run of a bundled script.`)
   }
 }

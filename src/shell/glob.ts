@@ -47,8 +47,9 @@ export function expandGlob(
       if (!fits(entry.name)) continue
       const path = join(folder, entry.name)
       const goesDeeper = isDeep && entry.isDirectory()
-      if (isLast) yield path
-      else if (!entry.isFile() && !(goesDeeper && segments[depth + 1])) {
+      if (isLast) {
+        yield path
+      } else if (!entry.isFile() && !(goesDeeper && segments[depth + 1])) {
         yield* descend(path, depth + 1)
       }
       if (goesDeeper) yield* matchIn(path, segment, depth)

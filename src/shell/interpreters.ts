@@ -72,8 +72,9 @@ function runShell(program: string, args: Value[], frame: Frame, inner: Frame): v
   const fed = fileFedTo(frame)
   record(program, args, frame)
   if (onlyChecks) return
-  if (first && options.has('-s')) runInput([{ text: program }, first, ...rest], inner)
-  else if (first && !STDIN_PATHS.includes(first.text)) {
+  if (first && options.has('-s')) {
+    runInput([{ text: program }, first, ...rest], inner)
+  } else if (first && !STDIN_PATHS.includes(first.text)) {
     runScriptFile([first, ...rest], inner, 'posix')
   } else if (fed) runScriptFile([{ text: fed }], inner, 'posix')
   else runInput([], inner)

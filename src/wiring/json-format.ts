@@ -26,8 +26,11 @@ function syncItems(document: JsonDocument, path: Path, wanted: readonly Json[]):
       const handlers = list(fields(value)[shared]) as readonly Json[]
       syncItems(document, [...path, index, shared], handlers)
       if (value !== undefined && handlers.length === 0) pending.unshift(value)
-    } else if (value === undefined) surplus.unshift(index)
-    else if (!isSameData(item, value)) document.set([...path, index], value)
+    } else if (value === undefined) {
+      surplus.unshift(index)
+    } else if (!isSameData(item, value)) {
+      document.set([...path, index], value)
+    }
   }
   for (const index of surplus) document.remove([...path, index])
   for (const value of pending) document.append(path, value)
@@ -41,7 +44,9 @@ function wireItem(document: JsonDocument, wire: AppendItem, all: JsonWire[]): vo
   if (mentionsLauncher(wire.value)) {
     const values = all.filter(({ path }) => isSameData(path, wire.path)).map(({ value }) => value)
     syncItems(document, wire.path, values.filter(mentionsLauncher))
-  } else if (findItem(document, wire) < 0) document.append(wire.path, wire.value)
+  } else if (findItem(document, wire) < 0) {
+    document.append(wire.path, wire.value)
+  }
 }
 
 function wireProperty(document: JsonDocument, { path, value, ifAbsent }: SetProperty): void {

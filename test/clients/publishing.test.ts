@@ -90,7 +90,9 @@ describe.each(ALL_CLIENT_IDS)('%s', { timeout: 480_000 }, (id) => {
 
     if (id === 'opencode' || id === 'kilo') {
       setJson(join(box.home, `.config/${id}/opencode.json`), ['plugin'], [])
-    } else await type('remove', 'the-gate')
+    } else {
+      await type('remove', 'the-gate')
+    }
     await play(box, id, [{ shell: 'touch third' }])
     expect(has('third')).toBe(true)
   })

@@ -61,9 +61,11 @@ export async function playInTerminal(
   // The last words of a client that exits stay on the screen.
   tmux('set-option', '-g', 'remain-on-exit', 'on', ';', 'new-session', '-d', ...SIZE, ...argv)
   for (const move of moves) {
-    if ('press' in move) tmux('send-keys', move.press)
-    else if ('send' in move) await send(move.send)
-    else {
+    if ('press' in move) {
+      tmux('send-keys', move.press)
+    } else if ('send' in move) {
+      await send(move.send)
+    } else {
       await waitUntil(() =>
         'waitFor' in move
           ? screen().includes(move.waitFor)

@@ -44,9 +44,11 @@ export function listOverlays({ json, limit }: ListOptions): void {
     .filter((name) => !readable.some((each) => each.name === name))
     .map((name) => ({ ...whereaboutsOf(home, name), status: 'unreadable' }))
   const overlays = [...readable, ...broken].slice(0, limit)
-  if (json) printJson(overlays)
-  else if (overlays.length === 0) print('There are no overlays. Add one with `belay overlay add`.')
-  else {
+  if (json) {
+    printJson(overlays)
+  } else if (overlays.length === 0) {
+    print('There are no overlays. Add one with `belay overlay add`.')
+  } else {
     print(
       ...columns(
         overlays.map(({ name, status, source }) => [
@@ -63,8 +65,9 @@ export function showOverlay(name: string, { json }: { json?: boolean }): void {
   const home = currentHome()
   const whereabouts = whereaboutsOf(home, requireInstalled(home, name))
   const review = reviewOf(home, readSharedCode(home, name))
-  if (json) printJson({ ...whereabouts, ...review })
-  else {
+  if (json) {
+    printJson({ ...whereabouts, ...review })
+  } else {
     printReview(review)
     print(
       `Source: ${oneLine(pretty(whereabouts.source))}`,
@@ -81,8 +84,9 @@ export async function syncOverlays(names: string[]): Promise<void> {
   for (const identity of identities) {
     try {
       const { before } = await sync(home, identity)
-      if (before === undefined) print(`${identity} is up to date.`)
-      else {
+      if (before === undefined) {
+        print(`${identity} is up to date.`)
+      } else {
         print(
           `${identity} is updated. Review it with \`belay allow ${identity}\`: until it is allowed it is off, and its guards refuse.`,
         )

@@ -41,8 +41,9 @@ function* rows(query: Query, session: string): Generator<TranscriptRow> {
   )) {
     const message = fields(JSON.parse(data))
     const parts = query<{ data: string }>(PARTS, id).map((part) => fields(JSON.parse(part.data)))
-    if (message.role === 'user') yield { id, ...promptRow(parts) }
-    else if (!message.summary) {
+    if (message.role === 'user') {
+      yield { id, ...promptRow(parts) }
+    } else if (!message.summary) {
       const reply = replyRow(message, parts)
       yield { id, at: new Date(at).toJSON(), ...reply }
       // What follows without a prompt, such as a shell command of the user's, is no part of it.

@@ -135,7 +135,9 @@ describe.skipIf(!hasData)('the vectors of the overlay specification', () => {
   test.each(hookCases('output-'))('$id', ({ event, run, limits, expect: { output, failed } }) => {
     if (failed) {
       expect(() => answerTo(event, run, limits)).toThrow(expect.objectContaining({ cause: failed }))
-    } else expect(answerTo(event, run, limits)).toEqual(output)
+    } else {
+      expect(answerTo(event, run, limits)).toEqual(output)
+    }
   })
 
   test.each(hookCases('event-'))('$id', async (vector) => {

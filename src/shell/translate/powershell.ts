@@ -162,8 +162,11 @@ class Translation {
       const { source, parts } = word
       if (parts[0]?.type === 'block') {
         args.push({ source, items: [], block: this.effectsOf([word]) })
-      } else if (list) list.items.push(...this.word(word))
-      else args.push({ source, items: this.word(word) })
+      } else if (list) {
+        list.items.push(...this.word(word))
+      } else {
+        args.push({ source, items: this.word(word) })
+      }
     }
     return args
   }

@@ -28,8 +28,9 @@ export async function allow(
 ): Promise<void> {
   const home = currentHome()
   const usage = name ? `allow ${name}` : 'allow'
-  if (digest !== undefined) refuseInsideAgent(usage)
-  else if (!prompt) {
+  if (digest !== undefined) {
+    refuseInsideAgent(usage)
+  } else if (!prompt) {
     throw new UserError(`--no-prompt needs the --digest that \`belay ${usage}\` shows.`)
   }
   // Registers the checkout, so that no other at this path can come to hold its allowance.

@@ -23,8 +23,9 @@ export class Runs {
   }
 
   async before(snapshot: Snapshot): Promise<Control> {
-    if (this.#link.subagentOf(snapshot)) await inTime(this.#link.ask('beforeRun.child', snapshot))
-    else {
+    if (this.#link.subagentOf(snapshot)) {
+      await inTime(this.#link.ask('beforeRun.child', snapshot))
+    } else {
       this.#answered = this.#begin(snapshot)
       const reason = await inTime(this.#answered)
       if (reason) return { stop: true, reason }

@@ -32,9 +32,11 @@ function observePart(link: Link, session: Session, part: Part): void {
   if (part.type === 'step-start') {
     session.stepCalledTool = false
     if (session.turn) session.turn.failure = undefined
-  } else if (part.type === 'compaction') session.isCompactionManual = !part.auto
-  else if (part.type === 'tool') observeTool(link, session, part)
-  else if (part.type === 'step-finish' && part.reason === 'stop') {
+  } else if (part.type === 'compaction') {
+    session.isCompactionManual = !part.auto
+  } else if (part.type === 'tool') {
+    observeTool(link, session, part)
+  } else if (part.type === 'step-finish' && part.reason === 'stop') {
     const isLastStep = !session.stepCalledTool && !session.isCompacting
     if (isLastStep && link.isOneShot && !session.root) endTurnBeforeExit(link, session)
   }

@@ -106,8 +106,9 @@ export class Link {
   }
 
   #show(message: string): void {
-    if (this.isOneShot) process.stderr.write(`${message}\n`)
-    else {
+    if (this.isOneShot) {
+      process.stderr.write(`${message}\n`)
+    } else {
       this.host.client.tui.showToast({ body: { message, variant: 'info' } }).catch(() => undefined)
     }
   }

@@ -49,8 +49,9 @@ export function printUndo(view: UndoView): void {
     print('', 'Belay does not write to your repository. To put its branches and stashes back, run:')
     print(...shortened(git.map((line) => `  ${oneLine(line)}`)))
   }
-  if (changes.length === 0) print('', NOTHING_TO_DO)
-  else if (isDone) {
+  if (changes.length === 0) {
+    print('', NOTHING_TO_DO)
+  } else if (isDone) {
     print('', `Undone: ${count(rows.length, 'file')}. \`belay undo ${id}\` takes this back.`)
   }
 }

@@ -71,11 +71,15 @@ export async function list({ all, limit, json }: ListOptions & { all?: boolean }
     oneLine(agent ? `${host}/${agentType ?? 'subagent'}` : host),
     paint('dim', ago(createdAt) + (pinned ? ', pinned' : '')),
   ])
-  if (json) printJson(accounts.map(publicPart))
-  else if (rows.length > 0) print(...columns(rows))
-  else if (readTable(IDENTITY_TABLE, loadConfig(currentHome()).value).value.enabled) {
+  if (json) {
+    printJson(accounts.map(publicPart))
+  } else if (rows.length > 0) {
+    print(...columns(rows))
+  } else if (readTable(IDENTITY_TABLE, loadConfig(currentHome()).value).value.enabled) {
     print('No account is live here. One is made when a session starts.')
-  } else print('Identity is off. Switch it on with `belay identity enable`.')
+  } else {
+    print('Identity is off. Switch it on with `belay identity enable`.')
+  }
 }
 
 export async function statuses({ limit, json }: ListOptions): Promise<void> {
@@ -99,8 +103,9 @@ export function show(given: string, { limit, json }: ListOptions): void {
   const account = accountNamed(database, did)
   const facts = account ? publicPart(account) : { did, deleted: true }
   const found = statusesBy(database, 'did', [did], limit)
-  if (json) printJson({ ...facts, didDocument: account && didDocumentOf(account), statuses: found })
-  else {
+  if (json) {
+    printJson({ ...facts, didDocument: account && didDocumentOf(account), statuses: found })
+  } else {
     print(
       ...columns(
         Object.entries(facts).map(([key, value]) => [paint('dim', key), oneLine(String(value))]),

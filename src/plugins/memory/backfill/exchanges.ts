@@ -18,8 +18,9 @@ export function exchangesOf(memories: Memories, turns: readonly Turn[]): Exchang
     const memory = memoryOfTurn(turn)
     if (!memory) {
       if (scrubPrompt(turn.prompts.at(-1) ?? '') === '') current = undefined
-    } else if (current && continues(current.first, memory)) current.followUps.push(memory)
-    else {
+    } else if (current && continues(current.first, memory)) {
+      current.followUps.push(memory)
+    } else {
       current = { first: asCaptured(memories, memory, turn), followUps: [] }
       exchanges.push(current)
     }

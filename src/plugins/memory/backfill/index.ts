@@ -100,10 +100,13 @@ export class Backfill {
     }
     const place = placeOf(workspace)
     const { id, isGuess } = await findPastProject(home, place, transcript.modified.getTime())
-    if (wanted && wanted !== id) this.#tally.elsewhere++
-    else if (this.#ledger.has(transcript)) this.#tally.unchanged++
-    else if (isGuess && isOffInSomeProject(home, 'memory')) this.#tally.untraceable.add(workspace)
-    else if (this.#mayCapture(place, { projectId: id })) {
+    if (wanted && wanted !== id) {
+      this.#tally.elsewhere++
+    } else if (this.#ledger.has(transcript)) {
+      this.#tally.unchanged++
+    } else if (isGuess && isOffInSomeProject(home, 'memory')) {
+      this.#tally.untraceable.add(workspace)
+    } else if (this.#mayCapture(place, { projectId: id })) {
       return { transcript, workspace, projectId: id }
     }
     return undefined
