@@ -11,28 +11,29 @@ const LOCK_WAIT_MS = 2000
 /** A stretch that reads the same however it was quoted, and is enough to know a text by. */
 const QUOTE = /[^\p{Cc}"\\[\]]{12,40}/u
 
-/** The texts that were removed since `eraseTraces` last ran. */
-const pendingTexts = new WeakMap<Store, string[]>()
+/** What was removed since `eraseTraces` last ran. */
+const pending = new WeakMap<Store, { texts: string[]; hasTurns: boolean }>()
 
 /** Call it when the texts of memories are about to be deleted or replaced. */
 export function beginErasing(store: Store, rows: readonly Row[]): void {
   const turnIds = rows.filter(({ kind }) => kind === 'turn').map(({ id }) => id)
   if (turnIds.length > 0) eraseCapturedText(store, turnIds)
-  const texts = pendingTexts.get(store) ?? []
+  const { texts = [], hasTurns = false } = pending.get(store) ?? {}
   for (const row of rows) {
     const { prompt, reply = '' } = splitTurn(fromRow(row))
     texts.push(prompt, ...reply.split(FOLLOW_UP))
   }
-  pendingTexts.set(store, texts)
+  pending.set(store, { texts, hasTurns: hasTurns || turnIds.length > 0 })
 }
 
 /** After a deletion or an edit, wipes the copies of the old text from every file. */
-export function eraseTraces(store: Store): void {
-  const texts = pendingTexts.get(store) ?? []
+export function eraseTraces(store: Store, { hasErasedSessions = false } = {}): void {
+  // With nothing pending, this finishes an erasure that was cut short, which may have had turns.
+  const { texts = [], hasTurns = true } = pending.get(store) ?? {}
   const quotes = texts.flatMap((text) => QUOTE.exec(text)?.[0] ?? [])
   eraseFromPageKeys(memoryDatabase(store), texts)
-  eraseCopies(store, quotes)
-  pendingTexts.delete(store)
+  eraseCopies(store, quotes, hasTurns || hasErasedSessions)
+  pending.delete(store)
   wipeUnusedSpace(memoryDatabase(store))
 }
 

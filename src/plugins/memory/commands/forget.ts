@@ -34,7 +34,7 @@ export function forget(ids: string[], { session, before, all, yes }: Options): P
     if (isInBulk && !yes && !(await agrees(chosen.length))) return print('Nothing was forgotten.')
     if (isInBulk) eraseUncaptured(memories, store, selection)
     const forgotten = memories.forget(chosen)
-    eraseTraces(store)
+    eraseTraces(store, { hasErasedSessions: isInBulk })
     print(`Forgot ${count(forgotten.length, 'memory', 'memories')}.`)
     if (session !== undefined && chosen.length === 0) {
       print('`belay memory list --json` shows the session of each memory in this project.')
