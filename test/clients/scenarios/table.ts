@@ -113,17 +113,18 @@ export function testScenarios(id) {
     box.write('project/code.txt', 'read-4711\n')
     box.hook('swap', SWAP)
     const seen = watch(box, ['post-tool'])
-    const print = { shell: 'echo out-$((4700 + 11)); echo err-$((4700 + 11)) >&2' }
+    // Qwen Code sometimes loses the output of a command that ends at once, with or without hooks.
+    const print = { shell: 'echo out-$((4700 + 11)); echo err-$((4700 + 11)) >&2; sleep 0.2' }
     const mcp = { mcp: { ...MCP.mcp, input: { text: 'mcp-one' } } }
     const run = await play(box, id, [{ shell: 'echo old' }, print, { read: 'code.txt' }, mcp])
 
     expect(exists(box, 'ran')).toBe(rewrites)
     expect(seen()[0].tool.command).toBe(rewrites ? 'touch ran' : 'echo old')
     expect(mcpCalls()).toHaveLength(1)
+    expect(run.modelSaw('-4711')).toBe(false)
     for (const text of ['out', 'err', 'read', 'mcp']) {
       expect(run.modelSaw(`${text}-hidden`), text).toBe(true)
     }
-    expect(run.modelSaw('-4711')).toBe(false)
   })
 
   // pi has no permissions.
