@@ -35,7 +35,8 @@ async function opened(box, options) {
   page.setDefaultTimeout(30_000)
   await page.goto(link.href)
   await page.getByRole('link', { name: 'Health' }).waitFor()
-  const button = (name) => page.getByRole('button', { name, exact: true })
+  // A button can show its new label while it is still busy, and a busy one ignores keys.
+  const button = (name) => page.getByRole('button', { name, exact: true, disabled: false })
   return { page, browser, link, button, stop }
 }
 
@@ -81,7 +82,7 @@ describe.skipIf(!executablePath)('in Chromium (skipped unless it is on PATH)', (
     await box.belay(['lesson', 'add', 'Check the migrations first', '--when', 'git push'])
     await box.belay(['memory', 'add', 'Prices are kept in cents'])
     const lessons = async () => JSON.parse((await box.belay(['lesson', 'list', '--json'])).stdout)
-    const { page } = await opened(box)
+    const { page, button } = await opened(box)
     const press = async (...keys) => {
       for (const key of keys) await page.keyboard.press(key)
     }
@@ -94,14 +95,14 @@ describe.skipIf(!executablePath)('in Chromium (skipped unless it is on PATH)', (
     await press('Escape', 'j', 'p')
     expect(await page.getByLabel('Search').inputValue()).toBe('migration')
     expect(await page.locator('mark').innerText()).toBe('migrations')
-    await page.getByRole('button', { name: 'Unpin' }).waitFor()
+    await button('Unpin').waitFor()
     await press('e')
     await page.getByLabel('Text').fill('')
     await press('Tab', 'Tab', 'Tab', 'Enter')
     expect(await page.getByRole('alert').innerText()).toContain('no text')
     await page.getByLabel('Text').fill('Check the migrations twice')
     await press('Tab', 'Tab', 'Tab', 'Enter')
-    await page.getByRole('button', { name: 'Unpin' }).waitFor()
+    await button('Unpin').waitFor()
     expect(await lessons()).toMatchObject([
       { text: 'Check the migrations twice', pinned: true, when: 'git push' },
     ])
@@ -128,7 +129,7 @@ describe.skipIf(!executablePath)('in Chromium (skipped unless it is on PATH)', (
     expect(await page.getByLabel('Text').inputValue()).toBe('My draft')
 
     await click('Save')
-    await page.getByRole('button', { name: 'Pin', exact: true }).waitFor()
+    await button('Pin').waitFor()
     expect(await json('memory', 'show', id)).toMatchObject({ text: 'My draft', severity: 'high' })
   })
 
