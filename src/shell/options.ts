@@ -64,7 +64,8 @@ export function parseOptions(
 }
 
 function optionsIn(word: string, position: number, spec: OptionSpec): Option[] {
-  const equals = word.indexOf('=')
+  // In `cut -d=`, the sign is the value.
+  const equals = /^-\w=$/.test(word) ? -1 : word.indexOf('=')
   const whole: Option =
     equals < 0
       ? { name: word }

@@ -2,10 +2,15 @@ const TOKEN = /\[[!^]?\]?(?:\[:[a-z]+:\]|[^\]])*\]|./gs
 const CLASSES: Record<string, string> = {
   '[:alnum:]': 'a-zA-Z0-9',
   '[:alpha:]': 'a-zA-Z',
+  '[:blank:]': ' \t',
   '[:digit:]': '0-9',
+  '[:graph:]': '!-~',
   '[:lower:]': 'a-z',
-  '[:upper:]': 'A-Z',
+  '[:print:]': ' -~',
+  '[:punct:]': '!-/:-@[-`{-~',
   '[:space:]': ' \t\n',
+  '[:upper:]': 'A-Z',
+  '[:xdigit:]': '0-9a-fA-F',
 }
 
 /** Matches a whole text by `*`, `?` and `[…]`. As in `find -path` and git, `*` matches `/` too. */
@@ -19,6 +24,11 @@ export function wildcard(pattern: string): (text: string) => boolean {
 /** The same, but `?` and `[` stand for themselves, as they do in a path such as `app/[id]/*`. */
 export function starWildcard(pattern: string): (text: string) => boolean {
   return wildcard(pattern.replace(/[?[]/g, '[$&]'))
+}
+
+/** Writes `[:digit:]` as `0-9`. */
+export function expandClasses(text: string): string {
+  return text.replace(/\[:[a-z]+:\]/g, (name) => CLASSES[name] ?? '')
 }
 
 /** Backtracks only to the latest star. A regular expression would take exponential time. */
@@ -44,9 +54,7 @@ function fits(name: string, tokens: string[]): boolean {
 function accepts(token: string, character: string): boolean {
   if (token.length === 1) return token === '?' || token === character
   const isNegated = /^\[[!^]/.test(token)
-  const members = token
-    .slice(isNegated ? 2 : 1, -1)
-    .replace(/\[:[a-z]+:\]/g, (name) => CLASSES[name] ?? '')
+  const members = expandClasses(token.slice(isNegated ? 2 : 1, -1))
   const isMember = [...members.matchAll(/(.)(?:-(.))?/gs)].some(
     ([, low = '', high = low]) => low <= character && character <= high,
   )

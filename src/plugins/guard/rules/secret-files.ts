@@ -1,6 +1,5 @@
 import { basename, isAbsolute } from 'node:path'
 import { starWildcard } from '../../../shell/wildcard.ts'
-import { tryStat } from '../../../system/files.ts'
 import { THIS_PLATFORM } from '../../../system/path-rules.ts'
 import { toPosix } from '../../../system/paths.ts'
 import { canonical } from '../../../system/project.ts'
@@ -92,10 +91,6 @@ export async function secretFilesUnder(
     if (entry.isFile() && admits(entry.name, false) && isSecretFile(path, context)) found.push(path)
   }
   return found
-}
-
-export function isFolder(path: string): boolean {
-  return isAbsolute(path) && tryStat(path)?.isDirectory() === true
 }
 
 /** A pattern matches the end of a path, or a folder above it, unless it starts at `/` or `~`. */

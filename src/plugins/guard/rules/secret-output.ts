@@ -2,8 +2,8 @@ import type { Command } from '../../../core/command.ts'
 import { parseOptions } from '../../../shell/options.ts'
 import type { GuardContext } from '../rule.ts'
 import { findReadCommand, runsOf } from '../state/earlier-commands.ts'
+import { SEARCHERS, type Search, searchOf } from '../state/search.ts'
 import { entryOf } from './phrases.ts'
-import { SEARCHERS, type Search, searchOf } from './secret-search.ts'
 
 /** Programs that print what they read, in some form, with their options that take a value. */
 export const PRINTERS: Readonly<Record<string, string>> = {
@@ -41,7 +41,7 @@ export const PRINTERS: Readonly<Record<string, string>> = {
 }
 
 const RELAYS = ['tee', 'tr', 'xargs', 'envsubst', ...SEARCHERS]
-const ECHOES = ['echo', 'printf']
+export const ECHOES = ['echo', 'printf']
 const SCREEN = /^\/dev\/(?:stdout|stderr|tty|fd\/[12])$/
 const CUTS_VALUE = /s(.)[^/|#]{0,60}[=:][^/|#]{0,6}\.[*+]\$?\1(?!.*&)(?!.*\\2)/
 
@@ -82,13 +82,14 @@ function showsOutputOf({ output }: Command, { program, via }: Command): boolean 
 function hidesValues({ program, args }: Command): boolean {
   const options = parseOptions(args, entryOf(PRINTERS, program)?.split(' '))
   const script = options.operands[0]?.value ?? ''
+  const splitsAtValue = (...names: string[]): boolean => /[=:]/.test(options.value(...names) ?? '')
   switch (program) {
     case 'cut':
-      return options.has('-d', '--delimiter') && options.value('-f', '--fields') === '1'
+      return splitsAtValue('-d', '--delimiter') && options.value('-f', '--fields') === '1'
     case 'awk':
     case 'gawk':
       return (
-        options.has('-F') &&
+        splitsAtValue('-F') &&
         /\bprintf?\b/.test(script) &&
         !/\$(?!1\b)\w|print\s*[;}]/.test(script.replace(/length\([^)]*\)/g, ''))
       )

@@ -7,7 +7,7 @@ import { canonical } from '../../../system/project.ts'
 import { Unchecked } from '../loss.ts'
 import type { GuardContext } from '../rule.ts'
 import { askGit } from '../state/ask-git.ts'
-import { mayBeFile } from '../state/disk.ts'
+import { isFolder, mayBeFile } from '../state/disk.ts'
 import {
   findFeeder,
   findReadCommand,
@@ -17,20 +17,14 @@ import {
 } from '../state/earlier-commands.ts'
 import { parseFind } from '../state/find.ts'
 import { checkoutOfFolder } from '../state/places.ts'
+import { linesFound, type Search, searchOf } from '../state/search.ts'
 import { textPieces, textStart } from '../state/text.ts'
 import { collect, select } from '../state/time-limit.ts'
 import { literalsIn, namedPaths } from './named-paths.ts'
 import { entryOf, matchesPhrase } from './phrases.ts'
-import {
-  isFolder,
-  isNamedAsSecret,
-  isSecretFile,
-  leadsToSecret,
-  secretFilesUnder,
-} from './secret-files.ts'
+import { isNamedAsSecret, isSecretFile, leadsToSecret, secretFilesUnder } from './secret-files.ts'
 import { isHarmlessLine, seeksSecrets } from './secret-names.ts'
-import { filtersBeforeOutput, PRINTERS } from './secret-output.ts'
-import { linesFound, type Search, searchOf } from './secret-search.ts'
+import { ECHOES, filtersBeforeOutput, PRINTERS } from './secret-output.ts'
 
 const ELEVATORS = ['sudo', 'doas', 'su']
 const SCRIPT_FIRST = ['awk', 'gawk', 'sed', 'jq', 'yq']
@@ -120,9 +114,7 @@ async function secretFilesNamed(
 /** The shell's own ways to print a file: `$(< file)`, and a loop of `read` and `echo`. */
 function echoesInput(command: Command, context: GuardContext): boolean {
   if (command.program === '') return command.output === 'captured'
-  return (
-    ['echo', 'printf'].includes(command.program) && findReadCommand(command, context) !== undefined
-  )
+  return ECHOES.includes(command.program) && findReadCommand(command, context) !== undefined
 }
 
 /** A file that is not there yet, as in `cp ../app/.env .env && cat .env`. */

@@ -42,3 +42,39 @@ it('takes brackets and question marks in the settings literally', async () => {
   expect(await lossOf("cat '[id]/keys'")).toContain('[id]/keys')
   expect(await lossOf('cat i/keys')).toBeUndefined()
 })
+
+it.each([
+  String.raw`grep '^[A-Z_]\+=' .env`,
+  String.raw`grep '^\(PORT\|STR.*\)=' .env`,
+  String.raw`grep '.\{20\}' .env`,
+  String.raw`grep '\<STR' .env`,
+  String.raw`grep -oP '=\K.*' .env`,
+  "grep -E '^[[:alnum:]_]+=' .env",
+  "grep -v 'x|STR' .env",
+  'grep -2 PORT .env',
+  'grep --after-context 2 PORT .env',
+  'grep -f patterns .env',
+  'grep -vf patterns .env',
+  "grep -o '^[^#]*' .env",
+  "rg -S 'str.*=' .env",
+  "rg '(?i)str.*=' .env",
+  'rg --passthru nothing .env',
+  'ag str .env',
+  "cut -d'#' -f1 .env",
+  "awk -F'#' '{print $1}' .env",
+])('stops %s, which prints a secret line', async (line) => {
+  expect(await lossBy(SECRETS, contextOf(line, home()))).toContain('.env')
+})
+
+it.each([
+  String.raw`grep '^\(PORT\|HOST\)=' .env`,
+  String.raw`grep -o '^[A-Z_]\+' .env`,
+  "grep -o '^[^#][^=]*' .env",
+  "grep '^PORT=[[:digit:]]*' .env",
+  "grep -rn 'count++' .",
+  "grep -rn 'x|STR' .",
+  'rg -S Str .env',
+  'grep -2 nothing .env',
+])('passes %s, which prints none', async (line) => {
+  expect(await lossBy(SECRETS, contextOf(line, home()))).toBeUndefined()
+})

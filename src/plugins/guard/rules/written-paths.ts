@@ -7,9 +7,9 @@ import { inlineScript } from '../../../shell/languages.ts'
 import { parseOptions } from '../../../shell/options.ts'
 import { pathFrom } from '../../../system/paths.ts'
 import type { GuardContext } from '../rule.ts'
+import { isFolder } from '../state/disk.ts'
 import { literalsIn, namedPaths } from './named-paths.ts'
 import { matchesPhrase } from './phrases.ts'
-import { isFolder } from './secret-files.ts'
 
 export const EDIT_IN_PLACE = ['sed', 'perl', 'ruby', 'yq']
 

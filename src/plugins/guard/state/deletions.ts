@@ -4,10 +4,10 @@ import { type OptionSpec, parseOptions } from '../../../shell/options.ts'
 import { wildcard } from '../../../shell/wildcard.ts'
 import { pathFrom, toPosix } from '../../../system/paths.ts'
 import type { GuardContext } from '../rule.ts'
-import { linesFound, searchOf } from '../rules/secret-search.ts'
 import { resolveParentLinks, statsOf } from './disk.ts'
 import { cwdOf, findReadCommand, upstreamCommands } from './earlier-commands.ts'
 import { findDeletes, parseFind } from './find.ts'
+import { linesFound, regExpOf, searchOf } from './search.ts'
 import { type Target, targetsOf } from './targets.ts'
 import { textStart } from './text.ts'
 import { collect, select } from './time-limit.ts'
@@ -17,6 +17,7 @@ export type TargetFinder = (command: Command, context: GuardContext) => Promise<
 
 const LINE_FILTERS = ['grep', 'egrep', 'sort', 'uniq', 'head', 'tail', 'tr', 'tee']
 const LISTS_MATCHING_FILES = /^-[a-zA-Z]*l[a-zA-Z]*$|^--files-with-matches$/
+const PLAIN_PATTERN = /^([\w./-]|\\\.)+\$?$/
 export const RSYNC_OPTIONS = [
   '-e',
   '--rsh',
@@ -101,11 +102,12 @@ const searched: TargetFinder = async (command, context) => {
 }
 
 /** Follows a `grep` for plain text. Any other filter may let everything through. */
-function narrowed(target: Target, { program, args }: Command): Target[] {
-  const options = parseOptions(args)
-  const pattern = options.operands[0]?.value ?? ''
-  if (program !== 'grep' || !/^([\w./-]|\\\.)+\$?$/.test(pattern)) return [target]
-  const passes = (path: string): boolean => new RegExp(pattern).test(path) !== options.has('-v')
+function narrowed(target: Target, command: Command): Target[] {
+  const search = searchOf(command)
+  if (!search || search.hasContext || search.patterns.length === 0) return [target]
+  if (!search.patterns.every((pattern) => PLAIN_PATTERN.test(pattern))) return [target]
+  const pattern = regExpOf(search)
+  const passes = (path: string): boolean => pattern.test(path) !== search.isInverted
   if (!target.affects && !target.only) return passes(basename(target.path)) ? [target] : []
   const affects = (path: string): boolean =>
     passes(toPosix(relative(target.path, path))) && target.affects?.(path) !== false

@@ -1,7 +1,8 @@
 // The guard's looks at the disk. Each tells a path that is absent from one that cannot be seen.
 import { type Dirent, lstatSync, promises, type Stats, statSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { basename, dirname, isAbsolute, join } from 'node:path'
 import { errorCodeOf, messageOf } from '../../../core/errors.ts'
+import { tryStat } from '../../../system/files.ts'
 import { THIS_PLATFORM } from '../../../system/path-rules.ts'
 import { toPosix } from '../../../system/paths.ts'
 import { canonical } from '../../../system/project.ts'
@@ -45,6 +46,10 @@ export function mayBeFile(path: string): boolean {
   } catch (error) {
     return !ABSENT.includes(String(errorCodeOf(error)))
   }
+}
+
+export function isFolder(path: string): boolean {
+  return isAbsolute(path) && tryStat(path)?.isDirectory() === true
 }
 
 export async function* entriesOf(

@@ -3,17 +3,25 @@ import type { Command } from '../../../core/command.ts'
 import { type Operand, type Options, parseOptions } from '../../../shell/options.ts'
 import { wildcard } from '../../../shell/wildcard.ts'
 import { Unchecked } from '../loss.ts'
+import { type Syntax, toRegExpSource } from './search-pattern.ts'
 
 export const SEARCHERS = ['grep', 'egrep', 'fgrep', 'zgrep', 'rg', 'ag', 'ack']
 
 const LONGEST_MATCH_MS = 200
-const VALUED = '-e --regexp -f --file -m --max-count -A -B -C --include --exclude --exclude-dir'
+const CONTEXT = '-A -B -C --after-context --before-context --context'
+const VALUED = `${CONTEXT} -e --regexp -f --file -m --max-count --include --exclude --exclude-dir`
 const RG_VALUED =
   '-g --glob --iglob -t --type -T --type-not -r --replace -M -j -d --max-depth --color'
+const RUN_OF_ANYTHING = /(?:\[\^[^[\]]*\]|\\[SD]|(?:print|graph):\]\])\\?[*+{]/
 
 /** A call of `grep`, `rg` or a similar program. */
 export interface Search {
+  /** None if it may print any line, as when its patterns are in a file. */
   patterns: string[]
+  syntax: Syntax
+  ignoresCase: boolean
+  isInverted: boolean
+  hasContext: boolean
   files: Operand[]
   options: Options
   /** It prints only names, counts or nothing. */
@@ -31,7 +39,13 @@ export function searchOf({ program, args }: Command): Search | undefined {
   const given = (...names: string[]): string[] => options.values(...names).map(({ value }) => value)
   const files = [...options.operands]
   const explicit = given('-e', '--regexp')
-  const patterns = explicit.length > 0 ? explicit : [files.shift()?.value ?? '']
+  const hasPatternFile = options.has('-f', '--file')
+  const written = explicit.length > 0 || hasPatternFile ? explicit : [files.shift()?.value ?? '']
+  const isOpen = hasPatternFile || options.has('--passthru', '--passthrough')
+  const patterns = isOpen ? [] : written.flatMap((pattern) => pattern.split('\n'))
+  const isInverted = options.has('-v', '--invert-match')
+  const hasContext = options.has(...CONTEXT.split(' ')) || args.some((arg) => /^-\d+$/.test(arg))
+  const isSmartCase = program === 'ag' || options.has('-S', '--smart-case')
 
   const globs = given('-g', '--glob', '--iglob').map((glob) =>
     glob.replace(/\*\*\/|\/\*\*$|\/$/g, ''),
@@ -50,13 +64,18 @@ export function searchOf({ program, args }: Command): Search | undefined {
 
   return {
     patterns,
+    syntax: syntaxOf(program, options),
+    ignoresCase:
+      options.has('-i', '--ignore-case') || (isSmartCase && !/(?<!\\)[A-Z]/.test(patterns.join())),
+    isInverted,
+    hasContext,
     files,
     options,
     isQuiet:
       options.has('-q', '-c', '-l', '--quiet', '--silent', '--count', '--files') ||
       options.has('--files-with-matches', '--files-without-match', ...(isGrep ? ['-L'] : [])) ||
-      (options.has('-o', '--only-matching') && patterns.every(matchesOnlyNames)),
-    isWide: options.has('-v', '--invert-match', '-A', '-B', '-C', '--context', '-f'),
+      (options.has('-o', '--only-matching') && !isOpen && patterns.every(matchesOnlyNames)),
+    isWide: isInverted || hasContext || isOpen,
     isRecursive: isGrep
       ? options.has('-r', '-R', '--recursive')
       : seesIgnored && !options.has('-t', '--type'),
@@ -67,35 +86,40 @@ export function searchOf({ program, args }: Command): Search | undefined {
   }
 }
 
-/** The lines that the search would print. A pattern that JavaScript cannot run is approximated. */
-export function linesFound({ patterns, options, isWide }: Search, text: string): string[] {
+/** The lines that the search would print. That is all of them if its pattern cannot be tried. */
+export function linesFound(search: Search, text: string): string[] {
+  const { patterns, isInverted, hasContext } = search
   const lines = text.split(/\r?\n/)
-  const isFixed = options.has('-F', '--fixed-strings')
-  const sources = patterns.map((pattern) =>
-    isFixed
-      ? pattern.replace(/\W/g, '\\$&')
-      : pattern.replaceAll('\\|', '|').replaceAll('[:space:]', '\\s'),
-  )
-  const source = sources.join('|')
-  const isInverted = options.has('-v', '--invert-match')
+  if (patterns.length === 0) return lines
+  function find(): string[] {
+    const pattern = regExpOf(search)
+    return lines.filter((line) => pattern.test(line) !== isInverted)
+  }
   try {
-    const whole = options.has('-w') ? `\\b(?:${source})\\b` : source
-    const pattern = new RegExp(whole, options.has('-i', '--ignore-case') ? 'i' : '')
-    const find = (): string[] => lines.filter((line) => pattern.test(line) !== isInverted)
     // The pattern comes from the agent and may backtrack forever, hence the time limit.
     const found: string[] = runInNewContext('find()', { find }, { timeout: LONGEST_MATCH_MS })
-    return isWide && !isInverted && found.length > 0 ? lines : found
+    return hasContext && found.length > 0 ? lines : found
   } catch (error) {
-    if (!(error instanceof SyntaxError)) {
-      throw new Unchecked('its search pattern takes too long to try on the files')
-    }
-    if (isInverted || /\(\?/.test(source) || !source.includes('(')) return lines
-    // In grep's basic regular expressions, a parenthesis is plain text.
-    const choices = source.toLowerCase().split('|')
-    return lines.filter((line) => choices.some((choice) => line.toLowerCase().includes(choice)))
+    if (error instanceof SyntaxError) return lines
+    throw new Unchecked('its search pattern takes too long to try on the files')
   }
 }
 
+export function regExpOf({ patterns, syntax, options, ignoresCase }: Search): RegExp {
+  let source = patterns.map((pattern) => toRegExpSource(pattern, syntax)).join('|')
+  if (options.has('-x', '--line-regexp')) source = `^(?:${source})$`
+  else if (options.has('-w', '--word-regexp')) source = `(?<!\\w)(?:${source})(?!\\w)`
+  return new RegExp(source, ignoresCase ? 'i' : '')
+}
+
+function syntaxOf(program: string, options: Options): Syntax {
+  if (program === 'fgrep' || options.has('-F', '--fixed-strings')) return 'fixed'
+  if (!program.endsWith('grep') || options.has('-P', '--perl-regexp')) return 'perl'
+  return program === 'egrep' || options.has('-E', '--extended-regexp') ? 'extended' : 'basic'
+}
+
+/** Whether what the pattern matches must end at a variable's `=`. */
 function matchesOnlyNames(pattern: string): boolean {
-  return /^\^[^.=]*=?$|^[\w|]+=?$/.test(pattern.replace(/\[\^[#\s]*=[#\s]*\]/g, 'x'))
+  const simple = pattern.replace(/\[\^[#\s]*=[#\s]*\]/g, 'x')
+  return /^\^[^.=]*=?$|^[\w|]+=?$/.test(simple) && !RUN_OF_ANYTHING.test(simple)
 }
