@@ -10,7 +10,13 @@ export interface Transport {
 }
 
 export function transportFor({ shell, commands, timeoutSeconds }: ClientConfig): Transport {
-  const options = { encoding: 'utf8', timeout: timeoutSeconds * 1000, windowsHide: true } as const
+  const options = {
+    encoding: 'utf8',
+    timeout: timeoutSeconds * 1000,
+    // An answer may hold a tool's whole output, and one that is cut short counts as none.
+    maxBuffer: Infinity,
+    windowsHide: true,
+  } as const
   const argumentsFor = (native: string): string[] => [...shell.flags, commands[native] ?? '']
   return {
     send: (native, payload) =>
@@ -21,16 +27,16 @@ export function transportFor({ shell, commands, timeoutSeconds }: ClientConfig):
         )
         // The command reads nothing once Belay is switched off or removed.
         child.stdin?.on('error', () => undefined).end(input)
-      }).then(directiveIn, () => ({})),
+      }).then(parseAnswer, () => ({})),
     sendBlocking(native, payload) {
       const input = JSON.stringify(payload)
       const { stdout } = spawnSync(shell.program, argumentsFor(native), { ...options, input })
-      return directiveIn(stdout)
+      return parseAnswer(stdout)
     },
   }
 }
 
-function directiveIn(stdout: string): HostAnswer {
+function parseAnswer(stdout: string): HostAnswer {
   try {
     return { ...JSON.parse(stdout) }
   } catch {

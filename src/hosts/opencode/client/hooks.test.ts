@@ -35,6 +35,13 @@ it('denies with the reason alone', async () => {
   await expect(hooks['tool.execute.before'](CALL, {})).rejects.toThrow(/^No\.$/)
 })
 
+it('takes an answer of several megabytes', async () => {
+  const print = `printf '{"output": "%03000000d"}' 0`
+  const transport = through('/bin/sh', print)
+  expect((await transport.send('tool.execute.before', {})).output).toHaveLength(3_000_000)
+  expect(transport.sendBlocking('tool.execute.before', {}).output).toHaveLength(3_000_000)
+})
+
 it('continues a turn once and as the same agent, though idle fires twice', async () => {
   const send = async (native) =>
     native === 'session.idle' ? { continue: 'More.', message: 'Hello.' } : {}
