@@ -76,8 +76,11 @@ function runShell(program: string, args: Value[], frame: Frame, inner: Frame): v
     runInput([{ text: program }, first, ...rest], inner)
   } else if (first && !STDIN_PATHS.includes(first.text)) {
     runScriptFile([first, ...rest], inner, 'posix')
-  } else if (fed) runScriptFile([{ text: fed }], inner, 'posix')
-  else runInput([], inner)
+  } else if (fed) {
+    runScriptFile([{ text: fed }], inner, 'posix')
+  } else {
+    runInput([], inner)
+  }
 }
 
 /** Other files that are sourced, such as `.env` or `activate`, only set variables. */

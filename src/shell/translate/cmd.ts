@@ -102,13 +102,11 @@ function rewrite(written: string, args: string[]): string {
     }
     case 'format':
       return `mkfs /dev/disk/${identifier(operands[0] ?? '')}`
-    case 'start':
-      return (
-        operands
-          .slice(operands[0]?.startsWith('"') ? 1 : 0)
-          .map(word)
-          .join(' ') || ':'
-      )
+    case 'start': {
+      const hasTitle = operands[0]?.startsWith('"')
+      const started = hasTitle ? operands.slice(1) : operands
+      return started.map(word).join(' ') || ':'
+    }
     default: {
       const same = SAME_AS.get(name)
       if (same) return [same, ...paths].join(' ')

@@ -194,10 +194,9 @@ export function nameTest(condition: string): string | undefined {
 }
 
 function asWildcard(regex: string): string {
-  return `*${regex.replace(/\.[*+]/g, '*').replace(/\\(.)|[()]/g, '$1')}*`.replace(
-    /^\*\^|\$\*$/g,
-    '',
-  )
+  const text = regex.replace(/\.[*+]/g, '*').replace(/\\(.)|[()]/g, '$1')
+  // It matches anywhere in a name, unless it is anchored.
+  return `*${text}*`.replace(/^\*\^|\$\*$/g, '')
 }
 
 function remove(call: Call): ReturnType<Rewrite> {

@@ -72,7 +72,9 @@ function statement(scanner: Scanner): Statement {
     if (!KEYWORD.test(words[0]?.source ?? '')) continue
     if (next.parts[0]?.type === 'block' || words[0]?.source.toLowerCase() === 'param') {
       if (words.length > 1) break
-    } else if (words.length > 1 || !/^foreach$/i.test(next.source)) scanner.take(/\s*(?=[{(])/y)
+    } else if (words.length > 1 || !/^foreach$/i.test(next.source)) {
+      scanner.take(/\s*(?=[{(])/y)
+    }
   }
   result.operator = scanner.take(/\s*(&&|\|\|?)/y)?.[1]
   return result

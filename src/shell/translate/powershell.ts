@@ -56,8 +56,9 @@ class Translation {
     const name = variableName(assigns.name)
     if (name.startsWith('env_')) return `export ${name.slice(4).toUpperCase()}=${items}`
     this.listings.delete(name)
-    if (items.startsWith('"$(find ') && items.length < LONGEST_LISTING)
+    if (items.startsWith('"$(find ') && items.length < LONGEST_LISTING) {
       this.listings.set(name, items)
+    }
     return `${name}${assigns.appends ? '+' : ''}=(${items})`
   }
 

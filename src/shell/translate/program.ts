@@ -95,8 +95,9 @@ class Program {
     let values = this.atom()
     for (;;) {
       const isBareCall = /^\w/.test(name) && /^(?:["'$@]|glob$|Dir$)/.test(this.peek())
-      if (name === 'map' && this.tokens[this.at - 2] !== '.' && this.take('('))
+      if (name === 'map' && this.tokens[this.at - 2] !== '.' && this.take('(')) {
         return this.mapping()
+      }
       if (/^(?:forEach|map|each)$/.test(name)) {
         this.bindCallback(receiver)
         return []

@@ -84,8 +84,8 @@ function handlersFor(link: Link, servers: Config['mcp']): Record<string, Handler
       const session = await link.open(input.sessionID)
       session.isCompacting = true
       await session.settled
-      const extras = { manual: session.isCompactionManual }
-      const { context } = await link.ask(session, 'experimental.session.compacting', {}, extras)
+      const facts = { manual: session.isCompactionManual }
+      const { context } = await link.ask(session, 'experimental.session.compacting', {}, facts)
       output.context.push(...session.waiting.splice(0), ...(context ? [context] : []))
     },
 

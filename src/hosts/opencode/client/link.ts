@@ -50,9 +50,9 @@ export class Link {
   }
 
   /** Reports an event that OpenCode does not wait for, and keeps what Belay answers. */
-  report(session: Session, native: Native, payload: object, extras?: ClientFacts): void {
+  report(session: Session, native: Native, payload: object, facts?: ClientFacts): void {
     session.enqueue(async () => {
-      const { context, env } = await this.ask(session, native, payload, extras)
+      const { context, env } = await this.ask(session, native, payload, facts)
       if (context) session.waiting.push(context)
       session.env = { ...session.env, ...env }
     })
@@ -62,14 +62,14 @@ export class Link {
     session: Session,
     native: Native,
     payload: object,
-    extras?: ClientFacts,
+    facts?: ClientFacts,
   ): Promise<HostAnswer> {
-    const belay = this.#extrasFor(session, extras)
+    const belay = this.#factsFor(session, facts)
     return this.#announce(await this.#transport.send(native, { ...payload, belay }))
   }
 
-  askBlocking(session: Session, native: Native, extras: ClientFacts): HostAnswer {
-    const belay = this.#extrasFor(session, extras)
+  askBlocking(session: Session, native: Native, facts: ClientFacts): HostAnswer {
+    const belay = this.#factsFor(session, facts)
     return this.#announce(this.#transport.sendBlocking(native, { belay }))
   }
 
@@ -87,13 +87,13 @@ export class Link {
     return response?.data
   }
 
-  #extrasFor(session: Session, extras?: ClientFacts): ClientFacts {
+  #factsFor(session: Session, facts?: ClientFacts): ClientFacts {
     return {
       directory: this.host.directory,
       attended: this.#isAttended,
       mcpServers: Object.keys(this.config.mcp ?? {}),
-      ...session.extras(),
-      ...extras,
+      ...session.facts(),
+      ...facts,
     }
   }
 

@@ -40,7 +40,7 @@ export class Session {
     this.settled = this.settled.then(work).catch(() => undefined)
   }
 
-  extras(): ClientFacts {
+  facts(): ClientFacts {
     const message = this.turn?.message
     return {
       session: this.id,
