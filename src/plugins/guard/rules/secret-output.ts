@@ -49,7 +49,7 @@ const CUTS_VALUE = /s(.)[^/|#]{0,60}[=:][^/|#]{0,6}\.[*+]\$?\1(?!.*&)(?!.*\\2)/
 export function filtersBeforeOutput(start: Command, context: GuardContext): Search[] | undefined {
   const searches: Search[] = []
   let command = start
-  while (!hidesValues(command)) {
+  while (!hidesValues(command, searches.length > 0)) {
     const search = searchOf(command)
     if (search?.isQuiet) return undefined
     if (search) searches.push(search)
@@ -79,7 +79,7 @@ function showsOutputOf({ output }: Command, { program, via }: Command): boolean 
 }
 
 /** Whether the command keeps only the names, or writes to a file by an option of its own. */
-function hidesValues({ program, args }: Command): boolean {
+function hidesValues({ program, args }: Command, isSearched: boolean): boolean {
   const options = parseOptions(args, entryOf(PRINTERS, program)?.split(' '))
   const script = options.operands[0]?.value ?? ''
   const splitsAtValue = (...names: string[]): boolean => /[=:]/.test(options.value(...names) ?? '')
@@ -94,7 +94,7 @@ function hidesValues({ program, args }: Command): boolean {
         !/\$(?!1\b)\w|print\s*[;}]/.test(script.replace(/length\([^)]*\)/g, ''))
       )
     case 'sed':
-      return options.has('-i', '--in-place') || args.some((arg) => CUTS_VALUE.test(arg))
+      return options.has('-i', '--in-place') || args.some((arg) => cutsValues(arg, isSearched))
     case 'jq':
     case 'yq':
       return (
@@ -111,4 +111,10 @@ function hidesValues({ program, args }: Command): boolean {
     default:
       return false
   }
+}
+
+/** A substitution that names a variable leaves the other lines whole, unless a search drops them. */
+function cutsValues(script: string, isSearched: boolean): boolean {
+  const pattern = CUTS_VALUE.exec(script)?.[0].replace(/\[.*?\]/g, '')
+  return pattern !== undefined && (isSearched || !/[A-Z]{2}/.test(pattern))
 }

@@ -60,6 +60,7 @@ it.each([
   "rg '(?i)str.*=' .env",
   'rg --passthru nothing .env',
   'ag str .env',
+  "sed 's/^PORT=.*/PORT=4000/' .env",
   "cut -d'#' -f1 .env",
   "awk -F'#' '{print $1}' .env",
 ])('stops %s, which prints a secret line', async (line) => {
@@ -74,6 +75,8 @@ it.each([
   "grep -rn 'count++' .",
   "grep -rn 'x|STR' .",
   'rg -S Str .env',
+  "grep STRIPE .env | sed 's/KEY=.*/KEY=hidden/'",
+  String.raw`sed -E 's/^([A-Z_]+)=.*/\1=hidden/' .env`,
   'grep -2 nothing .env',
 ])('passes %s, which prints none', async (line) => {
   expect(await lossBy(SECRETS, contextOf(line, home()))).toBeUndefined()
