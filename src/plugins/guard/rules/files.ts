@@ -2,6 +2,7 @@ import type { Command } from '../../../core/command.ts'
 import type { GuardContext, Rule, RuleInfo } from '../rule.ts'
 import {
   foundAndDeleted,
+  globbedAndDeleted,
   mirroredOver,
   operands,
   removed,
@@ -27,8 +28,8 @@ import { collect } from '../state/time-limit.ts'
 const TARGET_FINDERS = new Map<string, TargetFinder>([
   ['rm', removed],
   ['unlink', operands()],
-  ['rimraf', operands()],
-  ['del-cli', operands()],
+  ['rimraf', globbedAndDeleted],
+  ['del-cli', globbedAndDeleted],
   ['shred', operands(['-n', '--iterations', '-s', '--size'])],
   ['find', foundAndDeleted],
   ['rsync', mirroredOver],

@@ -46,6 +46,18 @@ export function operands(spec: OptionSpec = []): TargetFinder {
   }
 }
 
+/** A program that also expands a quoted pattern, as `rimraf` does. */
+export const globbedAndDeleted: TargetFinder = async (command, context) => {
+  const quoted = parseOptions(command.args).operands.filter(
+    ({ value, position }) =>
+      /[*?]/.test(value) && ![...command.globs, ...command.unknown].includes(position),
+  )
+  const matched = await collect(context, quoted, (operand) =>
+    targetsOf(operand, { ...command, globs: [operand.position] }, context),
+  )
+  return [...(await operands()(command, context)), ...matched]
+}
+
 export const removed: TargetFinder = async (command, context) => {
   // The paths behind `{}` are found when the `find` command itself is checked.
   const named = await operands()(command, context)

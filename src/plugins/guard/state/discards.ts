@@ -6,11 +6,12 @@ import type { Loss } from '../loss.ts'
 import { askGit, settingsOf } from './ask-git.ts'
 import { savedByCopies } from './copies.ts'
 import { statsOf } from './disk.ts'
-import { isEarlier, savedBy } from './earlier-commands.ts'
+import { isEarlier } from './earlier-commands.ts'
 import { isLockFile } from './file-kinds.ts'
 import type { GitCall } from './git-call.ts'
 import { targetsOfPathspecs } from './pathspecs.ts'
 import { checkoutAt } from './places.ts'
+import { savedBy } from './saved.ts'
 import { type FileStatus, submodulesOf } from './status.ts'
 import { lossOfWork, workAt } from './work.ts'
 
@@ -41,10 +42,9 @@ export async function discarding(
   // A lock file that is named outright is being regenerated on purpose.
   if (pathspecs?.every(isLockFile) && !isUnlisted) return undefined
   const targets = targetsOfPathspecs(isUnlisted ? [] : (pathspecs ?? []), cwd, top)
-  const only = unsaved(call, statuses)
   const submodules = await submodulesEntered(call)
   const work = targets.flatMap((target) => [
-    workAt({ ...target, only }, top, context),
+    workAt({ ...target, only: unsaved(call, statuses, target.path) }, top, context),
     ...submodules
       .filter((path) => isWithin(path, target.path))
       .map((path) => workAt({ ...target, path, only: EDITS }, path, context)),
@@ -61,9 +61,9 @@ function isAborted({ before, top }: GitCall): boolean {
   })
 }
 
-function unsaved(call: GitCall, statuses: readonly FileStatus[]): FileStatus[] {
+function unsaved(call: GitCall, statuses: readonly FileStatus[], path: string): FileStatus[] {
   const { before } = call
-  const saved = savedBy(before)
+  const saved = savedBy(before, path)
   if (isAborted(call)) saved.add('conflicted').add('staged')
   // A reset earlier on the line turns what is staged now into unstaged changes.
   const isUnstaged = statuses.includes('unstaged') && before.some(({ verb }) => verb === 'reset')
@@ -108,7 +108,6 @@ export async function cleaning(call: GitCall): Promise<Loss> {
   const statuses: FileStatus[] = options.has('-X') ? [] : ['untracked']
   if (options.has('-x', '-X') || losesIgnoreRules(call)) statuses.push('ignored')
   const paths = words.length === 0 || call.hasUnknownOperands ? ['.'] : words
-  const only = unsaved(call, statuses)
   const kept = options
     .values('-e', '--exclude')
     .map(({ value }) => wildcard(value.replace(/^!?\/?|\/$/g, '')))
@@ -125,7 +124,7 @@ export async function cleaning(call: GitCall): Promise<Loss> {
   const isRemoved = (file: string): boolean =>
     !isKept(file) && !isSpared(file) && (forces.length > 1 || checkoutAt(file, context) === top)
   const work = targetsOfPathspecs(paths, cwd, top).map((target) =>
-    workAt({ ...target, only }, top, context),
+    workAt({ ...target, only: unsaved(call, statuses, target.path) }, top, context),
   )
   const isSaved = savedByCopies(call.command, context, (copy) => isWithin(copy, top))
   return lossOfWork(work, context, (file) => isRemoved(file) && !isSaved(file))

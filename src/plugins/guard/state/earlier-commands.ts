@@ -6,14 +6,12 @@ import { branchOf } from './ask-git.ts'
 import { realPathOf } from './disk.ts'
 import { perCall } from './per-call.ts'
 import { checkoutOfFolder } from './places.ts'
-import type { FileStatus } from './status.ts'
 
 const MOST_EARLIER = 50
 
 const WHOLE_VARIABLE = /\$(\w+)|\$\{(\w+)\}/g
 const MAKERS = ['mkdir', 'touch', 'tee']
 const COPIERS = ['cp', 'mv', 'ln', 'git']
-const TRACKED: FileStatus[] = ['staged', 'unstaged']
 
 export function valuesOf({ operands }: Options): string[] {
   return operands.map(({ value }) => value)
@@ -111,6 +109,8 @@ export interface GitStep {
 }
 
 export interface EarlierStep extends GitStep {
+  /** Its operands, taken as paths. */
+  paths: ReadonlySet<string>
   /** The later command runs only if this one succeeds, as after `&&` or under `set -e`. */
   hasSucceeded: boolean
   /** Its output goes to a file. */
@@ -125,20 +125,30 @@ export function gitStepsBefore(
   context: GuardContext,
   top: string,
 ): EarlierStep[] {
-  const steps = earlierRunsOf('git', command, context).filter(
-    (earlier) => !earlier.isRemote && checkoutOfFolder(context, cwdOf(earlier, context)) === top,
-  )
+  const steps = earlierRunsOf('git', command, context)
+    .filter((step) => !step.isRemote && checkoutOfFolder(context, cwdOf(step, context)) === top)
+    .filter((step) => !doesNothing(stepOf(context, step).options))
   const succeeded = steps.length > 0 ? requiredBy(command, context) : undefined
   return steps.map((step) => ({
     ...stepOf(context, step),
+    paths: pathsOf(context, step),
     hasSucceeded: !!succeeded?.has(step),
     isWritten: step.output === 'file' && !step.writes.includes('/dev/null'),
   }))
 }
 
+export function doesNothing(options: Options): boolean {
+  return options.has('-h', '--help', '--dry-run')
+}
+
 const stepOf = perCall((_, { args: [verb = '', ...rest] }: Command): GitStep => {
   const options = parseOptions(rest, STEP_OPTIONS)
   return { verb, options, words: valuesOf(options) }
+})
+
+const pathsOf = perCall((context, step: Command) => {
+  const cwd = realPathOf(context, cwdOf(step, context))
+  return new Set(stepOf(context, step).words.map((word) => pathFrom(cwd, word)))
 })
 
 /** The commands that must all succeed for this one to run. */
@@ -148,46 +158,6 @@ export function requiredBy(command: Command, { commands }: GuardContext): Set<Co
     required.add(next)
   }
   return required
-}
-
-export function isStashing({ verb, words: [action = 'push'] }: GitStep): boolean {
-  return verb === 'stash' && ['push', 'save'].includes(action)
-}
-
-export function isUnstashing({ verb, words: [action = ''] }: GitStep): boolean {
-  return verb === 'stash' && ['pop', 'apply'].includes(action)
-}
-
-/** The kinds of change that these steps are sure to have put in a stash or a commit. */
-export function savedBy(steps: readonly EarlierStep[]): Set<FileStatus> {
-  let saved: FileStatus[] = []
-  const added: FileStatus[] = ['staged']
-  for (const step of steps) {
-    const { verb, options, words } = step
-    if (isUnstashing(step)) saved = []
-    if (!step.hasSucceeded) continue
-    if (isStashing(step) && (words.length < 2 || words[0] === 'save')) {
-      saved.push(...(options.has('--staged', '-S', '-p', '--patch') ? [] : TRACKED))
-      if (options.has('-u', '--include-untracked', '-a', '--all')) saved.push('untracked')
-      if (options.has('-a', '--all')) saved.push('ignored')
-    }
-    if (verb === 'diff' && step.isWritten) saved.push(...savedByPatch(step))
-    if (verb === 'add' && (words.length === 0 || words.includes('.'))) {
-      added.push('unstaged')
-      if (!options.has('-u', '--update')) added.push('untracked')
-    }
-    if (verb === 'commit' && words.length === 0) {
-      saved.push(...added, ...(options.has('-a', '--all') ? TRACKED : []))
-    }
-  }
-  return new Set(saved)
-}
-
-function savedByPatch({ options, words }: GitStep): FileStatus[] {
-  if (options.has('--stat', '--numstat', '--name-only', '--name-status', '--quiet')) return []
-  if (options.has('--cached', '--staged')) return words.length === 0 ? ['staged'] : []
-  if (words.length === 0) return ['unstaged']
-  return words.join() === 'HEAD' ? TRACKED : []
 }
 
 /** The branch that is checked out once these steps have run. */

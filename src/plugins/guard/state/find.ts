@@ -57,16 +57,16 @@ export function parseFind(args: readonly string[]): FindCommand {
   const [minDepth = 0] = valuesAfter(/^-mindepth$/).map(Number)
   const [maxDepth = Number.POSITIVE_INFINITY] = valuesAfter(/^-maxdepth$/).map(Number)
   const names = valuesAfter(/^-i?name$/)
-  const isNegated = words.some(
-    (word, index) => /^(!|-not)$/.test(word) && /name$/.test(words[index + 1] ?? ''),
-  )
+  const negated = valuesAfter(/^(!|-not)$/)
+  const isForEmpty = words.includes('-empty') && !negated.includes('-empty')
+  const isByName = names.length > 0 && !negated.some((word) => word.endsWith('name'))
   const hasAction = findDeletes(words) || words.some((word) => word.startsWith('-print'))
   const isDeletingOnly = words.includes('-delete')
   const test = parse([...words], findDeletes(words))
 
   return {
     roots: roots.length > 0 ? roots : [{ value: '.', position: -1 }],
-    isForJunk: words.includes('-empty') || (names.length > 0 && !isNegated && names.every(isJunk)),
+    isForJunk: isForEmpty || (isByName && names.every(isJunk)),
     reaches(path, root, written) {
       const trail = [path]
       for (let step = path; !isSamePath(step, root) && isWithin(step, root); step = dirname(step)) {

@@ -5,6 +5,7 @@ import type { GuardContext, Rule, RuleInfo } from '../rule.ts'
 import { statsOf } from './disk.ts'
 import {
   cwdOf,
+  doesNothing,
   type EarlierStep,
   type GitStep,
   gitStepsBefore,
@@ -55,7 +56,7 @@ export function gitRule({ verbs, ...info }: GitRule): Rule {
 function callOf(command: Command, context: GuardContext): GitCall | undefined {
   const [verb = '', ...rest] = command.args
   const options = parseOptions(rest, VALUE_OPTIONS[verb])
-  if (options.has('-h', '--help', '--dry-run')) return undefined
+  if (doesNothing(options)) return undefined
   const cwd = cwdOf(command, context)
   const top = checkoutOfFolder(context, cwd)
   // A push reaches the same remote from anywhere; the rest needs a checkout on this machine.

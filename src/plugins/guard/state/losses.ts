@@ -9,7 +9,7 @@ import type { GuardContext } from '../rule.ts'
 import { savedByCopies } from './copies.ts'
 import { statsOf } from './disk.ts'
 import { isDisposablePath } from './disposable.ts'
-import { gitStepsBefore, isMadeEarlier, savedBy } from './earlier-commands.ts'
+import { type EarlierStep, gitStepsBefore, isMadeEarlier } from './earlier-commands.ts'
 import { isGenerated, isLockFile } from './file-kinds.ts'
 import { describeCommits, unpushedCommits } from './history.ts'
 import {
@@ -20,7 +20,8 @@ import {
   placeOfFolder,
   type Zone,
 } from './places.ts'
-import { FILE_STATUSES, type FileStatus, submodulesOf } from './status.ts'
+import { savedBy } from './saved.ts'
+import { FILE_STATUSES, submodulesOf } from './status.ts'
 import type { Target } from './targets.ts'
 import { pause, select } from './time-limit.ts'
 import { lossOfWork, MOST_LISTED, workAt, workWithoutGit } from './work.ts'
@@ -127,11 +128,12 @@ export const repositoryHistory: TargetCheck = async (targets, context) => {
 
 export const uncommittedWork: TargetCheck = (targets, context, command) => {
   const { worktree } = landmarksOf(context)
-  const savedIn = new Map<string, Set<FileStatus>>()
+  const stepsIn = new Map<string, EarlierStep[]>()
 
   function workIn(top: string, target: Target): AsyncGenerator<string> {
-    const saved = savedIn.get(top) ?? savedBy(command ? gitStepsBefore(command, context, top) : [])
-    savedIn.set(top, saved)
+    const steps = stepsIn.get(top) ?? (command ? gitStepsBefore(command, context, top) : [])
+    stepsIn.set(top, steps)
+    const saved = savedBy(steps, target.path)
     const only = (target.only ?? FILE_STATUSES).filter((status) => !saved.has(status))
     return workAt({ ...target, only }, top, context)
   }
