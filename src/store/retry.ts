@@ -5,6 +5,7 @@ import { isBusy } from './sqlite.ts'
 import { type StateOptions, stateFor } from './state.ts'
 
 const PAUSE_MS = 2
+const LONGEST_WAIT_MS = 5000
 
 /**
  * Waits for a database's lock without blocking the thread, by starting `work` over a moment later.
@@ -30,12 +31,13 @@ export async function retryWhileLocked<Result>(
   }
 }
 
-/** An agent waits for the verdict on a call, so a lock may hold that up for only a moment. */
+/** An agent waits for the verdict on a call, so state may hold that up for only a moment. */
 export function lockWaitAt(event: string): number {
   return event === 'pre-tool' ? 300 : 2000
 }
 
 export interface WithStateOptions extends Omit<StateOptions, 'onError'> {
+  /** How long the state itself waits for a lock. */
   waitMs: number
   /** Told if the store fails. The work then goes on with its state in memory. */
   report: (warning: string) => void
@@ -46,9 +48,11 @@ export function withState<Result>(
   { waitMs, report, ...options }: WithStateOptions,
   work: (state: States) => Result | Promise<Result>,
 ): Promise<Result> {
-  return retryWhileLocked(waitMs, (mayRetry) => {
+  const stateDeadline = Date.now() + waitMs
+  // State can go on in memory. Any other lock would fail the work, so it is waited for longer.
+  return retryWhileLocked(LONGEST_WAIT_MS, (mayRetry) => {
     const onError = (error: unknown): void => {
-      if (mayRetry(error)) throw error
+      if (Date.now() < stateDeadline && mayRetry(error)) throw error
       report(`state could not be kept: ${messageOf(error)}`)
     }
     return work(stateFor({ ...options, onError }))

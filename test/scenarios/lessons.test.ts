@@ -1,6 +1,8 @@
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { connect as openDatabase } from '../../src/store/sqlite.ts'
 import { connect } from '../support/mcp.ts'
-import { Session, wired } from '../support/session.ts'
+import { ONE_SHOT, Session, wired } from '../support/session.ts'
 
 const LESSON = 'Run the migration check first.'
 const evidence = 'Ran make check-migrations, and it passed.'
@@ -54,6 +56,18 @@ test('where the tool is out of reach, the lessons are shown once and the retry p
   const session = new Session(box, 'codex')
   expect((await session.shell('git push')).reason).toContain(LESSON)
   expect(await session.shell('git push')).toEqual({})
+})
+
+test('a lesson holds a call that comes while memory.db is locked, as it is during an upgrade', async () => {
+  const box = await wired(ONE_SHOT)
+  await taught(box, LESSON, '--when', 'git push')
+  const holder = openDatabase(join(box.belayHome, 'memory.db'))
+  holder.exec('PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE')
+  setTimeout(() => holder.close(), 1500)
+  expect(await new Session(box).shell('git push')).toEqual({
+    decision: 'deny',
+    reason: expect.stringContaining(LESSON),
+  })
 })
 
 test('with the gitmem preset, the gate holds between scars and their confirmation', async () => {
