@@ -61,6 +61,12 @@ export function* ancestorsOf(path: string): Generator<string> {
   yield folder
 }
 
+/** Whether the path, or a folder above it, is one of `paths`. */
+export function isWithinAny(path: string, paths: ReadonlySet<string>): boolean {
+  for (const each of ancestorsOf(path)) if (paths.has(each)) return true
+  return false
+}
+
 function findCheckout(path: string): string | undefined {
   for (const folder of ancestorsOf(path)) if (tryStat(join(folder, '.git'))) return folder
   return undefined

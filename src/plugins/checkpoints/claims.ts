@@ -1,6 +1,6 @@
 // Whose a change is. Calls overlap, so each change goes to the calls with the best claim to it.
 import { isSameSession } from '../../core/sessions.ts'
-import { ancestorsOf } from '../../system/project.ts'
+import { isWithinAny } from '../../system/project.ts'
 import { type Call, callsDuring } from './calls.ts'
 import { type Change, changesBetween, latestSeq } from './changes.ts'
 import type { Tree } from './tree.ts'
@@ -57,6 +57,5 @@ export function names(call: Call, path: string): boolean {
   if (call.paths.length === 0) return false
   const named = namedPaths.get(call) ?? new Set(call.paths)
   namedPaths.set(call, named)
-  for (const each of ancestorsOf(path)) if (named.has(each)) return true
-  return false
+  return isWithinAny(path, named)
 }

@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative } from 'node:path'
 import { wildcard } from '../../../shell/wildcard.ts'
 import { isWithin, pathFrom, toPosix } from '../../../system/paths.ts'
-import { ancestorsOf, canonical, checkoutOf, gitDirectoriesOf } from '../../../system/project.ts'
+import { canonical, checkoutOf, gitDirectoriesOf, isWithinAny } from '../../../system/project.ts'
 import type { Loss } from '../loss.ts'
 import { askGit, settingsOf } from './ask-git.ts'
 import { savedByCopies } from './copies.ts'
@@ -117,8 +117,7 @@ export async function cleaning(call: GitCall): Promise<Loss> {
     (kept.some((fits) => fits(basename(path)) || fits(toPosix(relative(top, path)))) ||
       isKept(dirname(path)))
   const spared = options.has('-d') || words.length > 0 ? undefined : await untrackedFolders(call)
-  const isSpared = (file: string): boolean =>
-    spared !== undefined && [...ancestorsOf(file)].some((folder) => spared.has(folder))
+  const isSpared = (file: string): boolean => spared !== undefined && isWithinAny(file, spared)
   // Git leaves another repository alone unless it is forced twice.
   const forces = call.command.args.join(' ').match(/(?<= -[a-z]*)f|--force/gi) ?? []
   const isRemoved = (file: string): boolean =>

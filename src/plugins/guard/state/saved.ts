@@ -1,5 +1,5 @@
 // What the git commands earlier on a line have put in a stash, a commit or a patch.
-import { ancestorsOf } from '../../../system/project.ts'
+import { isWithinAny } from '../../../system/project.ts'
 import type { EarlierStep, GitStep } from './earlier-commands.ts'
 import type { FileStatus } from './status.ts'
 
@@ -43,7 +43,7 @@ export function savedBy(steps: readonly EarlierStep[], path: string): Set<FileSt
 function addsAllOf(path: string, { options, words, paths }: EarlierStep): boolean {
   if (options.has(...ADDS_LESS) || words.some((word) => EXCLUSION.test(word))) return false
   if (words.length === 0) return options.has('-A', '--all', '-u', '--update')
-  return words.includes(':/') || [...ancestorsOf(path)].some((each) => paths.has(each))
+  return words.includes(':/') || isWithinAny(path, paths)
 }
 
 function savedByPatch({ options, words }: GitStep): FileStatus[] {
