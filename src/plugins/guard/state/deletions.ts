@@ -97,7 +97,7 @@ const listedFor: TargetFinder = async (command, context) =>
     }
     if (args.some((word) => LISTS_MATCHING_FILES.test(word))) return searched(source, context)
     if (!LINE_FILTERS.includes(program)) return []
-    return collect(context, await listedFor(source, context), (target) => narrowed(target, source))
+    return collect(context, await listedFor(source, context), narrowingBy(source))
   })
 
 /** The files that `grep -l` or `rg -l` would name. */
@@ -114,16 +114,19 @@ const searched: TargetFinder = async (command, context) => {
 }
 
 /** Follows a `grep` for plain text. Any other filter may let everything through. */
-function narrowed(target: Target, command: Command): Target[] {
+function narrowingBy(command: Command): (target: Target) => Target[] {
   const search = searchOf(command)
-  if (!search || search.hasContext || search.patterns.length === 0) return [target]
-  if (!search.patterns.every((pattern) => PLAIN_PATTERN.test(pattern))) return [target]
+  const keep = (target: Target): Target[] => [target]
+  if (!search || search.hasContext || search.patterns.length === 0) return keep
+  if (!search.patterns.every((pattern) => PLAIN_PATTERN.test(pattern))) return keep
   const pattern = regExpOf(search)
   const passes = (path: string): boolean => pattern.test(path) !== search.isInverted
-  if (!target.affects && !target.only) return passes(basename(target.path)) ? [target] : []
-  const affects = (path: string): boolean =>
-    passes(toPosix(relative(target.path, path))) && target.affects?.(path) !== false
-  return [{ ...target, affects }]
+  return (target) => {
+    if (!target.affects && !target.only) return passes(basename(target.path)) ? [target] : []
+    const affects = (path: string): boolean =>
+      passes(toPosix(relative(target.path, path))) && target.affects?.(path) !== false
+    return [{ ...target, affects }]
+  }
 }
 
 const listedByGit: TargetFinder = async (command, context) => {
