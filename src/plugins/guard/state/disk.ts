@@ -48,6 +48,7 @@ export function mayBeFile(path: string): boolean {
   }
 }
 
+/** False also where the guard may not look. */
 export function isFolder(path: string): boolean {
   return isAbsolute(path) && tryStat(path)?.isDirectory() === true
 }
