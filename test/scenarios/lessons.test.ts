@@ -1,6 +1,5 @@
-import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { connect as openDatabase } from '../../src/store/sqlite.ts'
+import { lock } from '../support/lock.ts'
 import { connect } from '../support/mcp.ts'
 import { ONE_SHOT, Session, wired } from '../support/session.ts'
 
@@ -61,9 +60,8 @@ test('where the tool is out of reach, the lessons are shown once and the retry p
 test('a lesson holds a call that comes while memory.db is locked, as it is during an upgrade', async () => {
   const box = await wired(ONE_SHOT)
   await taught(box, LESSON, '--when', 'git push')
-  const holder = openDatabase(join(box.belayHome, 'memory.db'))
-  holder.exec('PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE')
-  setTimeout(() => holder.close(), 1500)
+  const release = lock(box, 'memory.db', { blocksReaders: true })
+  setTimeout(release, 1500)
   expect(await new Session(box).shell('git push')).toEqual({
     decision: 'deny',
     reason: expect.stringContaining(LESSON),

@@ -1,9 +1,9 @@
 // The order of an event's stages: the guard waits for nothing, and a stopped event spends nothing.
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, onTestFinished, test } from 'vitest'
-import { connect } from '../../src/store/sqlite.ts'
+import { describe, expect, test } from 'vitest'
 import { snapshot } from '../support/files.ts'
+import { lock } from '../support/lock.ts'
 import { listed } from '../support/mcp.ts'
 import { eventually, startServer } from '../support/processes.ts'
 import { Session, WARM_AND_ONE_SHOT, wired } from '../support/session.ts'
@@ -18,19 +18,6 @@ const BLOCKS_SECRET = `{ prompt: ({ prompt }) => {
 function besideDraft(box) {
   box.write('project/draft.ts', 'work')
   return new Session(box, 'codex')
-}
-
-/** Holds a database's write lock until the test ends, or the returned function is called. */
-function lock(box, file) {
-  const database = connect(join(box.belayHome, file))
-  database.exec('BEGIN IMMEDIATE')
-  let isHeld = true
-  const release = () => {
-    if (isHeld) database.close()
-    isHeld = false
-  }
-  onTestFinished(release)
-  return release
 }
 
 describe.each(WARM_AND_ONE_SHOT)('%s', (_, prepared) => {
