@@ -40,7 +40,7 @@ export async function secretFilesShown(command: Command, context: GuardContext):
   const searches = filtersBeforeOutput(command, context)
   if (!searches) return []
   const named = await secretFilesNamed(command, context, search)
-  const isSought = searches.some(({ patterns, isWide }) => !isWide && patterns.some(seeksSecrets))
+  const isSought = searches.some(maySeekSecrets)
   const others = [
     ...(isSought ? [] : named),
     ...(await secretFilesSearched(command, context, search)),
@@ -50,6 +50,10 @@ export async function secretFilesShown(command: Command, context: GuardContext):
     (await showsSecretLine(path, searches, context)) ? [path] : [],
   )
   return isSought ? [...named, ...shown] : shown
+}
+
+function maySeekSecrets({ patterns, isWide, hasUnknownPattern }: Search): boolean {
+  return hasUnknownPattern || (!isWide && patterns.some(seeksSecrets))
 }
 
 function mayShowFiles(command: Command, context: GuardContext): boolean {
@@ -92,7 +96,7 @@ async function secretFilesNamed(
   context: GuardContext,
   search: Search | undefined,
 ): Promise<string[]> {
-  if (command.program === 'git') {
+  if (command.program === 'git' && !search) {
     const named = shownByGit(command).filter((path) => isNamedAsSecret(path, context))
     return collect(context, named, async (path) =>
       (await isUnknownToGit(path, command, context)) ? [] : [path],
@@ -199,7 +203,7 @@ async function secretFilesSearched(
   context: GuardContext,
   search: Search | undefined,
 ): Promise<string[]> {
-  if (!search?.isRecursive || command.isRemote) return []
+  if (!search?.walksIgnored || command.isRemote) return []
   const tops =
     search.files.length > 0 ? await namedPaths(command, search.files, context) : [command.cwd ?? '']
   const options = { admits: search.admits, skipsDenied: !isElevated(command) }

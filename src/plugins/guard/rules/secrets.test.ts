@@ -63,6 +63,13 @@ it.each([
   "sed 's/^PORT=.*/PORT=4000/' .env",
   "cut -d'#' -f1 .env",
   "awk -F'#' '{print $1}' .env",
+  'grep "$NAME" .env',
+  'grep -e PORT -e "^$(cat name)=" .env',
+  'cat .env | rg "$NAME"',
+  'while read -r name; do grep "^$name=" .env; done < names',
+  'git grep --no-index STRIPE',
+  'git grep --untracked --no-exclude-standard -e STRIPE -- .',
+  'git grep STRIPE -- .env',
 ])('stops %s, which prints a secret line', async (line) => {
   expect(await lossBy(SECRETS, contextOf(line, home()))).toContain('.env')
 })
@@ -78,6 +85,17 @@ it.each([
   "grep STRIPE .env | sed 's/KEY=.*/KEY=hidden/'",
   String.raw`sed -E 's/^([A-Z_]+)=.*/\1=hidden/' .env`,
   'grep -2 nothing .env',
+  'NAME=PORT; grep "^$NAME=" .env',
+  'grep -q "^$NAME=" .env',
+  'grep "$NAME" .env | cut -d= -f1',
+  'grep -rn "$NAME" .',
+  'git grep -rn STRIPE',
+  'git grep .env',
+  "git grep STRIPE -- ':!.env'",
+  'git grep --no-index TODO',
+  'git grep --no-index --exclude-standard STRIPE',
+  'git grep --no-index --name-only STRIPE',
+  "git grep --no-index STRIPE -- '*.ts'",
 ])('passes %s, which prints none', async (line) => {
   expect(await lossBy(SECRETS, contextOf(line, home()))).toBeUndefined()
 })

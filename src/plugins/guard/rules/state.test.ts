@@ -57,6 +57,7 @@ describe('in a checkout with work under way', () => {
     ['find src -type f | while read -r f; do rm "$f"; done', 'src/db.ts'],
     ['for f in $(find src -type f); do rm $f; done', 'src/db.ts'],
     ['grep -rl changed src | xargs rm -f', 'src/db.ts'],
+    ['git grep -l changed src | xargs rm -f', 'src/db.ts'],
     ["grep -rl '\\(chan\\)\\+ged' src | xargs rm -f", 'src/db.ts'],
     ['find src -type f | grep -i DB | xargs rm', 'in src/db.ts.'],
     ['find src -type f | grep -e nothing -e db | xargs rm', 'in src/db.ts.'],

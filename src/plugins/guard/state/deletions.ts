@@ -89,7 +89,7 @@ const listedFor: TargetFinder = async (command, context) =>
   collect(context, upstreamCommands(command, context), async (source) => {
     const { program, args } = source
     if (program === 'find') return found(source, context)
-    if (program === 'git') return listedByGit(source, context)
+    if (program === 'git' && args[0] !== 'grep') return listedByGit(source, context)
     if (program === 'echo' || program === 'printf') return operands()(source, context)
     if (program === 'ls') {
       if (parseOptions(args).operands.length > 0) return operands()(source, context)

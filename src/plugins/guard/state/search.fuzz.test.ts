@@ -43,7 +43,7 @@ it.each([
       const args = [syntax, ...flags, '-e', written]
       const { stdout, status } = spawnSync('grep', args, { input: text, encoding: 'utf8', env })
       expect(status).toBeLessThan(2)
-      const found = linesFound(searchOf({ program: 'grep', args }), text)
+      const found = linesFound(searchOf({ program: 'grep', args, unknown: [] }), text)
       expect(found).toEqual(stdout.split('\n').slice(0, -1))
     }),
     { numRuns: 300 },

@@ -14,10 +14,12 @@ const RG_VALUED =
   '-g --glob --iglob -t --type -T --type-not -r --replace -M -j -d --max-depth --color'
 const RUN_OF_ANYTHING = /(?:\[\^[^[\]]*\]|\\[SD]|(?:print|graph):\]\])\\?[*+{]/
 
-/** A call of `grep`, `rg` or a similar program. */
+/** A call of `grep`, `git grep`, `rg` or a similar program. */
 export interface Search {
   /** None if it may print any line, as when its patterns are in a file. */
   patterns: string[]
+  /** Part of a pattern is known only at run time. */
+  hasUnknownPattern: boolean
   syntax: Syntax
   ignoresCase: boolean
   isInverted: boolean
@@ -28,21 +30,25 @@ export interface Search {
   isQuiet: boolean
   /** It prints lines besides those that match. */
   isWide: boolean
-  isRecursive: boolean
+  /** It goes through folders, and reads the files there that git ignores. */
+  walksIgnored: boolean
   admits(name: string, isFolder: boolean): boolean
 }
 
-export function searchOf({ program, args }: Command): Search | undefined {
+export function searchOf(command: Command): Search | undefined {
+  const { args, unknown } = command
+  const isGit = command.program === 'git' && args[0] === 'grep'
+  const program = isGit ? 'grep' : command.program
   if (!SEARCHERS.includes(program)) return undefined
   const isGrep = program.endsWith('grep')
   const options = parseOptions(args, (isGrep ? VALUED : `${VALUED} ${RG_VALUED}`).split(' '))
   const given = (...names: string[]): string[] => options.values(...names).map(({ value }) => value)
-  const files = [...options.operands]
-  const explicit = given('-e', '--regexp')
+  const files = options.operands.slice(isGit ? 1 : 0)
+  const explicit = options.values('-e', '--regexp')
   const hasPatternFile = options.has('-f', '--file')
-  const written = explicit.length > 0 || hasPatternFile ? explicit : [files.shift()?.value ?? '']
+  const written = explicit.length > 0 || hasPatternFile ? explicit : files.splice(0, 1)
   const isOpen = hasPatternFile || options.has('--passthru', '--passthrough')
-  const patterns = isOpen ? [] : written.flatMap((pattern) => pattern.split('\n'))
+  const patterns = isOpen ? [] : written.flatMap(({ value }) => value.split('\n'))
   const isInverted = options.has('-v', '--invert-match')
   const hasContext = options.has(...CONTEXT.split(' ')) || args.some((arg) => /^-\d+$/.test(arg))
   const isSmartCase = program === 'ag' || options.has('-S', '--smart-case')
@@ -58,12 +64,15 @@ export function searchOf({ program, args }: Command): Search | undefined {
   const included = only.map(wildcard)
   const excluded = except.map(wildcard)
   // The others leave out what git ignores, which is where secret files are.
-  const seesIgnored =
-    isGrep || only.length > 0 || options.has('-u', '--no-ignore', '--no-ignore-vcs')
+  const seesIgnored = isGit
+    ? gitSeesIgnored(options)
+    : isGrep || only.length > 0 || options.has('-u', '--no-ignore', '--no-ignore-vcs')
   const seesHidden = isGrep || only.length > 0 || options.has('--hidden', '-.', '-uu', '-uuu')
+  const isRecursive = !isGrep || isGit || options.has('-r', '-R', '--recursive')
 
   return {
     patterns,
+    hasUnknownPattern: written.some(({ position }) => unknown.includes(position)),
     syntax: syntaxOf(program, options),
     ignoresCase:
       options.has('-i', '--ignore-case') || (isSmartCase && !/(?<!\\)[A-Z]/.test(patterns.join())),
@@ -72,18 +81,20 @@ export function searchOf({ program, args }: Command): Search | undefined {
     files,
     options,
     isQuiet:
-      options.has('-q', '-c', '-l', '--quiet', '--silent', '--count', '--files') ||
+      options.has('-q', '-c', '-l', '--quiet', '--silent', '--count', '--files', '--name-only') ||
       options.has('--files-with-matches', '--files-without-match', ...(isGrep ? ['-L'] : [])) ||
       (options.has('-o', '--only-matching') && !isOpen && patterns.every(matchesOnlyNames)),
     isWide: isInverted || hasContext || isOpen,
-    isRecursive: isGrep
-      ? options.has('-r', '-R', '--recursive')
-      : seesIgnored && !options.has('-t', '--type'),
+    walksIgnored: isRecursive && seesIgnored && !options.has('-t', '--type'),
     admits(name, isFolder) {
       if (excluded.some((fits) => fits(name)) || (!seesHidden && name.startsWith('.'))) return false
       return isFolder || included.length === 0 || included.some((fits) => fits(name))
     },
   }
+}
+
+function gitSeesIgnored(options: Options): boolean {
+  return options.has('--no-index', '--no-exclude-standard') && !options.has('--exclude-standard')
 }
 
 /** The lines that the search would print. That is all of them if its pattern cannot be tried. */
