@@ -8,6 +8,7 @@ import { resolveParentLinks, statsOf } from './disk.ts'
 import { cwdOf, findReadCommand, upstreamCommands } from './earlier-commands.ts'
 import { findDeletes, parseFind } from './find.ts'
 import { linesFound, regExpOf, searchOf } from './search.ts'
+import { TRACKED } from './status.ts'
 import { type Target, targetsOf } from './targets.ts'
 import { textStart } from './text.ts'
 import { collect, select } from './time-limit.ts'
@@ -110,7 +111,10 @@ const searched: TargetFinder = async (command, context) => {
     return !isWhole || linesFound(search, text).length > 0
   }
   const targets = await collect(context, roots, (root) => targetsOf(root, command, context))
-  return targets.map((target) => ({ ...target, affects }))
+  const isTrackedOnly =
+    command.program === 'git' && !search.options.has('--untracked', '--no-index')
+  const only = isTrackedOnly ? TRACKED : undefined
+  return targets.map((target) => ({ ...target, affects, only }))
 }
 
 /** Follows a `grep` for plain text. Any other filter may let everything through. */
@@ -138,9 +142,7 @@ const listedByGit: TargetFinder = async (command, context) => {
   const affects = (file: string): boolean =>
     patterns.length === 0 || patterns.some((fits) => fits(toPosix(relative(path, file))))
   if (options.has('-i', '--ignored')) return [{ path, affects, only: ['ignored'] }]
-  return [
-    { path, affects, only: options.has('-o', '--others') ? ['untracked'] : ['staged', 'unstaged'] },
-  ]
+  return [{ path, affects, only: options.has('-o', '--others') ? ['untracked'] : TRACKED }]
 }
 
 /** `rsync --delete` and `rclone sync` remove from the destination whatever the source lacks. */

@@ -1,9 +1,8 @@
 // What the git commands earlier on a line have put in a stash, a commit or a patch.
 import { isWithinAny } from '../../../system/project.ts'
 import type { EarlierStep, GitStep } from './earlier-commands.ts'
-import type { FileStatus } from './status.ts'
+import { type FileStatus, TRACKED } from './status.ts'
 
-const TRACKED: FileStatus[] = ['staged', 'unstaged']
 const ADDS_LESS = '-n -N --intent-to-add -p --patch -i --interactive -e --edit'.split(' ')
 const EXCLUSION = /^:[!^(]/
 
@@ -46,7 +45,7 @@ function addsAllOf(path: string, { options, words, paths }: EarlierStep): boolea
   return words.includes(':/') || isWithinAny(path, paths)
 }
 
-function savedByPatch({ options, words }: GitStep): FileStatus[] {
+function savedByPatch({ options, words }: GitStep): readonly FileStatus[] {
   if (options.has('--stat', '--numstat', '--name-only', '--name-status', '--quiet')) return []
   if (options.has('--cached', '--staged')) return words.length === 0 ? ['staged'] : []
   if (words.length === 0) return ['unstaged']

@@ -4,7 +4,8 @@ import { parseOptions } from '../../../shell/options.ts'
 import { isWithin } from '../../../system/paths.ts'
 import type { TargetFinder } from './deletions.ts'
 import { statsOf } from './disk.ts'
-import { type Target, targetsOf } from './targets.ts'
+import { TRACKED } from './status.ts'
+import { targetsOf } from './targets.ts'
 
 const PACKAGE_MANAGERS = ['npm', 'pnpm', 'yarn', 'bun']
 const FORCE = ['--overwrite', '--force', '-f']
@@ -40,8 +41,7 @@ export const scaffoldedOver: TargetFinder = async (command, context) => {
   const skipped = PACKAGE_MANAGERS.includes(program) ? 2 : Number(!program.startsWith('create-'))
   if (options.operands.length < skipped) return []
   const folder = options.operands[skipped] ?? { value: '.', position: -1 }
-  const only: Target['only'] =
-    verb && !options.has('--force-clean') ? ['staged', 'unstaged'] : undefined
+  const only = verb && !options.has('--force-clean') ? TRACKED : undefined
   return (await targetsOf(folder, command, context))
     .filter(({ path }) => statsOf(path))
     .map(({ path }) => ({ path, only, affects: (file) => !isWithin(file, join(path, '.git')) }))

@@ -24,6 +24,8 @@ export const FILE_STATUSES = [
 
 export type FileStatus = (typeof FILE_STATUSES)[number]
 
+export const TRACKED: readonly FileStatus[] = ['staged', 'unstaged']
+
 export interface Change {
   path: string
   /** `unreadable` is a folder that git could not open. */
@@ -53,7 +55,7 @@ const STATUS = [
   // Git would enter a submodule under that submodule's own settings.
   '--ignore-submodules=all',
 ]
-const TRACKED = /^1 (.)(.) (?:\S+ ){4}(\S+) (\S+) (.*)/s
+const CHANGED = /^1 (.)(.) (?:\S+ ){4}(\S+) (\S+) (.*)/s
 const CONFLICTED = /^u (?:\S+ ){9}(.*)/s
 const UNOPENED = /could not open directory '(.*)'/g
 
@@ -114,7 +116,7 @@ function parseStatus(record: string, add: AddEntry, deletedBlobs: Set<string>): 
   if (record[0] === '!') add(record.slice(2), 'ignored')
   if (record[0] === 'u') add(CONFLICTED.exec(record)?.[1] ?? '', 'conflicted')
   if (record[0] !== '1') return
-  const [, inIndex = '', onDisk = '', committed = '', blob, name = ''] = TRACKED.exec(record) ?? []
+  const [, inIndex = '', onDisk = '', committed = '', blob, name = ''] = CHANGED.exec(record) ?? []
   if (/[MAT]/.test(inIndex)) add(name, 'staged', blob)
   if (inIndex === 'D') deletedBlobs.add(committed)
   if (/[MAT]/.test(onDisk)) add(name, 'unstaged', blob)
